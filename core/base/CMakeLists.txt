@@ -1,0 +1,1 @@
+mersenne_library(PkgConfig::gmp fmt::fmt Threads::Threads)

@@ -1,0 +1,84 @@
+// What an engine is asked, and what it answers. An answer carries the evidence that lets it be checked.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/base/uint256.h"
+#include "kernels/search/kernel_spec.h"
+
+namespace mersenne {
+
+// The candidates of one odd prime exponent at k = k_first + offset, for 0 <= offset < count.
+struct Span {
+  u64 exponent = 0;
+  UInt256 k_first;
+  u64 count = 0;  // at least 1
+};
+
+// Many exponents with short ranges, or a slice of one long range.
+struct WorkUnit {
+  std::vector<Span> spans;
+  // Taken wherever it reaches. With none, the engine takes its fastest kernel.
+  std::optional<KernelFamily> family;
+  // One of the engine's own kernels, taken wherever it reaches, ahead of `family`. For known-answer tests.
+  const KernelSpec* kernel = nullptr;
+  // A candidate matches when this many low bits of its residue word are zero (0 to 32).
+  unsigned match_bits = 32;
+  // Asks for a SieveSample, and picks its segment.
+  std::optional<u64> sample_seed;
+};
+
+// A part of a span that was searched in one way. In order, the pieces tile the spans.
+struct Piece {
+  u32 span = 0;
+  // The classes are k modulo this: 4, 12, 60, 420 or 4620. A class is searched unless its q are 3 or 5
+  // modulo 8, or multiples of an odd prime that divides the wheel.
+  u32 wheel = 4;
+  u64 offset = 0;
+  u64 count = 0;
+  // Multiples of the primes up to this are struck, and nothing else is. Below the piece's smallest q.
+  u32 sieve_limit = 0;
+  const KernelSpec* kernel = nullptr;
+};
+
+// A hit or a near miss. They take one path through an engine, so checking near misses vouches for hits.
+// Every divisor has the word 0; so has one other candidate in 2^32.
+struct Match {
+  u32 piece = 0;
+  u32 residue_word = 0;  // see ResidueForm
+  u64 offset = 0;        // from the span's k_first
+};
+
+// Added up by each segment as it finishes, over the k of the searched classes, struck or not.
+struct Tally {
+  u64 positions = 0;
+  u64 offset_sum = 0;  // modulo 2^64; shows a segment that ran in another's place
+  u64 tested = 0;      // the positions that survived the sieve, counted as they are powered
+
+  // A segment holds the offsets first_offset + wheel * i, for i < count.
+  constexpr void add_segment(u64 first_offset, u32 wheel, u64 count) {
+    positions += count;
+    offset_sum += count * first_offset + wheel * static_cast<u64>(u128{count} * (count - 1) / 2);
+  }
+  friend constexpr bool operator==(const Tally&, const Tally&) = default;
+};
+
+// How many of one segment's positions, first_offset + wheel * i for i < count, survived the sieve.
+struct SieveSample {
+  u32 piece = 0;
+  u64 first_offset = 0;  // from the span's k_first
+  u32 count = 0;         // may be 0 in a piece shorter than its wheel
+  u32 survivors = 0;
+};
+
+struct SearchResult {
+  std::vector<Piece> pieces;
+  std::vector<Match> matches;  // in any order
+  Tally tally;
+  std::optional<SieveSample> sample;
+  // Matches were dropped for lack of room. The result is void: split the unit and search again.
+  bool overflowed = false;
+};
+
+}  // namespace mersenne
