@@ -1,0 +1,51 @@
+// What a primality test of 2^p - 1 concluded. Plain data, for output and for the ledger.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/base/integers.h"
+
+namespace mersenne {
+
+enum class ProofMethod { LucasLehmer, Prp };
+
+// With known factors, ProbablePrime and Composite speak of the cofactor.
+enum class ProofStatus { Prime, ProbablePrime, Composite, CompositeExponent, Partial };
+
+struct Verdict {
+  u64 exponent = 0;
+  ProofMethod method = ProofMethod::LucasLehmer;
+  ProofStatus status = ProofStatus::Partial;
+  // Squarings behind the residue: when finished, p - 2 for Lucas-Lehmer and p for PRP.
+  u64 iterations = 0;
+  // The low 64 bits of the residue. Absent where no test runs: p = 2, and composite p.
+  std::optional<u64> res64;
+  // In real words; 0 on the CPU, which squares exactly.
+  u32 transform_length = 0;
+  // Failed Jacobi or Gerbicz checks, and round-off alarms. Each was rolled back.
+  u32 check_errors = 0;
+  u32 roundoff_errors = 0;
+};
+
+constexpr std::string_view name_of(ProofMethod method) {
+  return method == ProofMethod::LucasLehmer ? "ll" : "prp";
+}
+
+constexpr std::string_view name_of(ProofStatus status) {
+  switch (status) {
+    case ProofStatus::Prime:
+      return "prime";
+    case ProofStatus::ProbablePrime:
+      return "probable-prime";
+    case ProofStatus::Composite:
+      return "composite";
+    case ProofStatus::CompositeExponent:
+      return "composite-exponent";
+    case ProofStatus::Partial:
+      break;
+  }
+  return "partial";
+}
+
+}  // namespace mersenne
