@@ -1,0 +1,63 @@
+// Options are declared as data, so that one declaration serves the parser, --help, the man page and the
+// shell's completion. Every accessor throws UsageError with the name of the flag.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/integers.h"
+
+namespace mersenne {
+
+struct Option {
+  std::string name;  // without its dashes
+  // Stands for the value in the help. Empty: a switch. "a|b|c": one of these, checked by the parser.
+  // FILE and DIR are completed as paths.
+  std::string value;
+  std::string help;
+  bool list = false;  // may be repeated: the values are joined by commas
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<Option> options;
+};
+
+class Arguments {
+ public:
+  using Values = std::map<std::string, std::string, std::less<>>;
+
+  Arguments() = default;
+  Arguments(Values values, std::vector<std::string> operands);
+
+  bool has(std::string_view name) const { return values_.contains(name); }
+  std::optional<std::string> text(std::string_view name) const;
+  // Typed as 138000000, 138_000_000, 138e6, 138M or 2^40.
+  std::optional<u64> number(std::string_view name, u64 least = 0,
+                            u64 most = std::numeric_limits<u64>::max()) const;
+  // The words that are not options.
+  const std::vector<std::string>& operands() const { return operands_; }
+
+  void refuse_together(std::string_view first, std::string_view second) const;
+
+ private:
+  Values values_;
+  std::vector<std::string> operands_;
+};
+
+// `what` opens the message of a refusal, such as "--range" or "exponent".
+u64 read_number(std::string_view what, std::string_view text, u64 least = 0,
+                u64 most = std::numeric_limits<u64>::max());
+
+// The words that an option accepts; none if it takes free text.
+std::vector<std::string> choices_of(const Option& option);
+
+// Refuses unknown and repeated options, missing values and wrong choices.
+Arguments parse_arguments(const std::vector<OptionGroup>& groups, const std::vector<std::string>& words);
+
+}  // namespace mersenne

@@ -1,0 +1,29 @@
+// Standard output and standard error, which may share a terminal with the progress bar.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/base/integers.h"
+
+namespace mersenne {
+
+// Writes to standard output at once. Throws if it cannot: see core/output/text_file.h.
+void print(std::string_view text);
+
+// A routine line on standard error, which --quiet drops. A warning is a notice(), and always shows.
+void inform(std::string_view message);
+
+bool is_quiet();
+void set_quiet(bool quiet);
+
+// 7,912,189
+std::string grouped(u64 count);
+// "1 exponent", "7,912,189 exponents"
+std::string counted(u64 count, std::string_view noun);
+// "297 G", "12.0 M", "640 ": a unit follows directly
+std::string with_prefix(double amount);
+// "0.42 s", "3 min 05 s", "2 h 10 min", "12 d 4 h"
+std::string duration_text(double seconds);
+
+}  // namespace mersenne
