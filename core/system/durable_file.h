@@ -1,0 +1,41 @@
+// Writing that survives a crash or a power cut: a file is whole or untouched, and is on disk on return.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "core/system/file.h"
+
+namespace mersenne {
+
+// Replaces `path` on commit(), and leaves it alone otherwise. Links are followed and permissions kept.
+// A device or a pipe, such as /dev/stdout, is simply written to.
+class AtomicFile {
+ public:
+  // Throws UsageError if the path cannot be written, so that this shows before the work and not after.
+  explicit AtomicFile(const std::filesystem::path& path);
+  ~AtomicFile();
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+
+  // Not buffered: pass large blocks. Both throw Fault.
+  void write(std::string_view bytes) { file_.write(bytes); }
+  void commit();
+
+ private:
+  File open_draft(const std::filesystem::path& path);
+
+  std::filesystem::path target_;  // empty for a device or a pipe
+  std::filesystem::path draft_;   // empty while the draft has no name
+  File file_;
+};
+
+void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
+
+// Creates the file if need be. On a failure it takes back what it wrote, and throws Fault.
+void append_durably(const std::filesystem::path& path, std::string_view bytes);
+
+// Makes a file's creation, renaming or removal durable.
+void sync_folder_of(const std::filesystem::path& path);
+
+}  // namespace mersenne

@@ -1,0 +1,29 @@
+// Facts about the machine, the user and the terminal.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace mersenne {
+
+// The hardware threads that this process may run on (taskset, Slurm, containers). At least 1.
+unsigned usable_cores();
+
+std::string os_name();       // "Linux"
+std::string architecture();  // "x86_64"
+std::string host_name();
+
+std::filesystem::path program_path();
+
+// $XDG_CACHE_HOME/mersenne-scan or ~/.cache/mersenne-scan, created if need be. Nothing if that fails.
+std::optional<std::filesystem::path> cache_folder();
+
+enum class StandardStream { Input, Output, Error };
+
+bool is_terminal(StandardStream stream);
+
+// The columns of the terminal on standard error; 80 if that is unknown.
+unsigned terminal_width();
+
+}  // namespace mersenne
