@@ -1,0 +1,47 @@
+// `--device LIST`. Parsing starts no driver, so a small job can look at the request and stay on the CPU.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/devices/registry.h"
+
+namespace mersenne::gpu {
+
+struct DeviceSelection {
+  bool cpu = false;
+  DeviceList gpus;  // each once; may hold PoCL, if it was named
+};
+
+class DeviceRequest {
+ public:
+  // Throws UsageError for a word that cannot name a device. The back ends must outlive the request.
+  explicit DeviceRequest(std::string_view list = "auto", std::span<const Backend> known = backends());
+
+  // Whether the user named a back end. If not, a small job need not call resolve().
+  bool names_a_gpu() const { return !named_.empty(); }
+  // Whether the list is `cpu` alone.
+  bool cpu_only() const { return !every_gpu_ && named_.empty(); }
+
+  // Starts the drivers that it must, but no context. The selection is never empty: `auto` falls back to the
+  // CPU with a notice. Throws UsageError, with a list of the devices, if a named one is absent.
+  DeviceSelection resolve() const;
+
+ private:
+  struct Named {
+    const Backend* backend;
+    std::optional<size_t> index;
+  };
+
+  void add(std::string_view word);
+
+  std::span<const Backend> known_;
+  std::vector<Named> named_;
+  bool cpu_ = false;
+  bool every_gpu_ = false;
+};
+
+}  // namespace mersenne::gpu

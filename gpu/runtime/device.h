@@ -1,0 +1,66 @@
+// A device has one driver context, however many threads use it. The context starts on first use, and every
+// buffer, stream and kernel keeps it alive. All members are thread-safe.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "gpu/runtime/device_info.h"
+#include "gpu/runtime/driver.h"
+
+namespace mersenne::gpu {
+
+class OutOfDeviceMemory : public Fault {
+ public:
+  using Fault::Fault;
+};
+
+class Device {
+ public:
+  using ContextFactory = std::function<std::unique_ptr<driver::Context>()>;
+
+  Device(DeviceInfo info, ContextFactory start) : info_(std::move(info)), start_(std::move(start)) {}
+
+  const DeviceInfo& info() const { return info_; }
+
+  // After a sticky error the context is dead, and every use of the device throws a Fault that repeats it.
+  bool dead() const { return dead_.load(std::memory_order_acquire); }
+
+  // The rest serves Buffer, Stream and Kernel.
+
+  // Makes driver calls. If they fail, the Fault names the device and what `describe` says was going on.
+  template <class Calls, class Describe>
+  auto guarded(const Calls& calls, const Describe& describe) {
+    if (dead()) throw_dead();
+    try {
+      return calls();
+    } catch (const driver::DriverError& error) {
+      throw_fault(describe(), error);
+    }
+  }
+  driver::Context& context();
+  driver::Module& module(const Program& program);  // loaded once
+
+ private:
+  struct LazyModule {
+    std::mutex mutex;
+    std::unique_ptr<driver::Module> module;
+  };
+
+  [[noreturn]] void throw_dead();
+  [[noreturn]] void throw_fault(const std::string& activity, const driver::DriverError& error);
+
+  DeviceInfo info_;
+  ContextFactory start_;
+  std::atomic<bool> dead_ = false;
+  std::mutex mutex_;
+  std::string cause_of_death_;
+  std::unique_ptr<driver::Context> context_;
+  std::map<const Program*, LazyModule> modules_;
+};
+
+}  // namespace mersenne::gpu
