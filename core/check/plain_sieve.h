@@ -1,0 +1,16 @@
+// The wheel and the sieve as their definitions read, sharing no code with a tuned engine.
+#pragma once
+
+#include <vector>
+
+#include "core/base/uint256.h"
+
+namespace mersenne {
+
+// Whether k's class modulo the wheel is searched. See Piece::wheel.
+bool is_searched_class(u64 exponent, const UInt256& k, u32 wheel);
+
+// For each k = k_first + step * i with i < count: 1 if no prime up to `limit` divides its candidate, else 0.
+std::vector<u8> plain_sieve(u64 exponent, const UInt256& k_first, u32 step, u32 count, u32 limit);
+
+}  // namespace mersenne
