@@ -38,7 +38,7 @@ std::string os_name() { return system_names().sysname; }
 std::string architecture() { return system_names().machine; }
 std::string host_name() { return system_names().nodename; }
 
-std::filesystem::path program_path() {
+std::filesystem::path running_program_path() {
   std::error_code ignored;
   return std::filesystem::read_symlink("/proc/self/exe", ignored);
 }

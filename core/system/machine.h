@@ -14,7 +14,7 @@ std::string os_name();       // "Linux"
 std::string architecture();  // "x86_64"
 std::string host_name();
 
-std::filesystem::path program_path();
+std::filesystem::path running_program_path();
 
 // $XDG_CACHE_HOME/mersenne-scan or ~/.cache/mersenne-scan, created if need be. Nothing if that fails.
 std::optional<std::filesystem::path> cache_folder();

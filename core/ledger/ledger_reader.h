@@ -1,0 +1,44 @@
+// Reads a ledger through, also beside a running scan, which it never holds up. It creates nothing.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "core/base/notice.h"
+#include "core/ledger/ledger_entry.h"
+
+namespace mersenne {
+
+// Whether the file begins as an SQLite database does. LedgerReader says if it is a ledger too.
+bool looks_like_ledger(const std::filesystem::path& path);
+
+class BucketStore;
+
+class LedgerReader {
+ public:
+  using Visitor = std::function<void(std::span<const LedgerEntry>)>;
+  using ProblemHandler = std::function<void(std::string_view)>;
+
+  // Throws UsageError if the file is missing, is no ledger, or is of a newer version.
+  explicit LedgerReader(const std::filesystem::path& path, ProblemHandler on_problem = notice);
+  ~LedgerReader();
+
+  // Gives the entries with first <= p <= last in batches, ascending. GMP has checked each factor again.
+  // An entry with a false factor and a damaged part of the file are left out, each with a message to
+  // `on_problem`. Calls come from the calling thread. Throws Interrupted on a stop request.
+  void read(const Visitor& visit, u64 first = 0, u64 last = kExponentLimit - 1);
+
+  u64 problems() const { return problems_; }
+
+ private:
+  void report(std::string_view problem);
+
+  std::unique_ptr<BucketStore> store_;
+  ProblemHandler on_problem_;
+  u64 problems_ = 0;
+};
+
+}  // namespace mersenne
