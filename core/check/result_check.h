@@ -24,7 +24,7 @@ struct NearMissCount {
   double most_expected = 0;
 };
 
-struct Verdict {
+struct UnitVerdict {
   std::string failure;              // empty if the result stands
   std::vector<SpanFactor> factors;  // ascending; without composite divisors and M_p itself
   u64 recomputed = 0;               // the matches that GMP recomputed
@@ -36,7 +36,7 @@ struct Verdict {
 // Checks the pieces, the tally, every match, the number of near misses, the sieve's yield and the sample.
 // With match_bits = 0 every tested candidate must be a match, so all residues are compared with GMP.
 // An overflowed result fails.
-Verdict check_result(const WorkUnit& unit, const SearchResult& result);
+UnitVerdict check_result(const WorkUnit& unit, const SearchResult& result);
 
 // For tests: sieves the whole unit again, and finds fault unless `tested` is exact, every match survives the
 // sieve and every surviving divisor is a match. It costs a GMP powering a survivor. Empty if all is well.

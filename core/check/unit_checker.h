@@ -30,7 +30,7 @@ class UnitChecker {
   void prepare(SearchEngine& engine, WorkUnit& unit);
 
   // A unit whose verdict has a failure must not be recorded. Split an overflowed unit before coming here.
-  Verdict check(SearchEngine& engine, const WorkUnit& unit, const SearchResult& result);
+  UnitVerdict check(SearchEngine& engine, const WorkUnit& unit, const SearchResult& result);
 
   CheckTotals totals() const;
 
