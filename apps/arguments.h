@@ -16,11 +16,12 @@ namespace mersenne {
 
 struct Option {
   std::string name;  // without its dashes
-  // Stands for the value in the help. Empty: a switch. "a|b|c": one of these, checked by the parser.
+  // Stands for the value in the help. Empty: a switch. "a|b|c", in lower case: one of these.
   // FILE and DIR are completed as paths.
   std::string value;
   std::string help;
   bool list = false;  // may be repeated: the values are joined by commas
+  char letter = 0;    // a short form, such as -q
 };
 
 struct OptionGroup {
@@ -49,10 +50,6 @@ class Arguments {
   Values values_;
   std::vector<std::string> operands_;
 };
-
-// `what` opens the message of a refusal, such as "--range" or "exponent".
-u64 read_number(std::string_view what, std::string_view text, u64 least = 0,
-                u64 most = std::numeric_limits<u64>::max());
 
 // The words that an option accepts; none if it takes free text.
 std::vector<std::string> choices_of(const Option& option);

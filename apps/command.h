@@ -36,7 +36,7 @@ struct Command {
   Operands operands;
   std::string description;            // paragraphs end at "\n"; the help wraps them
   std::vector<std::string> examples;  // at least one, without the program's name
-  std::vector<OptionGroup> options;   // every command also takes --quiet and --help
+  std::vector<OptionGroup> options;   // the registry adds --quiet, --help and --version
   // Returns the exit status, or throws one of core/base/errors.h.
   std::function<int(const Arguments&)> run;
 };
@@ -48,5 +48,10 @@ class CommandRegistration {
 
 // The commands that do the main work come first.
 const std::vector<Command>& all_commands();
+// Throws UsageError, with a suggestion.
+const Command& command_named(std::string_view name);
+
+// `words` follow the command's name.
+int run_command(const Command& command, const std::vector<std::string>& words);
 
 }  // namespace mersenne

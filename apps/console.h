@@ -8,11 +8,17 @@
 
 namespace mersenne {
 
-// Writes to standard output at once. Throws if it cannot: see core/output/text_file.h.
+// Writes to standard output at once. Throws Fault if it cannot.
 void print(std::string_view text);
 
 // A routine line on standard error, which --quiet drops. A warning is a notice(), and always shows.
 void inform(std::string_view message);
+
+// Writes a line to standard error, after the program's name. main() sends every notice here.
+void show_message(std::string_view message);
+
+// Keeps a line at the foot of the terminal, below whatever is printed meanwhile. An empty one removes it.
+void show_status_line(std::string line);
 
 bool is_quiet();
 void set_quiet(bool quiet);
@@ -21,7 +27,7 @@ void set_quiet(bool quiet);
 std::string grouped(u64 count);
 // "1 exponent", "7,912,189 exponents"
 std::string counted(u64 count, std::string_view noun);
-// "297 G", "12.0 M", "640 ": a unit follows directly
+// "297 G ", "12.0 M ", "6,400 ": a unit follows directly
 std::string with_prefix(double amount);
 // "0.42 s", "3 min 05 s", "2 h 10 min", "12 d 4 h"
 std::string duration_text(double seconds);

@@ -24,7 +24,7 @@ class ProgressBar {
   ~ProgressBar();  // takes the bar off the terminal
 
   // Thread-safe, and cheap enough for thousands of calls a second.
-  void update(ProgressState state);
+  void update(const ProgressState& state);
 
  private:
   class Display;

@@ -1,0 +1,89 @@
+#include "apps/help.h"
+
+#include <fmt/core.h>
+
+#include "apps/spelling.h"
+
+namespace mersenne {
+namespace {
+
+constexpr size_t kHelpWidth = 80;
+constexpr size_t kCommandColumn = 12;
+constexpr size_t kOptionColumn = 26;
+
+std::string term_of(const Option& option) {
+  std::string term = option.letter != 0 ? fmt::format("-{}, --", option.letter) : "--";
+  term += option.name;
+  if (!option.value.empty()) term += ' ' + option.value;
+  return term;
+}
+
+}  // namespace
+
+std::string wrapped(std::string_view paragraph, size_t indent) {
+  std::string text;
+  size_t column = indent;
+  for (const std::string& word : split_at(' ', paragraph)) {
+    if (column > indent && column + 1 + word.size() > kHelpWidth) {
+      text += '\n' + std::string(indent, ' ');
+      column = indent;
+    } else if (column > indent) {
+      text += ' ';
+      ++column;
+    }
+    text += word;
+    column += word.size();
+  }
+  return text + '\n';
+}
+
+std::string help_entry(std::string_view term, std::string_view meaning, size_t meaning_column) {
+  std::string text = fmt::format("  {}", term);
+  if (text.size() + 2 > meaning_column) {
+    text += '\n' + std::string(meaning_column, ' ');
+  } else {
+    text.resize(meaning_column, ' ');
+  }
+  return text + wrapped(meaning, meaning_column);
+}
+
+std::string version_line() { return fmt::format("{} {}\n", kProgramName, program_version()); }
+
+std::string program_help() {
+  std::string text = fmt::format(
+      "Usage: {} COMMAND [OPTION...]\n\n"
+      "Searches Mersenne numbers 2^p - 1 for factors, and proves the survivors.\n\nCommands:\n",
+      kProgramName);
+  for (const Command& command : all_commands())
+    text += help_entry(command.name, command.summary, kCommandColumn);
+  return text + fmt::format(
+                    "\nExample:\n"
+                    "  {0} scan --range 138M:139M --bits 44 --out results.csv\n\n"
+                    "{0} COMMAND --help   a command's options, with examples\n"
+                    "{0} --version        the version\n"
+                    "{0} -?               EvenPerfectBitScanner's flags, which work too\n",
+                    kProgramName);
+}
+
+std::string usage_of(const Command& command) {
+  const std::string& operands = command.operands.usage;
+  return fmt::format("{} {}{}{} [OPTION...]", kProgramName, command.name, operands.empty() ? "" : " ",
+                     operands);
+}
+
+std::string help_for(const Command& command) {
+  std::string text = fmt::format("Usage: {}\n\n{}", usage_of(command), wrapped(command.summary + '.'));
+  for (const std::string& paragraph : split_at('\n', command.description)) {
+    if (!paragraph.empty()) text += '\n' + wrapped(paragraph);
+  }
+  for (const OptionGroup& group : command.options) {
+    text += fmt::format("\n{}:\n", group.title);
+    for (const Option& option : group.options)
+      text += help_entry(term_of(option), option.help, kOptionColumn);
+  }
+  text += command.examples.size() == 1 ? "\nExample:\n" : "\nExamples:\n";
+  for (const std::string& example : command.examples) text += fmt::format("  {} {}\n", kProgramName, example);
+  return text;
+}
+
+}  // namespace mersenne

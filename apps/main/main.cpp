@@ -1,0 +1,63 @@
+// Picks the command, and turns the way it ends into an exit status.
+#include <fmt/core.h>
+
+#include <csignal>
+#include <new>
+
+#include "apps/command.h"
+#include "apps/console.h"
+#include "apps/help.h"
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+constexpr int kExitFault = 1;
+constexpr int kExitUsage = 2;
+constexpr int kExitSignalBase = 128;
+
+int dispatch(const std::vector<std::string>& words) {
+  if (words.empty()) throw UsageError("a command is needed\n\n" + program_help());
+  const std::string& first = words.front();
+  const std::vector<std::string> rest(words.begin() + 1, words.end());
+  if (first == "help" || first == "--help" || first == "-h") {
+    const bool of_command = !rest.empty() && !rest.front().starts_with('-');
+    print(of_command ? help_for(command_named(rest.front())) : program_help());
+    return 0;
+  }
+  if (first == "--version" || first == "-V") {
+    print(version_line());
+    return 0;
+  }
+  return run_command(command_named(first), rest);
+}
+
+int fail(int status, std::string_view message) {
+  // The reader of our output has all it wants, as with `| head`. That needs no message.
+  if (stop_signal() == SIGPIPE) return kExitSignalBase + SIGPIPE;
+  show_message(message);
+  return status;
+}
+
+int run_main(int count, char** words) {
+  try {
+    const NoticeRedirect to_console(show_message);
+    install_stop_handlers();
+    return dispatch({words + 1, words + count});
+  } catch (const UsageError& error) {
+    return fail(kExitUsage, error.what());
+  } catch (const Interrupted& stop) {
+    return fail(kExitSignalBase + stop_signal(), stop.what());
+  } catch (const std::bad_alloc&) {
+    return fail(kExitFault, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(kExitFault, error.what());
+  }
+}
+
+}  // namespace
+}  // namespace mersenne
+
+int main(int count, char** words) { return mersenne::run_main(count, words); }

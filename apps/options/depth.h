@@ -1,0 +1,12 @@
+// How far to search: --bits or --k.
+#pragma once
+
+#include "apps/arguments.h"
+#include "core/scan/depth.h"
+
+namespace mersenne {
+
+OptionGroup depth_options();
+Depth depth_from(const Arguments& arguments);
+
+}  // namespace mersenne

@@ -1,0 +1,98 @@
+#include "apps/options/devices.h"
+
+#include <algorithm>
+
+#include "apps/spelling.h"
+#include "core/cpu/cpu_engine.h"
+#include "core/scan/scan.h"
+#include "gpu/numbers/gpu_number_engine.h"
+#include "gpu/search/gpu_search_engine.h"
+
+namespace mersenne {
+namespace {
+
+bool asks_for_the_cpu(std::string_view list) {
+  const std::vector<std::string> words = split_at(',', lower_case(list));
+  return std::any_of(words.begin(), words.end(), [](auto& word) { return word == "cpu" || word == "all"; });
+}
+
+}  // namespace
+
+OptionGroup device_options() {
+  return {
+      "Devices",
+      {{.name = "device",
+        .value = "LIST",
+        .help = "Any of auto, all, cpu, cuda[:N], hip[:N] and opencl[:N], with commas. The default, auto, is "
+                "every GPU, or else the CPU; all is both.",
+        .list = true},
+       {"threads", "N", "Use at most N cores. Default: all of them."}}};
+}
+
+OptionGroup search_device_options() {
+  OptionGroup group = device_options();
+  group.options.push_back({"kernel", "auto|fp64|montgomery",
+                           "The arithmetic. The default, auto, takes the faster on each device."});
+  return group;
+}
+
+std::optional<KernelFamily> kernel_from(const Arguments& arguments) {
+  const std::string kernel = arguments.text("kernel").value_or("auto");
+  if (kernel == "auto") return std::nullopt;
+  return kernel == "fp64" ? KernelFamily::Fp64 : KernelFamily::Montgomery;
+}
+
+Devices::Devices(const Arguments& arguments)
+    : Devices(arguments.text("device").value_or("auto"), arguments.number("threads", 1).value_or(0)) {}
+
+Devices::Devices(std::string_view list, u64 threads)
+    : request_(list), wants_cpu_(asks_for_the_cpu(list)), threads_(bounded_threads(threads)) {
+  if (names_a_gpu()) selection();
+}
+
+const gpu::DeviceSelection& Devices::selection() {
+  const std::lock_guard lock(mutex_);
+  if (!selection_) selection_ = request_.resolve();
+  return *selection_;
+}
+
+EngineList Devices::gpu_search_engines() {
+  EngineList engines;
+  for (const auto& device : selection().gpus) engines.push_back(gpu::make_search_engine(device));
+  return engines;
+}
+
+SearchEngines Devices::search_engines() {
+  SearchEngines engines;
+  if (names_a_gpu()) {
+    engines.chosen = gpu_search_engines();
+  } else if (!request_.cpu_only()) {
+    engines.open_when_big = [this] { return gpu_search_engines(); };
+  }
+  if (wants_cpu_) {
+    engines.chosen.push_back(make_cpu_engine(threads_));
+  } else {
+    engines.fallback = make_cpu_engine(threads_);
+  }
+  return engines;
+}
+
+std::unique_ptr<NumberEngine> Devices::number_engine(JobSize size) {
+  const bool on_gpu = (names_a_gpu() || size == JobSize::Big) && !selection().gpus.empty();
+  return on_gpu ? gpu::make_number_engine(selection().gpus.front()) : make_cpu_number_engine();
+}
+
+EngineList Devices::each_search_engine() {
+  EngineList engines = gpu_search_engines();
+  if (selection().cpu) engines.push_back(make_cpu_engine(threads_));
+  return engines;
+}
+
+std::vector<std::unique_ptr<NumberEngine>> Devices::each_number_engine() {
+  std::vector<std::unique_ptr<NumberEngine>> engines;
+  for (const auto& device : selection().gpus) engines.push_back(gpu::make_number_engine(device));
+  if (selection().cpu) engines.push_back(make_cpu_number_engine());
+  return engines;
+}
+
+}  // namespace mersenne

@@ -1,0 +1,52 @@
+#include "apps/options/exponents.h"
+
+#include <algorithm>
+
+#include "apps/options/interval.h"
+#include "apps/spelling.h"
+#include "core/base/errors.h"
+#include "core/input/typed_number.h"
+
+namespace mersenne {
+
+OptionGroup exponent_options() {
+  return {"Exponents",
+          {{.name = "range", .value = "A:B", .help = "Every prime from A to B.", .list = true},
+           {.name = "exponents", .value = "P,Q,...", .help = "These exponents.", .list = true},
+           {.name = "column",
+            .value = "NAME|N|all",
+            .help = "The column of FILE (N from 1) that holds the exponents, where that is not clear."}}};
+}
+
+std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const Depth& depth) {
+  const std::vector<std::string>& files = arguments.operands();
+  if (files.empty() && arguments.has("column")) throw UsageError("--column needs a FILE to read");
+  if (std::count(files.begin(), files.end(), "-") > 1) throw UsageError("standard input (-) is given twice");
+
+  std::vector<std::unique_ptr<ExponentSource>> sources;
+  sources.reserve(files.size());
+  for (const std::string& file : files) {
+    sources.push_back(exponents_from_file(file, arguments.text("column").value_or("")));
+  }
+  u64 largest = 0;
+  if (const auto ranges = arguments.text("range")) {
+    for (const std::string& text : split_at(',', *ranges)) {
+      const ExponentRange range = parse_exponent_range(text);
+      largest = std::max(largest, range.last);
+      sources.push_back(exponents_from_range(range.first, range.last));
+    }
+  }
+  if (const auto list = arguments.text("exponents")) {
+    std::vector<u64> exponents;
+    for (const std::string& text : split_at(',', *list)) {
+      largest = std::max(largest, exponents.emplace_back(parse_exponent(text, "--exponents")));
+    }
+    sources.push_back(exponents_from_list(std::move(exponents)));
+  }
+  if (sources.empty())
+    throw UsageError("no exponents: give a FILE, - for standard input, --range or --exponents");
+  if (largest >= 2) depth.range_for(largest);
+  return sources.size() == 1 ? std::move(sources.front()) : exponents_from_each(std::move(sources));
+}
+
+}  // namespace mersenne

@@ -1,0 +1,17 @@
+// Which exponents to search: the FILE operands, then --range, then --exponents.
+#pragma once
+
+#include <memory>
+
+#include "apps/arguments.h"
+#include "core/input/exponent_source.h"
+#include "core/scan/depth.h"
+
+namespace mersenne {
+
+OptionGroup exponent_options();
+
+// A typed exponent for which `depth` is past the limit is refused now, and not when its turn comes.
+std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const Depth& depth);
+
+}  // namespace mersenne

@@ -1,0 +1,27 @@
+#include "apps/options/ledger.h"
+
+namespace mersenne {
+
+OptionGroup ledger_file_options() {
+  return {"Ledger",
+          {{"db", "FILE", "The ledger of finished work. Default: mersenne-scan.db in the current folder."}}};
+}
+
+OptionGroup ledger_options() {
+  OptionGroup group = ledger_file_options();
+  group.options.push_back({"no-db", "", "Read and keep no ledger: an interrupted run starts over."});
+  return group;
+}
+
+std::optional<std::filesystem::path> ledger_path(const Arguments& arguments) {
+  arguments.refuse_together("db", "no-db");
+  if (arguments.has("no-db")) return std::nullopt;
+  return arguments.text("db").value_or("mersenne-scan.db");
+}
+
+std::unique_ptr<Ledger> open_ledger(const Arguments& arguments) {
+  const auto path = ledger_path(arguments);
+  return path ? std::make_unique<Ledger>(*path) : nullptr;
+}
+
+}  // namespace mersenne

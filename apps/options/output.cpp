@@ -1,0 +1,92 @@
+#include "apps/options/output.h"
+
+#include <fmt/core.h>
+
+#include "apps/console.h"
+#include "apps/options/ledger.h"
+#include "core/base/errors.h"
+#include "core/ledger/ledger_reader.h"
+
+namespace mersenne {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Also by a link or another spelling, and before the file exists.
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code error;
+  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
+  const fs::path whole = fs::weakly_canonical(fs::absolute(a), error);
+  return !error && whole == fs::weakly_canonical(fs::absolute(b), error);
+}
+
+void refuse_to_destroy(const fs::path& target, std::string_view name, const Arguments& arguments) {
+  for (const std::string& operand : arguments.operands()) {
+    const fs::path input = operand == "-" ? "/dev/stdin" : operand;
+    std::error_code error;
+    if (!input.empty() && fs::exists(input, error) && same_file(input, target)) {
+      throw UsageError(fmt::format("{} is also the input {}; write to another file", name, operand));
+    }
+  }
+  if (const auto ledger = ledger_path(arguments)) {
+    for (const char* suffix : {"", "-wal", "-shm", "-journal", ".lock"}) {
+      if (same_file(target, ledger->native() + suffix)) {
+        throw UsageError(fmt::format("{} would overwrite the ledger {}", name, ledger->native()));
+      }
+    }
+  }
+}
+
+ResultLayout layout_from(const Arguments& arguments) {
+  const std::string format = arguments.text("format").value_or("csv");
+  if (format == "csv") return ResultLayout::Csv;
+  return format == "jsonl" ? ResultLayout::JsonLines : ResultLayout::Legacy;
+}
+
+}  // namespace
+
+OptionGroup output_options() {
+  return {"Output",
+          {{.name = "out",
+            .value = "FILE",
+            .help = "Write to FILE, not to standard output. FILE changes only when the run is complete.",
+            .letter = 'o'}}};
+}
+
+OptionGroup row_output_options() {
+  OptionGroup group = output_options();
+  group.options.push_back({"format", "csv|jsonl|legacy",
+                           "The layout of the rows; legacy is EvenPerfectBitScanner's. Default: csv."});
+  return group;
+}
+
+Output::Output(const Arguments& arguments) {
+  const std::string path = arguments.text("out").value_or("-");
+  if (path == "-") {
+    refuse_to_destroy("/dev/stdout", "standard output", arguments);
+    return;
+  }
+  refuse_to_destroy(path, "--out " + path, arguments);
+  std::error_code error;
+  if (fs::is_regular_file(path, error) && looks_like_ledger(path)) {
+    throw UsageError(fmt::format("--out {} would overwrite a ledger or another database", path));
+  }
+  file_.emplace(path);
+}
+
+void Output::write(std::string_view text) { file_ ? file_->write(text) : print(text); }
+
+void Output::commit() {
+  if (file_) file_->commit();
+}
+
+RowOutput::RowOutput(const Arguments& arguments)
+    : output_(arguments),
+      writer_(layout_from(arguments), [this](std::string_view text) { output_.write(text); }) {}
+
+void RowOutput::commit() {
+  writer_.finish();
+  output_.commit();
+}
+
+}  // namespace mersenne

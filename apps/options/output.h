@@ -1,0 +1,43 @@
+// Where results go, and in what form: --out and --format.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "apps/arguments.h"
+#include "core/output/row_writer.h"
+#include "core/system/durable_file.h"
+
+namespace mersenne {
+
+OptionGroup output_options();      // --out
+OptionGroup row_output_options();  // --out and --format
+
+// Standard output, or the file of --out, which changes only on commit().
+class Output {
+ public:
+  // Refuses a file that cannot be written, or that is a ledger or one of the operands.
+  explicit Output(const Arguments& arguments);
+
+  // Not buffered: pass large blocks.
+  void write(std::string_view text);
+  void commit();
+
+ private:
+  std::optional<AtomicFile> file_;
+};
+
+// Rows in the layout of --format, to an Output.
+class RowOutput : public RowSink {
+ public:
+  explicit RowOutput(const Arguments& arguments);
+
+  void write(std::span<const Row> rows) override { writer_.write(rows); }
+  void commit();
+
+ private:
+  Output output_;
+  RowWriter writer_;
+};
+
+}  // namespace mersenne

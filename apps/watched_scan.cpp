@@ -1,0 +1,101 @@
+#include "apps/watched_scan.h"
+
+#include <fmt/core.h>
+
+#include "apps/console.h"
+#include "apps/progress.h"
+#include "core/base/errors.h"
+#include "core/ledger/ledger.h"
+
+namespace mersenne {
+namespace {
+
+std::string device_of(const NumberEngine* engine) { return engine != nullptr ? engine->name() : "cpu"; }
+
+std::string headline(const ScanSummary& summary) {
+  std::string text =
+      fmt::format("{} in {}", counted(summary.exponents(), "exponent"), duration_text(summary.seconds));
+  std::string_view separator = ": ";
+  for (size_t index = 0; index < kStatusCount; ++index) {
+    const auto status = static_cast<Status>(index);
+    if (summary.answered_as(status) == 0) continue;
+    text += fmt::format("{}{} {}", separator, grouped(summary.answered_as(status)), name_of(status));
+    if (status == Status::Factored && summary.factors > summary.answered_as(status)) {
+      text += fmt::format(" ({})", counted(summary.factors, "factor"));
+    }
+    separator = ", ";
+  }
+  return text;
+}
+
+std::string search_account(const ScanSummary& summary) {
+  if (summary.k_searched == 0) return "nothing searched";
+  std::string text = fmt::format("{}k at {}k/s", with_prefix(summary.k_searched),
+                                 with_prefix(summary.k_searched / summary.seconds));
+  if (summary.ghz_days >= 0.01) text += fmt::format(", {:.2f} GHz-days", summary.ghz_days);
+  return text;
+}
+
+std::string engine_account(const EngineSummary& engine) {
+  std::string text = fmt::format("{}k in {}", with_prefix(engine.k_searched), counted(engine.units, "unit"));
+  if (engine.failures > 0) text += fmt::format(", {} failed", grouped(engine.failures));
+  return engine.retired ? text + ", retired" : text;
+}
+
+std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
+                         const ScanServices& services) {
+  std::string text = headline(summary);
+  const auto stage = [&](std::string_view name, const std::string& account) {
+    text += fmt::format("\n  {:<10} {}", name, account);
+  };
+  stage("primality", fmt::format("{} tested on {}", counted(summary.exponents_tested, "exponent"),
+                                 device_of(services.primality)));
+  if (summary.k_from_ledger > 0)
+    stage("ledger", with_prefix(summary.k_from_ledger) + "k known from earlier runs");
+  if (request.cycles_limit > 0) {
+    stage("cycles", fmt::format("{} up to {} found on {}, {} of them for this scan",
+                                counted(summary.cycle_divisors, "divisor"), grouped(request.cycles_limit),
+                                device_of(services.cycles), grouped(summary.cycle_factors)));
+  }
+  stage("search", search_account(summary));
+  for (const EngineSummary& engine : summary.engines) stage("  " + engine.name, engine_account(engine));
+  if (summary.k_searched > 0) {
+    stage("checks", fmt::format("{} recomputed by GMP, {} sieved again",
+                                counted(summary.residues_recomputed, "residue"),
+                                counted(summary.segments_resieved, "segment")));
+  }
+  if (request.confirm_order) {
+    stage("orders", fmt::format("{} confirmed on {}", counted(summary.orders_confirmed, "hit"),
+                                device_of(services.orders)));
+  }
+  if (services.prove) stage("proofs", counted(summary.proofs, "survivor") + " sent to Lucas-Lehmer");
+  return text;
+}
+
+ScanSummary run_with_progress(TaskSource& tasks, RowSink& sink, const ScanRequest& request,
+                              ScanServices services) {
+  ProgressBar bar("scan", "k");
+  services.progress = [&](const ScanSummary& summary) {
+    bar.update({.work = summary.k_searched,
+                .fraction = summary.share_done,
+                .detail = fmt::format("{} done, {} factored", grouped(summary.exponents()),
+                                      grouped(summary.answered_as(Status::Factored)))});
+  };
+  return run_scan(tasks, sink, request, services);
+}
+
+}  // namespace
+
+ScanSummary run_watched_scan(TaskSource& tasks, RowSink& sink, const ScanRequest& request,
+                             const ScanServices& services) {
+  ScanSummary summary = run_with_progress(tasks, sink, request, services);
+  if (services.ledger != nullptr) services.ledger->commit();
+  inform(summary_text(summary, request, services));
+  if (summary.interrupted) {
+    if (services.ledger != nullptr) inform("the work so far is saved: repeat the command to resume");
+    throw Interrupted();
+  }
+  return summary;
+}
+
+}  // namespace mersenne
