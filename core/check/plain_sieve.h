@@ -7,6 +7,11 @@
 
 namespace mersenne {
 
+inline constexpr u32 kSmallPrimeLimit = 1 << 16;
+
+// Ascending, up to kSmallPrimeLimit.
+const std::vector<u32>& small_odd_primes();
+
 // Whether k's class modulo the wheel is searched. See Piece::wheel.
 bool is_searched_class(u64 exponent, const UInt256& k, u32 wheel);
 

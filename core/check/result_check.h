@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/check/expectations.h"
 #include "core/search/work_unit.h"
 
 namespace mersenne {
@@ -20,15 +21,17 @@ struct SpanFactor {
 struct NearMissCount {
   const KernelSpec* kernel = nullptr;
   u64 seen = 0;
-  double least_expected = 0;  // bounds on the mean, not on the count
-  double most_expected = 0;
+  Expectation expected;
 };
+
+std::string describe(const NearMissCount& count);
 
 struct UnitVerdict {
   std::string failure;              // empty if the result stands
   std::vector<SpanFactor> factors;  // ascending; without composite divisors and M_p itself
   u64 recomputed = 0;               // the matches that GMP recomputed
   std::vector<NearMissCount> near_misses;
+  double sample_seconds = 0;  // what sieving the sample again took
 
   bool passed() const { return failure.empty(); }
 };
@@ -38,8 +41,11 @@ struct UnitVerdict {
 // An overflowed result fails.
 UnitVerdict check_result(const WorkUnit& unit, const SearchResult& result);
 
-// For tests: sieves the whole unit again, and finds fault unless `tested` is exact, every match survives the
-// sieve and every surviving divisor is a match. It costs a GMP powering a survivor. Empty if all is well.
+// For a small result that has passed: does the whole search again, and finds fault unless `tested` is exact,
+// every match survives the sieve and every surviving divisor is a match. Empty if all is well.
+std::string compare_with_plain_search(const WorkUnit& unit, const SearchResult& result);
+
+// Both checks. Gives the first failure.
 std::string check_exhaustively(const WorkUnit& unit, const SearchResult& result);
 
 }  // namespace mersenne

@@ -1,0 +1,32 @@
+// What chance allows: how many candidates survive a sieve, and how many of those are near misses. Each bound
+// leans away from a false alarm. docs/trust.md gives the reasoning.
+#pragma once
+
+#include "core/search/work_unit.h"
+
+namespace mersenne {
+
+// Bounds on a mean.
+struct Expectation {
+  double least = 0;
+  double most = 0;
+
+  Expectation& operator+=(const Expectation& other) {
+    least += other.least;
+    most += other.most;
+    return *this;
+  }
+};
+
+// False if a Poisson variable with such a mean strays this far with a chance below e^-40, or 4 in 10^18.
+bool is_plausible(u64 count, const Expectation& mean);
+
+// The survivors among the piece's positions.
+Expectation expected_survivors(const Span& span, const Piece& piece, u64 positions);
+
+// Whether one in 2^match_bits of the piece's survivors is a near miss, nearly enough for the function below.
+bool has_even_residues(const Span& span, const Piece& piece, unsigned match_bits);
+
+Expectation expected_near_misses(const Expectation& survivors, unsigned match_bits);
+
+}  // namespace mersenne
