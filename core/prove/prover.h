@@ -18,6 +18,9 @@ namespace mersenne {
 // A residue of this size takes 512 MiB, and its test takes years.
 inline constexpr u64 kProvableExponentLimit = u64{1} << 32;
 
+// Below this a GPU mostly waits for launches, and a few cores side by side do as well.
+inline constexpr u64 kSmallestGpuExponent = 100'000;
+
 struct ProofRequest {
   u64 exponent = 0;
   ProofMethod method = ProofMethod::LucasLehmer;
@@ -42,13 +45,15 @@ struct ProverSettings {
   bool gpus_take_small_exponents = false;
   // Created when first needed: a test that ends within seconds writes nothing. Empty: no checkpoints.
   std::filesystem::path checkpoint_folder;
-  double checkpoint_seconds = 60;
-  // Both are called on the proving threads, several times a second. Either may be empty.
+  // By default from 5 seconds to 10 minutes, as the checkpoint's size suggests.
+  std::optional<double> checkpoint_seconds;
+  // All are called on the proving threads, the first two several times a second. Any may be empty.
   std::function<void(const ProofProgress&)> on_progress;
-  std::function<bool()> stop_requested;
+  std::function<bool()> stop_requested;  // by default, that of core/system/stop.h
+  std::function<void(u64 exponent, u64 iteration)> on_resume;
 };
 
-// Throws UsageError for an exponent below 2 or past the limit, and for known factors that do not belong.
+// Throws UsageError for an exponent below 2, a prime one past the limit, and false known factors.
 void validate(const ProofRequest& request);
 
 class Prover {
@@ -61,6 +66,11 @@ class Prover {
   // Thread-safe: call it from several threads to run tests side by side. It may wait for a free GPU.
   // Throws as validate() does, Interrupted after saving a checkpoint, and Fault if errors persist.
   Verdict prove(const ProofRequest& request);
+
+  // A finished test leaves its checkpoints, so that a crash just then loses nothing. Call this once the
+  // verdict is stored. Those of a partial test stay.
+  void discard_checkpoints(const Verdict& verdict) const;
+  bool has_checkpoints(const Verdict& verdict) const;
 
  private:
   struct State;

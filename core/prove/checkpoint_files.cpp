@@ -1,0 +1,61 @@
+#include "core/prove/checkpoint_files.h"
+
+#include <fmt/core.h>
+
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/prove/checkpoint_format.h"
+#include "core/system/durable_file.h"
+
+namespace mersenne {
+
+CheckpointFiles::CheckpointFiles(const std::filesystem::path& folder, u64 exponent, ProofMethod method)
+    : exponent_(exponent),
+      method_(method),
+      newest_(folder / fmt::format("M{}.{}", exponent, name_of(method))),
+      previous_(newest_.string() + ".previous") {}
+
+std::optional<ProofState> CheckpointFiles::load() {
+  std::optional<ProofState> state = load_from(newest_);
+  newest_is_sound_ = state.has_value();
+  return state ? std::move(state) : load_from(previous_);
+}
+
+std::optional<ProofState> CheckpointFiles::load_from(const std::filesystem::path& path) const {
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return std::nullopt;
+  std::optional<ProofState> state = decode_checkpoint(read_file(path), path.string());
+  if (state && state->exponent == exponent_ && state->method == method_) return state;
+  notice(fmt::format("the checkpoint {} {}, and is passed over", path.string(),
+                     state ? "belongs to another test" : "is damaged"));
+  return std::nullopt;
+}
+
+void CheckpointFiles::save(const ProofState& state) {
+  std::error_code ignored;  // where these fail, so does the writing, which says why
+  if (std::filesystem::create_directories(newest_.parent_path(), ignored)) {
+    sync_folder_of(newest_.parent_path());
+  }
+  try {
+    AtomicFile file(newest_);
+    file.write(encode_checkpoint(state));
+    if (std::exchange(newest_is_sound_, false)) std::filesystem::rename(newest_, previous_, ignored);
+    file.commit();
+  } catch (const UsageError& error) {
+    throw Fault(error.what());
+  }
+  newest_is_sound_ = true;
+}
+
+bool CheckpointFiles::exist() const {
+  std::error_code ignored;
+  return std::filesystem::exists(newest_, ignored) || std::filesystem::exists(previous_, ignored);
+}
+
+void CheckpointFiles::discard() const {
+  std::error_code ignored;
+  std::filesystem::remove(previous_, ignored);
+  std::filesystem::remove(newest_, ignored);
+}
+
+}  // namespace mersenne

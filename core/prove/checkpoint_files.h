@@ -1,0 +1,33 @@
+// The two checkpoints of one test: FOLDER/M<p>.<method>, and the one before it with ".previous" appended.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "core/prove/proof_state.h"
+
+namespace mersenne {
+
+class CheckpointFiles {
+ public:
+  CheckpointFiles(const std::filesystem::path& folder, u64 exponent, ProofMethod method);
+
+  // The newest sound one. A damaged one is passed over with a notice. Throws UsageError for one that cannot
+  // be opened or is of a newer version, as a save would replace it.
+  std::optional<ProofState> load();
+  // At every moment a whole checkpoint is on disk. Throws Fault.
+  void save(const ProofState& state);
+  bool exist() const;
+  void discard() const;
+
+ private:
+  std::optional<ProofState> load_from(const std::filesystem::path& path) const;
+
+  u64 exponent_;
+  ProofMethod method_;
+  std::filesystem::path newest_;
+  std::filesystem::path previous_;
+  bool newest_is_sound_ = false;
+};
+
+}  // namespace mersenne

@@ -1,0 +1,31 @@
+#include "core/prove/perfect_number.h"
+
+#include <array>
+
+#include "core/prove/background.h"
+#include "core/prove/modulus.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+
+std::string perfect_number_digits(u64 exponent) {
+  std::future<std::string> digits = start_in_background(
+      [exponent] { return mpz_class(MersenneModulus(exponent).value() << (exponent - 1)).get_str(); });
+  while (digits.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+    throw_if_stop_requested();
+  }
+  return digits.get();
+}
+
+std::span<const u64> known_mersenne_exponents() {
+  static constexpr std::array<u64, 52> kExponents{
+      2,        3,        5,        7,        13,       17,       19,       31,       61,
+      89,       107,      127,      521,      607,      1279,     2203,     2281,     3217,
+      4253,     4423,     9689,     9941,     11213,    19937,    21701,    23209,    44497,
+      86243,    110503,   132049,   216091,   756839,   859433,   1257787,  1398269,  2976221,
+      3021377,  6972593,  13466917, 20996011, 24036583, 25964951, 30402457, 32582657, 37156667,
+      42643801, 43112609, 57885161, 74207281, 77232917, 82589933, 136279841};
+  return kExponents;
+}
+
+}  // namespace mersenne

@@ -1,0 +1,131 @@
+#include "core/prove/prover.h"
+
+#include <gmock/gmock.h>
+
+#include "core/base/big_integer.h"
+#include "core/base/errors.h"
+#include "core/prove/modulus.h"
+#include "core/prove/perfect_number.h"
+#include "tests/core/prove/known_residues.h"
+
+namespace mersenne {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+TEST(MersenneModulus, ReducesAsDivisionDoes) {
+  gmp_randclass random(gmp_randinit_default);
+  for (const u64 exponent : {3, 61, 64, 65, 127, 128, 1279}) {
+    MersenneModulus modulus(exponent);
+    const mpz_class& m = modulus.value();
+    std::vector<mpz_class> numbers{0, 1, m - 1, m, m + 1, m * m, 2 * m};
+    for (unsigned i = 0; i < 100; ++i) numbers.emplace_back(random.get_z_bits(1 + i * exponent / 30));
+    for (const mpz_class& magnitude : numbers) {
+      for (mpz_class number : {magnitude, mpz_class(-magnitude)}) {
+        const mpz_class expected = (number % m + m) % m;
+        modulus.reduce(number);
+        ASSERT_EQ(number, expected) << exponent;
+      }
+    }
+  }
+}
+
+TEST(Prover, GivesTheKnownResidues) {
+  Prover prover;
+  for (const auto& [exponent, lucas_lehmer, prp] : kKnownResidues) {
+    const Verdict by_lucas = prover.prove({exponent, ProofMethod::LucasLehmer});
+    EXPECT_EQ(by_lucas.res64, lucas_lehmer) << exponent;
+    EXPECT_EQ(by_lucas.iterations, exponent - 2);
+    EXPECT_EQ(by_lucas.status, exponent == 11213 ? ProofStatus::Prime : ProofStatus::Composite);
+    const Verdict by_prp = prover.prove({exponent, ProofMethod::Prp});
+    EXPECT_EQ(by_prp.res64, prp) << exponent;
+    EXPECT_EQ(by_prp.iterations, exponent);
+    EXPECT_EQ(by_prp.status, exponent == 11213 ? ProofStatus::ProbablePrime : ProofStatus::Composite);
+    EXPECT_EQ(by_lucas.check_errors + by_prp.check_errors, 0);
+  }
+}
+
+TEST(Prover, FindsExactlyTheKnownPrimesAmongSmallExponents) {
+  Prover prover;
+  for (const ProofMethod method : {ProofMethod::LucasLehmer, ProofMethod::Prp}) {
+    std::vector<u64> primes;
+    for (u64 exponent = 2; exponent < 2300; ++exponent) {
+      const Verdict verdict = prover.prove({exponent, method});
+      const bool is_prime = mpz_probab_prime_p(mpz_class(exponent).get_mpz_t(), 20) != 0;
+      ASSERT_EQ(verdict.status == ProofStatus::CompositeExponent, !is_prime) << exponent;
+      ASSERT_EQ(verdict.res64.has_value(), is_prime && exponent > 2) << exponent;
+      if (verdict.status == ProofStatus::Prime || verdict.status == ProofStatus::ProbablePrime) {
+        primes.push_back(exponent);
+      }
+    }
+    EXPECT_THAT(primes, testing::ElementsAreArray(known_mersenne_exponents().first(17)));
+  }
+}
+
+TEST(Prover, StopsAtEveryLimit) {
+  constexpr u64 kExponent = 101;
+  const mpz_class modulus = MersenneModulus(kExponent).value();
+  Prover prover;
+  for (const ProofMethod method : {ProofMethod::LucasLehmer, ProofMethod::Prp}) {
+    const bool is_prp = method == ProofMethod::Prp;
+    const u64 full = is_prp ? kExponent : kExponent - 2;
+    mpz_class residue = is_prp ? 3 : 4;
+    for (u64 limit = 0; limit < full; ++limit) {
+      const Verdict verdict = prover.prove({kExponent, method, {}, limit});
+      ASSERT_EQ(verdict.status, ProofStatus::Partial);
+      ASSERT_EQ(verdict.iterations, limit);
+      ASSERT_EQ(verdict.res64, to_uint256(residue).low64()) << limit;
+      residue = (residue * residue - (is_prp ? 0 : 2)) % modulus;
+    }
+    for (const u64 limit : {full, ~u64{0}}) {
+      const Verdict verdict = prover.prove({kExponent, method, {}, limit});
+      EXPECT_EQ(verdict.status, ProofStatus::Composite);
+      EXPECT_EQ(verdict.iterations, full);
+    }
+  }
+}
+
+TEST(Prover, TestsCofactors) {
+  Prover prover;
+  ProofRequest request{2699, ProofMethod::Prp, {5399, 307687, 1187561, 7570504839257}};
+  EXPECT_EQ(prover.prove(request).status, ProofStatus::Composite);
+  request.known_factors.emplace_back(1987104667810711);
+  const Verdict verdict = prover.prove(request);
+  EXPECT_EQ(verdict.status, ProofStatus::ProbablePrime);
+  EXPECT_EQ(verdict.res64, known_residues_of(2699).prp);
+  EXPECT_EQ(prover.prove({11, ProofMethod::Prp, {89}}).status, ProofStatus::ProbablePrime);
+  EXPECT_EQ(prover.prove({29, ProofMethod::Prp, {233}}).status, ProofStatus::Composite);
+}
+
+TEST(Prover, RefusesWhatItCannotTest) {
+  const auto refuses = [](const ProofRequest& request, const char* cause) {
+    EXPECT_THAT([&] { Prover().prove(request); }, ThrowsMessage<UsageError>(HasSubstr(cause)));
+  };
+  refuses({1}, "below 2");
+  refuses({4294967311}, "too large");
+  refuses({11, ProofMethod::LucasLehmer, {23}}, "only a PRP test");
+  refuses({11, ProofMethod::Prp, {47}}, "47 is no factor of M11");
+  refuses({11, ProofMethod::Prp, {0}}, "0 is no factor");
+  refuses({11, ProofMethod::Prp, {1}}, "1 is no factor");
+  refuses({11, ProofMethod::Prp, {23, 23}}, "given twice");
+  refuses({11, ProofMethod::Prp, {23, 89}}, "no cofactor");
+  EXPECT_EQ(Prover().prove({u64{1} << 40}).status, ProofStatus::CompositeExponent);
+}
+
+TEST(PerfectNumber, IsWrittenInFull) {
+  EXPECT_EQ(perfect_number_digits(2), "6");
+  EXPECT_EQ(perfect_number_digits(31), "2305843008139952128");
+  EXPECT_EQ(perfect_number_digits(44497).size(), 26790);
+}
+
+TEST(ProverFull, GivesTheResidueOfALongerTest) {
+  EXPECT_EQ(Prover().prove({100003, ProofMethod::Prp}).res64, 0x1CF45E9503C71FD6);
+}
+
+TEST(ProverFull, ProvesLargerPrimes) {
+  for (const u64 exponent : {44497, 86243}) EXPECT_EQ(Prover().prove({exponent}).status, ProofStatus::Prime);
+}
+
+}  // namespace
+}  // namespace mersenne

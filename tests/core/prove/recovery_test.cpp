@@ -1,0 +1,258 @@
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "core/base/errors.h"
+#include "core/prove/checkpoint_format.h"
+#include "core/prove/prover.h"
+#include "tests/core/prove/known_residues.h"
+#include "tests/core/prove/unreliable_device.h"
+#include "tests/support/files.h"
+#include "tests/support/notice_capture.h"
+
+namespace mersenne {
+namespace {
+
+using Step = UnreliableDevice::Step;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+ProverSettings on_unreliable_device(UnreliableDevice::Mishap mishap) {
+  return {.gpus = {std::make_shared<UnreliableDevice>(std::move(mishap))}, .gpus_take_small_exponents = true};
+}
+
+UnreliableDevice::Mishap flip_a_bit_at(u64 number) {
+  return [number](const Step& step) {
+    if (step.number == number) mpz_combit(step.result.get_mpz_t(), 7);
+  };
+}
+
+class Recovery : public testing::Test {
+ protected:
+  NoticeCapture notices_;
+};
+
+TEST_F(Recovery, PrpRepairsAFlippedBitWhereverItFalls) {
+  const auto sound = std::make_shared<UnreliableDevice>([](const Step&) {});
+  Prover({.gpus = {sound}, .gpus_take_small_exponents = true}).prove({257, ProofMethod::Prp});
+  ASSERT_GT(sound->steps(), 257);
+  for (u64 number = 1; number <= sound->steps(); ++number) {
+    const Verdict verdict =
+        Prover(on_unreliable_device(flip_a_bit_at(number))).prove({257, ProofMethod::Prp});
+    ASSERT_EQ(verdict.res64, known_residues_of(257).prp) << number;
+    ASSERT_EQ(verdict.check_errors, 1) << number;
+  }
+  EXPECT_THAT(notices_.text(), HasSubstr("M257: the Gerbicz check failed on unreliable"));
+}
+
+TEST_F(Recovery, GoesBackOnlyToTheLastGoodState) {
+  const Verdict verdict = Prover(on_unreliable_device(flip_a_bit_at(11000))).prove({11213, ProofMethod::Prp});
+  EXPECT_EQ(verdict.status, ProofStatus::ProbablePrime);
+  EXPECT_THAT(notices_.text(), HasSubstr("going back to 10000"));
+}
+
+TEST_F(Recovery, TheJacobiCheckRepairsAboutHalfOfAllErrors) {
+  unsigned repaired = 0;
+  for (u64 number = 1001; number <= 1200; ++number) {
+    const Verdict verdict = Prover(on_unreliable_device(flip_a_bit_at(number))).prove({1277});
+    ASSERT_EQ(verdict.res64 == known_residues_of(1277).lucas_lehmer, verdict.check_errors == 1) << number;
+    repaired += verdict.check_errors;
+  }
+  EXPECT_NEAR(repaired, 100, 25);
+}
+
+TEST_F(Recovery, WipedMemoryNeverPassesForAPrime) {
+  for (const ProofMethod method : {ProofMethod::LucasLehmer, ProofMethod::Prp}) {
+    for (u64 first = 1; first < 120; ++first) {
+      const auto wipe = [first](const Step& step) {
+        if (step.number >= first) step.result = 0;
+      };
+      const Verdict verdict = Prover(on_unreliable_device(wipe)).prove({101, method});
+      const KnownResidues known = known_residues_of(101);
+      ASSERT_EQ(verdict.res64, method == ProofMethod::Prp ? known.prp : known.lucas_lehmer) << first;
+    }
+  }
+}
+
+TEST_F(Recovery, RoundoffThatComesBackLengthensTheTransform) {
+  const auto too_short = [](const Step& step) {
+    if (step.transform_length > 1000) return;
+    step.roundoff = 0.45;
+    step.result = 5;
+  };
+  const Verdict verdict = Prover(on_unreliable_device(too_short)).prove({1277});
+  EXPECT_EQ(verdict.res64, known_residues_of(1277).lucas_lehmer);
+  EXPECT_EQ(verdict.roundoff_errors, 2);
+  EXPECT_EQ(verdict.transform_length, 2000);
+  EXPECT_THAT(notices_.text(), HasSubstr("moving up to a transform of 2000 words"));
+}
+
+TEST_F(Recovery, OneRoundoffAlarmKeepsTheTransform) {
+  const auto glitch = [](const Step& step) {
+    if (step.number == 500) step.roundoff = 0.5;
+  };
+  const Verdict verdict = Prover(on_unreliable_device(glitch)).prove({1277});
+  EXPECT_EQ(verdict.roundoff_errors, 1);
+  EXPECT_EQ(verdict.transform_length, 1000);
+}
+
+TEST_F(Recovery, AFailedDeviceIsRetiredAndTheCpuGoesOn) {
+  unsigned failures = 0;
+  Prover prover(on_unreliable_device([&](const Step& step) {
+    if (step.number >= 700) throw Fault("fell off the bus " + std::to_string(++failures));
+  }));
+  EXPECT_EQ(prover.prove({1277, ProofMethod::Prp}).res64, known_residues_of(1277).prp);
+  EXPECT_EQ(prover.prove({2699, ProofMethod::Prp}).res64, known_residues_of(2699).prp);
+  EXPECT_EQ(notices_.text(), "unreliable gets no more primality tests: fell off the bus 1\n");
+}
+
+TEST(Placement, SmallExponentsStayOnTheCpuUnlessADeviceIsNamed) {
+  Prover prover({.gpus = {std::make_shared<UnreliableDevice>([](const Step&) {})}});
+  EXPECT_EQ(prover.prove({1277}).transform_length, 0);
+  EXPECT_EQ(prover.prove({.exponent = 756839, .iteration_limit = 20}).transform_length, 1000);
+}
+
+TEST(Placement, ThreadsTakeTurnsOnOneDevice) {
+  const auto device = std::make_shared<UnreliableDevice>([](const Step&) { std::this_thread::yield(); });
+  Prover prover({.gpus = {device}, .gpus_take_small_exponents = true});
+  prover.prove({257});
+  const u64 steps_of_one = device->steps();
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(8);
+    for (int i = 0; i < 8; ++i) {
+      threads.emplace_back(
+          [&] { EXPECT_EQ(prover.prove({257}).res64, known_residues_of(257).lucas_lehmer); });
+    }
+  }
+  EXPECT_EQ(device->steps(), 9 * steps_of_one);
+}
+
+class Checkpoints : public Recovery {
+ protected:
+  // Nothing if it was stopped, which happens after so many slices.
+  std::optional<Verdict> run(const ProofRequest& request, int slices = -1, ProverSettings settings = {}) {
+    settings.checkpoint_folder = folder_.path();
+    settings.stop_requested = [&] { return slices-- == 0; };
+    settings.on_resume = [&](u64, u64 iteration) { resumed_at_ = iteration; };
+    resumed_at_ = 0;
+    try {
+      return Prover(settings).prove(request);
+    } catch (const Interrupted&) {
+      return std::nullopt;
+    }
+  }
+
+  const ProofRequest prp_{2699, ProofMethod::Prp};
+  const u64 prp_residue_ = known_residues_of(2699).prp;
+  TemporaryFolder folder_;
+  u64 resumed_at_ = 0;
+};
+
+TEST_F(Checkpoints, ATestThatIsStoppedAgainAndAgainEndsRight) {
+  for (const ProofMethod method : {ProofMethod::LucasLehmer, ProofMethod::Prp}) {
+    unsigned runs = 0;
+    std::optional<Verdict> verdict;
+    // Two slices at a time make headway, but a check takes more.
+    while (!(verdict = run({11213, method}, ++runs % 8 == 0 ? 9 : 2))) ASSERT_LT(runs, 10000);
+    EXPECT_GT(resumed_at_, 0);
+    EXPECT_EQ(verdict->res64, method == ProofMethod::Prp ? 1 : 0);
+    EXPECT_EQ(verdict->check_errors, 0);
+    Prover({.checkpoint_folder = folder_.path()}).discard_checkpoints(*verdict);
+    EXPECT_THAT(folder_.names(), ElementsAre());
+  }
+}
+
+TEST_F(Checkpoints, AShortTestWritesNothing) {
+  EXPECT_TRUE(run({257}));
+  EXPECT_THAT(folder_.names(), ElementsAre());
+}
+
+TEST_F(Checkpoints, OneCutShortGivesWayToThePrevious) {
+  run(prp_, 1);
+  run(prp_, 1);
+  const u64 first_stop = resumed_at_;
+  ASSERT_THAT(folder_.names(), ElementsAre("M2699.prp", "M2699.prp.previous"));
+  std::filesystem::resize_file(folder_ / "M2699.prp", 500);
+  EXPECT_EQ(run(prp_)->res64, prp_residue_);
+  EXPECT_EQ(resumed_at_, first_stop);
+  EXPECT_THAT(notices_.text(), HasSubstr("M2699.prp is damaged"));
+  EXPECT_TRUE(decode_checkpoint(folder_.read("M2699.prp.previous"), ""));
+}
+
+TEST_F(Checkpoints, EveryDamagedByteAndEveryCutIsSeen) {
+  run(prp_, 1);
+  const std::string bytes = folder_.read("M2699.prp");
+  ASSERT_TRUE(decode_checkpoint(bytes, ""));
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    std::string damaged = bytes;
+    damaged[i] ^= 0x10;
+    ASSERT_FALSE(decode_checkpoint(damaged, "")) << i;
+    ASSERT_FALSE(decode_checkpoint(bytes.substr(0, i), "")) << i;
+  }
+}
+
+TEST_F(Checkpoints, AnErrorThatWasSavedIsStillRepaired) {
+  ASSERT_FALSE(run(prp_, 2, on_unreliable_device(flip_a_bit_at(100))));
+  const std::optional<Verdict> verdict = run(prp_);
+  EXPECT_GT(resumed_at_, 100);
+  EXPECT_EQ(verdict->res64, prp_residue_);
+  EXPECT_EQ(verdict->check_errors, 1);
+}
+
+TEST_F(Checkpoints, AShorterRunIsRightAndLeavesALongerOneAlone) {
+  run(prp_, 1);
+  const std::string saved = folder_.read("M2699.prp");
+  const u64 reached = decode_checkpoint(saved, "")->latest.iteration;
+  for (const u64 limit : {u64{5}, reached - 1, reached, reached + 1, reached + 200}) {
+    folder_.write("M2699.prp", saved);
+    const ProofRequest request{2699, ProofMethod::Prp, {}, limit};
+    EXPECT_EQ(run(request, -1, {.checkpoint_seconds = 0})->res64, Prover().prove(request).res64) << limit;
+    EXPECT_EQ(folder_.read("M2699.prp") == saved, limit < reached);
+  }
+  EXPECT_EQ(notices_.text(), "");
+}
+
+TEST_F(Checkpoints, OneOfAnotherTestIsPassedOver) {
+  run({2699}, 1);
+  std::filesystem::rename(folder_ / "M2699.ll", folder_ / "M2699.prp");
+  EXPECT_EQ(run(prp_)->res64, prp_residue_);
+  EXPECT_THAT(notices_.text(), HasSubstr("belongs to another test"));
+}
+
+TEST_F(Checkpoints, AFolderThatCannotBeWrittenIsToldOnceAndTheTestGoesOn) {
+  Prover prover({.checkpoint_folder = folder_.write("file", "") / "below", .checkpoint_seconds = 0});
+  EXPECT_EQ(prover.prove(prp_).res64, prp_residue_);
+  EXPECT_THAT(lines_of(notices_.text()), ElementsAre(HasSubstr("the checkpoint was not saved")));
+}
+
+std::string bytes_of_hex(std::string_view hex) {
+  std::string bytes;
+  for (size_t i = 0; i < hex.size(); i += 2)
+    bytes += char(std::stoi(std::string(hex.substr(i, 2)), nullptr, 16));
+  return bytes;
+}
+
+// Made from the layout in docs/proving.md, and not by this program.
+TEST_F(Checkpoints, Version1StaysReadableAndANewerOneIsLeftAlone) {
+  folder_.write("M67.prp", bytes_of_hex("4d5343414e434b50010000000100000043000000000000001000000000000000"
+                                        "1a00000000000000040000000200000003000000e54bdb545f7d3faa00000000"
+                                        "0000000032c1665f9f36550005000000000000006152e4eef91c88ae06000000"
+                                        "000000003c9cacb0"));
+  const std::optional<Verdict> verdict = run({67, ProofMethod::Prp});
+  EXPECT_EQ(resumed_at_, 26);
+  EXPECT_EQ(verdict->res64, known_residues_of(67).prp);
+  EXPECT_EQ(verdict->check_errors, 2);
+  EXPECT_EQ(verdict->roundoff_errors, 3);
+
+  const std::string newer = bytes_of_hex(
+      "4d5343414e434b50020000000100000043000000000000001000000000000000"
+      "1a000000000000000400000002000000030000002e0f5aa5");
+  folder_.write("M67.prp", newer);
+  const auto resume = [&] { run({67, ProofMethod::Prp}); };
+  EXPECT_THAT(resume, testing::ThrowsMessage<UsageError>(HasSubstr("M67.prp is a checkpoint of version 2")));
+  EXPECT_EQ(folder_.read("M67.prp"), newer);
+}
+
+}  // namespace
+}  // namespace mersenne
