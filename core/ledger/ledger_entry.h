@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/ledger/k_range_set.h"
@@ -18,7 +19,17 @@ struct LedgerEntry {
   std::vector<Verdict> verdicts;
 
   bool empty() const { return searched.empty() && factor_ks.empty() && verdicts.empty(); }
+  void clear();
 
+  // False if it was listed already.
+  bool add_factor(const UInt256& k);
+  void add_verdict(const Verdict& verdict);
+
+  // Says which listed factor GMP does not confirm; nothing if all stand.
+  std::optional<std::string> false_factor() const;
+
+  // Whether verdicts contradict each other, or a factor.
+  bool in_dispute() const;
   // The verdict of this method, unless another verdict or a factor contradicts it.
   std::optional<Verdict> verdict(ProofMethod method) const;
 
@@ -27,5 +38,8 @@ struct LedgerEntry {
   // By a test. There may be a factor too.
   bool tested_composite() const;
 };
+
+// Whether two tests agree in all that the ledger keeps of them.
+bool same_outcome(const Verdict& a, const Verdict& b);
 
 }  // namespace mersenne

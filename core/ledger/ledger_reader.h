@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "core/base/notice.h"
@@ -15,7 +16,7 @@ namespace mersenne {
 // Whether the file begins as an SQLite database does. LedgerReader says if it is a ledger too.
 bool looks_like_ledger(const std::filesystem::path& path);
 
-class BucketStore;
+class Database;
 
 class LedgerReader {
  public:
@@ -36,7 +37,8 @@ class LedgerReader {
  private:
   void report(std::string_view problem);
 
-  std::unique_ptr<BucketStore> store_;
+  std::string name_;
+  std::unique_ptr<Database> database_;
   ProblemHandler on_problem_;
   u64 problems_ = 0;
 };

@@ -93,4 +93,10 @@ FileLock::~FileLock() {
   if (!path_.empty() && still_named(file_, path_)) unlink(path_.c_str());
 }
 
+bool supports_record_locks(const File& file) {
+  struct flock question {};
+  question.l_type = F_RDLCK;
+  return fcntl(file.descriptor(), F_GETLK, &question) == 0;
+}
+
 }  // namespace mersenne

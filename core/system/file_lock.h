@@ -35,4 +35,7 @@ class FileLock {
   File file_;
 };
 
+// Whether fcntl() locks, which SQLite takes, work where this file is. Some cluster file systems have none.
+bool supports_record_locks(const File& file);
+
 }  // namespace mersenne

@@ -1,0 +1,1 @@
+mersenne_library(core_check core_system SQLite::SQLite3 TBB::tbb ZLIB::ZLIB)

@@ -1,0 +1,156 @@
+#include "core/ledger/bucket_store.h"
+
+#include <fmt/core.h>
+
+#include "core/base/notice.h"
+#include "core/ledger/bucket.h"
+#include "core/ledger/bucket_pages.h"
+#include "core/system/durable_file.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Every name of one ledger must lead to the same lock.
+std::string real_name(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(path, error);
+  return error ? path : real;
+}
+
+FileLock lock_for_writing(const fs::path& path) {
+  constexpr int kTries = 10;  // a process that was just killed takes a moment to let go
+  constexpr std::chrono::milliseconds kPause{100};
+  std::error_code ignored;
+  if (path.empty()) throw UsageError("the ledger's name is empty");
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    throw UsageError(fmt::format("{} is not a ledger: it is not a regular file", path.native()));
+  }
+  for (int tries = 0; tries < kTries; ++tries) {
+    try {
+      if (auto lock = FileLock::try_flock(real_name(path) + "-lock")) return std::move(*lock);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("cannot keep a ledger at {} ({}): name another with --db", path.native(),
+                                   error.what()));
+    }
+    if (!sleep_unless_stopped(kPause)) throw Interrupted();
+  }
+  throw UsageError(
+      fmt::format("the ledger {} is in use by another process: wait for it, or name another with --db and "
+                  "merge them later",
+                  path.native()));
+}
+
+std::string unused_name(const std::string& wanted) {
+  std::error_code ignored;
+  std::string name = wanted;
+  for (int number = 2; fs::exists(name, ignored); ++number) name = fmt::format("{}-{}", wanted, number);
+  return name;
+}
+
+void copy_sound_buckets(const fs::path& from, const fs::path& to) {
+  const auto source = open_ledger_file(from, LedgerAccess::Read);
+  create_ledger_file(to);
+  const auto target = open_ledger_file(to, LedgerAccess::Write);
+  for (BucketPage page{.next_key = 0}; page.next_key;) {
+    page = read_bucket_page(*source, *page.next_key, kLastBucketKey);
+    write_buckets(*target, page.buckets);
+  }
+}
+
+}  // namespace
+
+template <typename Action>
+auto BucketStore::with_salvage(const Action& action) {
+  const std::lock_guard lock(mutex_);
+  try {
+    if (!database_) open();
+    return action();
+  } catch (const DamagedDatabase&) {
+    salvage();
+    return action();
+  }
+}
+
+BucketStore::BucketStore(const fs::path& path) : path_(path), lock_(lock_for_writing(path)) {
+  std::error_code ignored;
+  if (!fs::exists(path_, ignored)) {
+    create_ledger_file(path_);
+  } else if (fs::is_empty(path_, ignored)) {
+    create_ledger_file(path_);
+    notice(fmt::format("{} was empty: a new ledger starts there", name()));
+  }
+}
+
+void BucketStore::open() {
+  database_ = open_ledger_file(path_, LedgerAccess::Write);
+  if (database_->is_read_only()) {
+    throw UsageError(fmt::format("the ledger {} is write-protected: name another with --db", name()));
+  }
+  // SQLite notices missing pages, but fills a last page that was cut short with zeros.
+  Statement page_size(*database_, "SELECT page_size FROM pragma_page_size");
+  std::error_code ignored;
+  if (page_size.step() && fs::file_size(path_, ignored) % page_size.number(0) != 0) {
+    throw DamagedDatabase(fmt::format("the ledger {} is cut short", name()));
+  }
+}
+
+void BucketStore::salvage() {
+  database_.reset();
+  const std::string real = real_name(path_);
+  const std::string draft = real + "-salvage";
+  const std::string kept = unused_name(real + ".damaged");
+  std::error_code error;
+  try {
+    copy_sound_buckets(path_, draft);
+  } catch (const Fault& fault) {
+    fs::remove(draft, error);
+    throw Fault(fmt::format("the ledger {} is damaged, and salvaging it failed: {}", name(), fault.what()));
+  }
+  fs::rename(real, kept, error);
+  if (!error) fs::rename(draft, real, error);
+  if (error) throw Fault(fmt::format("cannot replace the damaged ledger {}: {}", name(), error.message()));
+  sync_folder_of(real);
+  notice(
+      fmt::format("the ledger {} was damaged: its sound records are kept, the rest will be searched again, "
+                  "and the old file is now {}",
+                  name(), kept));
+  open();
+}
+
+BucketStore::Keys BucketStore::stored_keys() {
+  return with_salvage([&] {
+    const auto key_at_end = [&](std::string_view order) -> std::optional<u64> {
+      Statement row(*database_,
+                    fmt::format("SELECT key, checksum, entries FROM buckets ORDER BY key {} LIMIT 1", order));
+      if (!row.step()) return std::nullopt;
+      return require_sound(row).key;
+    };
+    return Keys{key_at_end("ASC").value_or(Keys{}.lowest), key_at_end("DESC").value_or(Keys{}.highest)};
+  });
+}
+
+std::shared_ptr<const std::string> BucketStore::read(u64 key) {
+  return with_salvage([&] {
+    // A neighbour's row is checked if the key has none, since it may be this one under a damaged key.
+    Statement row(*database_,
+                  "SELECT key, checksum, entries FROM buckets WHERE key >= ? ORDER BY key LIMIT 1");
+    row.bind(1, key);
+    const StoredBucket bucket = row.step() ? require_sound(row) : StoredBucket{};
+    return bucket.key == key ? bucket.bytes : nullptr;
+  });
+}
+
+void BucketStore::write(const std::vector<StoredBucket>& buckets) {
+  with_salvage([&] { write_buckets(*database_, buckets); });
+}
+
+StoredBucket BucketStore::require_sound(const Statement& row) const {
+  std::optional<StoredBucket> bucket = sound_bucket_in(row);
+  if (!bucket) throw DamagedDatabase(fmt::format("the ledger {} is damaged: a checksum is wrong", name()));
+  return std::move(*bucket);
+}
+
+}  // namespace mersenne

@@ -1,0 +1,45 @@
+// The writer's hold on a ledger file. On meeting damage it salvages the file and carries on: a ledger only
+// saves work, so what is lost is searched again.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "core/ledger/ledger_file.h"
+#include "core/system/file_lock.h"
+
+namespace mersenne {
+
+// Thread-safe.
+class BucketStore {
+ public:
+  explicit BucketStore(const std::filesystem::path& path);
+
+  const std::string& name() const { return path_.native(); }
+
+  struct Keys {
+    u64 lowest = ~u64{0};
+    u64 highest = 0;
+  };
+  // Of the rows that are there.
+  Keys stored_keys();
+
+  // Null if there is no such row.
+  std::shared_ptr<const std::string> read(u64 key);
+  // Durable on return.
+  void write(const std::vector<StoredBucket>& buckets);
+
+ private:
+  template <typename Action>
+  auto with_salvage(const Action& action);
+  void open();
+  void salvage();
+  StoredBucket require_sound(const Statement& row) const;
+
+  std::filesystem::path path_;
+  FileLock lock_;
+  std::mutex mutex_;
+  std::unique_ptr<Database> database_;
+};
+
+}  // namespace mersenne

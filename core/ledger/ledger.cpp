@@ -1,0 +1,230 @@
+#include "core/ledger/ledger.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <thread>
+
+#include "core/base/notice.h"
+#include "core/ledger/bucket_cache.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+constexpr std::chrono::milliseconds kSaveInterval{1000};
+constexpr std::chrono::milliseconds kSaveIntervalOnStop{100};
+constexpr u64 kNoExponent = ~u64{0};
+
+u64 exponent_of(u64 exponent) { return exponent; }
+u64 exponent_of(const auto& item) { return item.exponent; }
+
+// Goes through a batch by ascending exponent, sorting only if it has to.
+template <typename Item>
+class Ascending {
+ public:
+  explicit Ascending(std::span<const Item> items) : items_(items) {
+    const auto by_exponent = [](const Item& a, const Item& b) { return exponent_of(a) < exponent_of(b); };
+    if (std::is_sorted(items.begin(), items.end(), by_exponent)) return;
+    order_.reserve(items.size());
+    for (const Item& item : items) order_.emplace_back(exponent_of(item), order_.size());
+    std::sort(order_.begin(), order_.end());
+  }
+
+  bool done() const { return position_ == items_.size(); }
+  u64 exponent() const { return done() ? kNoExponent : exponent_of(items_[index()]); }
+  std::size_t index() const { return order_.empty() ? position_ : order_[position_].second; }
+  const Item& take() {
+    const Item& item = items_[index()];
+    ++position_;
+    return item;
+  }
+
+ private:
+  std::span<const Item> items_;
+  std::vector<std::pair<u64, std::size_t>> order_;
+  std::size_t position_ = 0;
+};
+
+std::string missed_factor_message(u64 exponent, const UInt256& k) {
+  return fmt::format(
+      "an earlier search of exponent {} missed its factor {}: distrust the other results of the device that "
+      "made it",
+      exponent, candidate_at(exponent, k).to_string());
+}
+
+std::string dispute_message(u64 exponent) {
+  return fmt::format(
+      "the results on exponent {} contradict each other: no verdict counts until a new test repeats it",
+      exponent);
+}
+
+// Adds to `contradictions` each factor of `finder` that `searcher` should have listed.
+void find_missed_factors(const LedgerEntry& finder, const LedgerEntry& searcher,
+                         std::vector<std::string>& contradictions) {
+  for (const UInt256& k : finder.factor_ks) {
+    if (searcher.searched.find(k) &&
+        !std::binary_search(searcher.factor_ks.begin(), searcher.factor_ks.end(), k)) {
+      contradictions.push_back(missed_factor_message(finder.exponent, k));
+    }
+  }
+}
+
+// True if `entry` gained anything.
+bool unite(LedgerEntry& entry, const LedgerEntry& other, std::vector<std::string>& contradictions) {
+  find_missed_factors(entry, other, contradictions);
+  find_missed_factors(other, entry, contradictions);
+  const std::size_t verdicts_before = entry.verdicts.size();
+  bool gained = false;
+  for (const KRange& range : other.searched.ranges()) {
+    gained |= !entry.searched.covers(range);
+    entry.searched.add(range);
+  }
+  for (const UInt256& k : other.factor_ks) gained |= entry.add_factor(k);
+  for (const Verdict& verdict : other.verdicts) entry.add_verdict(verdict);
+  if (!other.verdicts.empty() || !other.factor_ks.empty()) {
+    if (entry.in_dispute()) contradictions.push_back(dispute_message(entry.exponent));
+  }
+  return gained || entry.verdicts.size() != verdicts_before;
+}
+
+}  // namespace
+
+struct Ledger::State {
+  State(const std::filesystem::path& path, std::size_t cache_bytes)
+      : store(path), cache(store, cache_bytes) {}
+
+  // Calls change(entry) for each exponent that next() gives, until that is kNoExponent.
+  void edit_each(const auto& next, const auto& change) {
+    while (next() != kNoExponent) {
+      const u64 key = bucket_key(next());
+      cache.edit(key, [&](BucketEditor& editor) {
+        for (u64 exponent = next(); bucket_key(exponent) == key; exponent = next())
+          change(editor.edit(exponent));
+      });
+    }
+  }
+
+  void edit(u64 exponent, const auto& change) {
+    cache.edit(bucket_key(exponent), [&](BucketEditor& editor) { change(editor.edit(exponent)); });
+  }
+
+  void tell(std::string_view message) const { notice(fmt::format("{}: {}", store.name(), message)); }
+
+  void keep_saving(const std::stop_token& closing) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any wake;
+    auto last_save = std::chrono::steady_clock::now();
+    while (!wake.wait_for(lock, closing, kSaveIntervalOnStop, [&] { return closing.stop_requested(); })) {
+      const auto now = std::chrono::steady_clock::now();
+      if (now - last_save < kSaveInterval && !stop_requested()) continue;
+      last_save = now;
+      try {
+        cache.save();
+      } catch (const std::exception&) {
+        return;  // the cache throws it again at the next caller
+      }
+    }
+  }
+
+  BucketStore store;
+  BucketCache cache;
+  std::jthread saver{[this](const std::stop_token& closing) { keep_saving(closing); }};
+};
+
+Ledger::Ledger(const std::filesystem::path& path, std::size_t cache_bytes)
+    : state_(std::make_unique<State>(path, cache_bytes)) {}
+
+Ledger::~Ledger() {
+  try {
+    commit();
+  } catch (const std::exception& error) {
+    if (std::uncaught_exceptions() == 0) notice(error.what());  // else it is most likely on its way up
+  }
+}
+
+std::vector<LedgerEntry> Ledger::look_up(std::span<const u64> exponents) {
+  std::vector<LedgerEntry> entries(exponents.size());
+  for (Ascending wanted(exponents); !wanted.done();) {
+    const u64 key = bucket_key(wanted.exponent());
+    const BucketCache::Bytes bytes = state_->cache.read(key);
+    BucketCursor cursor(key, *bytes);
+    while (!wanted.done() && bucket_key(wanted.exponent()) == key) {
+      LedgerEntry& entry = entries[wanted.index()];
+      entry.exponent = wanted.take();
+      if (!cursor.seek(entry.exponent)) continue;
+      cursor.read(entry);
+      if (const auto problem = entry.false_factor()) {
+        state_->tell(*problem + "; its record is dropped, and the work is done again");
+        state_->edit(entry.exponent, [](LedgerEntry& stored) {
+          if (stored.false_factor()) stored.clear();  // another thread may have been first
+        });
+        entry.clear();
+      }
+    }
+  }
+  return entries;
+}
+
+LedgerEntry Ledger::look_up(u64 exponent) { return std::move(look_up({&exponent, 1}).front()); }
+
+void Ledger::record(std::span<const SearchedRange> searched, std::span<const FoundFactor> factors) {
+  Ascending ranges(searched);
+  Ascending found(factors);
+  std::vector<std::string> contradictions;
+  const auto next = [&] { return std::min(ranges.exponent(), found.exponent()); };
+  state_->edit_each(next, [&](LedgerEntry& entry) {
+    while (found.exponent() == entry.exponent) {
+      const UInt256& k = found.take().k;
+      if (entry.add_factor(k) && entry.searched.find(k)) {
+        contradictions.push_back(missed_factor_message(entry.exponent, k));
+      }
+    }
+    while (ranges.exponent() == entry.exponent) entry.searched.add(ranges.take().range);
+  });
+  for (const std::string& message : contradictions) state_->tell(message);
+}
+
+void Ledger::record_verdict(const Verdict& verdict) {
+  if (verdict.status == ProofStatus::Partial || verdict.status == ProofStatus::CompositeExponent) return;
+  bool disputed = false;
+  state_->edit(verdict.exponent, [&](LedgerEntry& entry) {
+    const auto repeats = [&](const Verdict& held) { return same_outcome(held, verdict); };
+    if (entry.in_dispute() && std::any_of(entry.verdicts.begin(), entry.verdicts.end(), repeats)) {
+      entry.verdicts.clear();
+    }
+    entry.add_verdict(verdict);
+    disputed = entry.in_dispute();
+  });
+  if (disputed) state_->tell(dispute_message(verdict.exponent));
+}
+
+std::optional<Verdict> Ledger::find_verdict(u64 exponent, ProofMethod method) {
+  return look_up(exponent).verdict(method);
+}
+
+Ledger::Absorbed Ledger::absorb(std::span<const LedgerEntry> entries) {
+  Ascending others(entries);
+  Absorbed absorbed;
+  std::vector<std::string> contradictions;
+  state_->edit_each([&] { return others.exponent(); },
+                    [&](LedgerEntry& entry) {
+                      if (const auto problem = entry.false_factor()) {
+                        contradictions.push_back(*problem + "; its record is dropped");
+                        entry.clear();
+                      }
+                      bool gained = false;
+                      while (others.exponent() == entry.exponent)
+                        gained |= unite(entry, others.take(), contradictions);
+                      absorbed.changed += gained ? 1 : 0;
+                    });
+  for (const std::string& message : contradictions) state_->tell(message);
+  absorbed.contradictions = contradictions.size();
+  return absorbed;
+}
+
+void Ledger::commit() { state_->cache.save(); }
+
+}  // namespace mersenne

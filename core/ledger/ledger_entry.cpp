@@ -1,0 +1,91 @@
+#include "core/ledger/ledger_entry.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/base/big_integer.h"
+#include "core/check/factors.h"
+
+namespace mersenne {
+namespace {
+
+auto outcome_of(const Verdict& verdict) {
+  return std::tuple(verdict.method, verdict.status, verdict.iterations, verdict.res64);
+}
+
+bool says_composite(const Verdict& verdict) { return verdict.status == ProofStatus::Composite; }
+
+// A composite 2^p - 1 has a factor no larger than its square root.
+bool searched_to_root(const LedgerEntry& entry) {
+  if (entry.exponent >= 2 * kCandidateBits || entry.searched.empty()) return false;
+  const mpz_class root = sqrt((mpz_class(1) << entry.exponent) - 1);
+  return entry.searched.covers({1, (to_uint256(root) - 1) / (2 * entry.exponent)});
+}
+
+}  // namespace
+
+bool same_outcome(const Verdict& a, const Verdict& b) { return outcome_of(a) == outcome_of(b); }
+
+void LedgerEntry::clear() {
+  searched.clear();
+  factor_ks.clear();
+  verdicts.clear();
+}
+
+bool LedgerEntry::add_factor(const UInt256& k) {
+  const auto place = std::lower_bound(factor_ks.begin(), factor_ks.end(), k);
+  if (place != factor_ks.end() && *place == k) return false;
+  factor_ks.insert(place, k);
+  return true;
+}
+
+void LedgerEntry::add_verdict(const Verdict& verdict) {
+  const auto place = std::partition_point(verdicts.begin(), verdicts.end(), [&](const Verdict& held) {
+    return outcome_of(held) < outcome_of(verdict);
+  });
+  if (place == verdicts.end() || !same_outcome(*place, verdict)) verdicts.insert(place, verdict);
+}
+
+std::optional<std::string> LedgerEntry::false_factor() const {
+  for (const UInt256& k : factor_ks) {
+    const bool in_reach = k.fits_u64() || k <= last_k_below(exponent, kCandidateBits);
+    // The message gives k and not q, so that no false factor is ever printed.
+    if (!in_reach || !is_factor(exponent, candidate_at(exponent, k))) {
+      return fmt::format("exponent {} lists a false factor, at k = {}", exponent, k.to_string());
+    }
+  }
+  return std::nullopt;
+}
+
+bool LedgerEntry::in_dispute() const {
+  for (const Verdict& one : verdicts) {
+    if (!factor_ks.empty() && !says_composite(one)) return true;
+    for (const Verdict& other : verdicts) {
+      if (one.method == other.method ? &one != &other : says_composite(one) != says_composite(other))
+        return true;
+    }
+  }
+  return false;
+}
+
+std::optional<Verdict> LedgerEntry::verdict(ProofMethod method) const {
+  const auto found = std::find_if(verdicts.begin(), verdicts.end(),
+                                  [&](const Verdict& held) { return held.method == method; });
+  if (found == verdicts.end() || in_dispute()) return std::nullopt;
+  return *found;
+}
+
+bool LedgerEntry::proved_prime() const {
+  if (!factor_ks.empty()) return false;
+  if (searched_to_root(*this)) return true;
+  const auto is_proof = [](const Verdict& held) { return held.status == ProofStatus::Prime; };
+  return std::any_of(verdicts.begin(), verdicts.end(), is_proof) && !in_dispute();
+}
+
+bool LedgerEntry::tested_composite() const {
+  return !verdicts.empty() && says_composite(verdicts.front()) && !in_dispute();
+}
+
+}  // namespace mersenne

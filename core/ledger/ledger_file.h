@@ -1,0 +1,38 @@
+// What makes a file a ledger: its header, its table and the checksum of a row.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ledger/database.h"
+
+namespace mersenne {
+
+inline constexpr u32 kLedgerVersion = 1;
+
+enum class LedgerAccess { Read, Write };
+
+// Looks at the header before SQLite may touch the file, so a foreign one is never changed. Throws
+// UsageError if the file is missing, is no ledger or is newer.
+std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, LedgerAccess access);
+
+// Makes an empty ledger in one step, so that no crash leaves half of one.
+void create_ledger_file(const std::filesystem::path& path);
+
+bool has_sqlite_header(const std::filesystem::path& path);
+
+struct StoredBucket {
+  u64 key = 0;
+  std::shared_ptr<const std::string> bytes;
+};
+
+// Takes the key, checksum and entries from a statement's row. Nothing if they do not fit together.
+std::optional<StoredBucket> sound_bucket_in(const Statement& row);
+
+// In one transaction. An empty bucket loses its row.
+void write_buckets(Database& database, const std::vector<StoredBucket>& buckets);
+
+}  // namespace mersenne

@@ -1,0 +1,76 @@
+#include "core/ledger/ledger_reader.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include "core/ledger/bucket.h"
+#include "core/ledger/bucket_pages.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+// Keeps its entries' memory from one bucket to the next.
+struct CheckedBucket {
+  std::vector<LedgerEntry> entries;
+  std::size_t count = 0;
+  std::vector<std::string> problems;
+
+  void fill(const StoredBucket& bucket, u64 first, u64 last) {
+    count = 0;
+    problems.clear();
+    BucketCursor cursor(bucket.key, *bucket.bytes);
+    for (cursor.seek(first); !cursor.at_end() && cursor.exponent() <= last; cursor.advance()) {
+      if (count == entries.size()) entries.emplace_back();
+      cursor.read(entries[count]);
+      if (auto problem = entries[count].false_factor()) {
+        problems.push_back(std::move(*problem));
+      } else {
+        ++count;
+      }
+    }
+  }
+};
+
+std::string damage_message(const BucketPage::Keys& keys) {
+  const u64 first = first_exponent_of(keys.first);
+  if (keys.last == kLastBucketKey)
+    return fmt::format("damaged: any records of exponents from {} on are lost", first);
+  return fmt::format("damaged: any records of exponents {} to {} are lost", first,
+                     first_exponent_of(keys.last + 1) - 1);
+}
+
+}  // namespace
+
+bool looks_like_ledger(const std::filesystem::path& path) { return has_sqlite_header(path); }
+
+LedgerReader::LedgerReader(const std::filesystem::path& path, ProblemHandler on_problem)
+    : name_(path),
+      database_(open_ledger_file(path, LedgerAccess::Read)),
+      on_problem_(std::move(on_problem)) {}
+
+LedgerReader::~LedgerReader() = default;
+
+void LedgerReader::report(std::string_view problem) {
+  ++problems_;
+  on_problem_(fmt::format("{}: {}", name_, problem));
+}
+
+void LedgerReader::read(const Visitor& visit, u64 first, u64 last) {
+  const u64 last_key = std::min(bucket_key(last), kLastBucketKey);
+  std::vector<CheckedBucket> checked;
+  for (BucketPage page{.next_key = bucket_key(first)}; page.next_key;) {
+    throw_if_stop_requested();
+    page = read_bucket_page(*database_, *page.next_key, last_key);
+    checked.resize(page.buckets.size());
+    tbb::parallel_for(std::size_t{0}, checked.size(),
+                      [&](std::size_t i) { checked[i].fill(page.buckets[i], first, last); });
+    for (const CheckedBucket& bucket : checked) {
+      for (const std::string& problem : bucket.problems) report(problem + "; its record is left out");
+      if (bucket.count > 0) visit({bucket.entries.data(), bucket.count});
+    }
+    if (page.damage) report(damage_message(*page.damage));
+  }
+}
+
+}  // namespace mersenne
