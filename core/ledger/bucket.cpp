@@ -25,6 +25,7 @@ void put_number(std::string& out, u64 value) {
 }
 
 void put_k(std::string& out, UInt256 value) {
+  require_format(value.fits_u64() || value.bit_width() <= kMostKBits);  // a k of 0 ends here too
   for (; !value.fits_u64(); value = value / 0x80) out.push_back(static_cast<char>(value.low64() | 0x80));
   put_number(out, value.low64());
 }
@@ -168,6 +169,7 @@ BucketEditor::BucketEditor(u64 key, std::string_view old_bytes) : old_(key, old_
 }
 
 LedgerEntry& BucketEditor::edit(u64 exponent) {
+  require_format(exponent >= 2 && exponent < kExponentLimit);
   write_edited();
   const std::string_view before = old_.rest();
   const bool found = old_.seek(exponent);

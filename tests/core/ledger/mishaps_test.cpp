@@ -1,0 +1,252 @@
+// Wrong files, damaged files, full disks and second processes.
+#include <sqlite3.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <random>
+
+#include "core/ledger/bucket.h"
+#include "tests/core/ledger/ledger_fixture.h"
+
+namespace mersenne {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+void run_sql(const std::filesystem::path& path, const char* sql) {
+  sqlite3* database = nullptr;
+  sqlite3_open(path.c_str(), &database);
+  EXPECT_EQ(sqlite3_exec(database, sql, nullptr, nullptr, nullptr), SQLITE_OK);
+  sqlite3_close(database);
+}
+
+class LedgerMishap : public LedgerFixture {
+ protected:
+  static constexpr u64 kEntries = 6000;
+  static constexpr u64 kSpacing = 100;
+
+  // Some ten pages of the file.
+  static void fill(Ledger& ledger, u64 first = kSpacing) {
+    std::vector<SearchedRange> ranges;
+    for (u64 i = 0; i < kEntries; ++i) ranges.push_back({first + i * kSpacing, {1, (i + 1) << 40}});
+    ledger.record(ranges, {});
+    ledger.commit();
+  }
+
+  std::vector<std::string> make_filled() {
+    Ledger ledger(path_);
+    fill(ledger);
+    return contents_of(path_);
+  }
+
+  void expect_refused_untouched(const std::string& cause) {
+    const std::string before = read_test_file(path_);
+    const auto names = folder_.names();
+    EXPECT_THAT([&] { Ledger ledger(path_); }, ThrowsMessage<UsageError>(HasSubstr(cause)));
+    EXPECT_THAT([&] { LedgerReader reader(path_); }, ThrowsMessage<UsageError>(HasSubstr(cause)));
+    EXPECT_TRUE(read_test_file(path_) == before);
+    EXPECT_EQ(folder_.names(), names);
+  }
+
+  // Whatever survives is true, a loss is told, and the writer ends with a sound ledger. Gives how much
+  // survived.
+  std::size_t expect_recovery(const std::vector<std::string>& whole) {
+    const NoticeCapture of_reader;
+    const std::vector<std::string> read = contents_of(path_);
+    auto place = whole.begin();
+    for (const std::string& line : read) place = std::find(place, whole.end(), line);
+    EXPECT_TRUE(place != whole.end());
+    if (read != whole) {
+      EXPECT_THAT(of_reader.text(), HasSubstr("work.db: damaged"));
+    }
+    {
+      Ledger ledger(path_);
+      fill(ledger);
+    }
+    const NoticeCapture afterwards;
+    EXPECT_TRUE(contents_of(path_) == whole);
+    EXPECT_EQ(afterwards.text(), "");
+    return read.size();
+  }
+};
+
+TEST_F(LedgerMishap, AFileThatIsNoDatabaseIsLeftAlone) {
+  write_test_file(path_, "exponent\n31\n");
+  expect_refused_untouched("work.db is not a ledger: it is no SQLite database");
+  EXPECT_FALSE(looks_like_ledger(path_));
+}
+
+TEST_F(LedgerMishap, AnotherProgramsDatabaseIsLeftAlone) {
+  run_sql(path_, "PRAGMA journal_mode = WAL; PRAGMA user_version = 1; CREATE TABLE buckets (name)");
+  expect_refused_untouched("another program's database");
+}
+
+TEST_F(LedgerMishap, ANewerLedgerIsLeftAlone) {
+  make_filled();
+  run_sql(path_, "PRAGMA user_version = 2");
+  expect_refused_untouched("is a ledger of version 2");
+}
+
+TEST_F(LedgerMishap, PathsThatCannotHoldALedgerAreRefused) {
+  EXPECT_THAT([&] { Ledger ledger(folder_.path()); },
+              ThrowsMessage<UsageError>(HasSubstr("not a regular file")));
+  EXPECT_THAT([&] { Ledger ledger(folder_ / "no/x.db"); }, ThrowsMessage<UsageError>(HasSubstr("no/x.db")));
+  EXPECT_THAT([&] { LedgerReader reader(path_); },
+              ThrowsMessage<UsageError>(HasSubstr("there is no ledger at")));
+  EXPECT_THAT(folder_.names(), ElementsAre());
+}
+
+TEST_F(LedgerMishap, AnEmptyFileAndAStrayJournalStartANewLedger) {
+  write_test_file(path_, "");
+  folder_.write("work.db-journal", std::string(4096, 'x'));
+  EXPECT_EQ(make_filled().size(), kEntries);
+  EXPECT_THAT(notices_.text(), HasSubstr("was empty"));
+  EXPECT_THAT(folder_.names(), ElementsAre("work.db"));
+}
+
+TEST_F(LedgerMishap, ASecondWriterIsRefusedUnderAnyNameButAReaderIsNot) {
+  Ledger first(path_);
+  fill(first);
+  std::filesystem::create_symlink(path_, folder_ / "link.db");
+  EXPECT_THAT([&] { Ledger second(folder_ / "link.db"); },
+              ThrowsMessage<UsageError>(HasSubstr("in use by another")));
+  // The reader holds no lock while its caller is busy, or this commit would never end.
+  u64 calls = 0;
+  LedgerReader(path_).read([&](std::span<const LedgerEntry>) {
+    if (calls++ == 0) fill(first, 1'000'000);
+  });
+  EXPECT_EQ(contents_of(path_).size(), 2 * kEntries);
+}
+
+TEST_F(LedgerMishap, ACutShortLedgerIsSalvaged) {
+  const std::vector<std::string> whole = make_filled();
+  const std::string bytes = read_test_file(path_);
+  for (const std::size_t size :
+       {std::size_t{100}, std::size_t{8192}, bytes.size() / 2, bytes.size() - 8192, bytes.size() - 9}) {
+    SCOPED_TRACE(size);
+    write_test_file(path_, bytes.substr(0, size));
+    const std::size_t survivors = expect_recovery(whole);
+    EXPECT_LT(survivors, kEntries);
+    EXPECT_GE(survivors + 2000, kEntries * size / bytes.size());
+  }
+  EXPECT_EQ(folder_.read("work.db.damaged").size(), 100);
+  EXPECT_TRUE(folder_.has("work.db.damaged-5"));
+}
+
+TEST_F(LedgerMishap, ALostPageCostsOnlyItsOwnRecords) {
+  const std::vector<std::string> whole = make_filled();
+  write_test_file(path_, read_test_file(path_).replace(4 * 8192, 8192, 8192, '\0'));
+  const std::vector<std::string> survivors = contents_of(path_);
+  EXPECT_GT(survivors.size(), kEntries - 800);
+  EXPECT_EQ(survivors.back(), whole.back());
+  {
+    Ledger ledger(path_);
+    for (u64 i = 1; i <= kEntries; ++i) ledger.look_up(i * kSpacing);
+  }
+  EXPECT_THAT(notices_.text(), HasSubstr("the old file is now"));
+  EXPECT_TRUE(contents_of(path_) == survivors);
+}
+
+TEST_F(LedgerMishap, FlippedBitsNeverMakeAFalseClaim) {
+  const std::vector<std::string> whole = make_filled();
+  const std::string bytes = read_test_file(path_);
+  std::mt19937 random(3);
+  for (int round = 0; round < 24; ++round) {
+    // Every other one goes for the heads of pages, where SQLite's own structure is.
+    const std::size_t page = 1 + random() % (bytes.size() / 8192 - 1);
+    const std::size_t offset = page * 8192 + random() % (round % 2 == 0 ? 8192 : 40);
+    SCOPED_TRACE(offset);
+    std::string flipped = bytes;
+    flipped[offset] = static_cast<char>(flipped[offset] ^ 1 << random() % 8);
+    write_test_file(path_, flipped);
+    Ledger ledger(path_);
+    for (u64 i = 0; i < kEntries; i += 7) {
+      const LedgerEntry entry = ledger.look_up((i + 1) * kSpacing);
+      ASSERT_TRUE(entry.empty() || text_of(entry) == whole[i]);
+    }
+  }
+}
+
+TEST_F(LedgerMishap, ARowUnderAnotherKeyVouchesForNothing) {
+  const std::vector<std::string> whole = make_filled();
+  run_sql(path_, "UPDATE buckets SET key = 1000 WHERE key = 3");
+  EXPECT_EQ(expect_recovery(whole), kEntries - 20);
+}
+
+TEST(Bucket, RefusesBytesThatBreakTheFormat) {
+  using namespace std::string_literals;
+  EXPECT_TRUE(is_well_formed_bucket(0, "\x0b\x05\x01\x00\x04\x01\x00"s));
+  EXPECT_FALSE(is_well_formed_bucket(0, "\x0b\x06\x01\x00\x04\x01\x00"s));      // longer than the bucket
+  EXPECT_FALSE(is_well_formed_bucket(0, "\x0b\x05\x01\x00\x04\x02\x00"s));      // a factor short
+  EXPECT_FALSE(is_well_formed_bucket(0, "\x01\x05\x01\x00\x04\x01\x00"s));      // exponent 1
+  EXPECT_FALSE(is_well_formed_bucket(1, "\x05\x02\x00\x00\x03\x02\x00\x00"s));  // descending
+  EXPECT_FALSE(is_well_formed_bucket(1, "\x80\x10\x02\x00\x00"s));              // in the next bucket
+  EXPECT_FALSE(is_well_formed_bucket(0, "\x0b\x06\x00\x00\x00\x03\x00\x00"s));  // no such status
+  EXPECT_FALSE(
+      is_well_formed_bucket(0, "\x0b\x2b\x00\x01"s + std::string(40, '\xff') + "\x01"));  // k too large
+}
+
+// Each of these runs in a child process, which exits with 0 if all is well.
+using LedgerDeathTest = LedgerMishap;
+
+void exit_with_test_result() { _exit(testing::Test::HasFailure() ? 1 : 0); }
+
+TEST_F(LedgerDeathTest, AFullDiskIsAFaultAndLosesNothingThatWasSaved) {
+  const std::vector<std::string> saved = make_filled();
+  const auto overfill = [&] {
+    std::signal(SIGXFSZ, SIG_IGN);
+    const rlim_t size = std::filesystem::file_size(path_) + 10000;
+    const rlimit limit{size, size};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    Ledger ledger(path_);
+    const auto is_told = ThrowsMessage<Fault>(testing::AllOf(HasSubstr("work.db"), HasSubstr("is intact")));
+    EXPECT_THAT([&] { fill(ledger, 1'000'000); }, is_told);
+    EXPECT_THAT([&] { record(ledger, 67, {1, 1}); }, is_told);
+    exit_with_test_result();
+  };
+  EXPECT_EXIT(overfill(), testing::ExitedWithCode(0), "");
+  EXPECT_TRUE(contents_of(path_) == saved);
+  EXPECT_EQ(notices_.text(), "");
+}
+
+TEST_F(LedgerDeathTest, AKillInMidSaveLeavesTheLastSave) {
+  const std::vector<std::string> saved = make_filled();
+  const auto die_saving = [&] {
+    const rlim_t size = std::filesystem::file_size(path_) + 10000;
+    const rlimit limit{size, size};
+    std::signal(SIGXFSZ, [](int) { raise(SIGKILL); });
+    setrlimit(RLIMIT_FSIZE, &limit);
+    Ledger ledger(path_);
+    fill(ledger, 550'001);
+  };
+  EXPECT_EXIT(die_saving(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_TRUE(folder_.has("work.db-journal"));
+  EXPECT_TRUE(contents_of(path_) == saved);
+  EXPECT_FALSE(Ledger(path_).look_up(kSpacing).empty());
+  EXPECT_EQ(notices_.text(), "");
+}
+
+TEST_F(LedgerDeathTest, AReadOnlyFolderServesReadersAndRefusesWriters) {
+  using std::filesystem::perms;
+  {
+    Ledger ledger(path_);
+    record(ledger, 67, {1, 9});
+  }
+  const auto visit = [&] {
+    constexpr uid_t kNobody = 65534;
+    if (geteuid() == 0 && setuid(kNobody) != 0) _exit(2);  // root writes anywhere
+    EXPECT_THAT([&] { Ledger ledger(path_); }, ThrowsMessage<UsageError>(HasSubstr("Permission denied")));
+    EXPECT_THAT(contents_of(path_), ElementsAre("67 [1,9]"));
+    exit_with_test_result();
+  };
+  std::filesystem::permissions(path_, perms{0444});
+  std::filesystem::permissions(folder_.path(), perms{0555});
+  EXPECT_EXIT(visit(), testing::ExitedWithCode(0), "");
+  std::filesystem::permissions(folder_.path(), perms{0755});
+}
+
+}  // namespace
+}  // namespace mersenne
