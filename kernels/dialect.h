@@ -11,4 +11,6 @@
 #include "kernels/dialect/host.h"
 #endif
 
+#include "kernels/dialect/word_arithmetic.h"
+
 #endif
