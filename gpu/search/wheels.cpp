@@ -1,0 +1,47 @@
+#include "gpu/search/wheels.h"
+
+#include <algorithm>
+#include <numeric>
+#include <primesieve.hpp>
+
+#include "kernels/search/roots.h"
+
+namespace mersenne::gpu {
+
+static_assert(kDeepestSieve <= SEARCH_MAX_SIEVE_LIMIT);
+
+const Wheel& wheel_of_size(u32 size) {
+  return *std::find_if(kWheels.begin(), kWheels.end(),
+                       [&](const Wheel& wheel) { return wheel.size == size; });
+}
+
+const std::vector<u32>& wheel_classes() {
+  static const std::vector<u32> table = [] {
+    std::vector<u32> classes;
+    for (const Wheel& wheel : kWheels) {
+      for (u32 h = 0; h < wheel.size; ++h) {
+        // 2 = (2^((p+1)/2))^2 is a square modulo a factor, which holds only for 1 and 7 modulo 8.
+        const u32 q = 2 * h + 1;
+        if ((q % 8 == 1 || q % 8 == 7) && std::gcd(q, wheel.size) == 1) classes.push_back(h);
+      }
+    }
+    return classes;
+  }();
+  return table;
+}
+
+const std::vector<u32>& sieve_primes() {
+  static const std::vector<u32> table = [] {
+    std::vector<u32> primes;
+    primesieve::generate_primes(3, kDeepestSieve, &primes);
+    return primes;
+  }();
+  return table;
+}
+
+u32 inverse_modulo_wheels(u64 exponent) {
+  constexpr u32 kLargest = kWheels.back().size;
+  return inverse_modulo(exponent % kLargest, kLargest);
+}
+
+}  // namespace mersenne::gpu
