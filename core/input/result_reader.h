@@ -6,20 +6,18 @@
 #include <optional>
 #include <string>
 
-#include "core/search/k_range.h"
+#include "core/rows/row.h"
 
 namespace mersenne {
 
 enum class ResultLayout { Csv, JsonLines, Legacy, LegacyWithoutDivisor };
 
-// A legacy row is Factored if it lists a divisor; else NoFactor if it passed (its "proved prime" looks the
-// same as an unsound survivor, so it is never Prime); else Composite, or CompositeExponent if not searched.
-enum class ListedStatus { Factored, NoFactor, Prime, Composite, CompositeExponent, Skipped };
-
 struct ListedResult {
   u64 line = 0;  // from 1
   u64 exponent = 0;
-  ListedStatus status = ListedStatus::NoFactor;
+  // A legacy row is Factored if it lists a divisor; else NoFactor if it passed (its "proved prime" looks like
+  // any survivor); else Composite, or CompositeExponent if it was not searched.
+  Status status = Status::NoFactor;
   // Decimal digits, of any length: legacy files list 2^p - 1 itself. Empty unless Factored.
   std::string factor;
   std::optional<KRange> searched;  // k_from and k_to, where the row has them
