@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "apps/spelling.h"
 #include "core/base/errors.h"
+#include "core/base/text.h"
 #include "core/input/typed_number.h"
 
 namespace mersenne {

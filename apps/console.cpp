@@ -2,13 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <mutex>
 
 #include "apps/command.h"
-#include "core/base/notice.h"
 #include "core/system/file.h"
 #include "core/system/machine.h"
 
@@ -16,8 +14,6 @@ namespace mersenne {
 namespace {
 
 constexpr std::string_view kEraseLine = "\r\x1b[K";
-
-std::atomic<bool> quiet_wanted{false};
 
 std::mutex terminal_mutex;
 std::string status_line;
@@ -48,10 +44,6 @@ void print(std::string_view text) {
   draw_status_line();
 }
 
-void inform(std::string_view message) {
-  if (!is_quiet()) notice(message);
-}
-
 void show_message(std::string_view message) {
   const std::lock_guard lock(terminal_mutex);
   erase_status_line();
@@ -65,9 +57,6 @@ void show_status_line(std::string line) {
   status_line = std::move(line);
   if (visible) write_error_stream(fmt::format("{}{}", kEraseLine, status_line));
 }
-
-bool is_quiet() { return quiet_wanted; }
-void set_quiet(bool quiet) { quiet_wanted = quiet; }
 
 std::string grouped(u64 count) {
   std::string digits = std::to_string(count);

@@ -5,23 +5,18 @@
 #include <string_view>
 
 #include "core/base/integers.h"
+#include "core/base/notice.h"
 
 namespace mersenne {
 
 // Writes to standard output at once. Throws Fault if it cannot.
 void print(std::string_view text);
 
-// A routine line on standard error, which --quiet drops. A warning is a notice(), and always shows.
-void inform(std::string_view message);
-
 // Writes a line to standard error, after the program's name. main() sends every notice here.
 void show_message(std::string_view message);
 
 // Keeps a line at the foot of the terminal, below whatever is printed meanwhile. An empty one removes it.
 void show_status_line(std::string line);
-
-bool is_quiet();
-void set_quiet(bool quiet);
 
 // 7,912,189
 std::string grouped(u64 count);

@@ -1,8 +1,7 @@
 #include "apps/help.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
-
-#include "apps/spelling.h"
 
 namespace mersenne {
 namespace {
@@ -11,11 +10,22 @@ constexpr size_t kHelpWidth = 80;
 constexpr size_t kCommandColumn = 12;
 constexpr size_t kOptionColumn = 26;
 
-std::string term_of(const Option& option) {
+std::string term_of(const Option& option, char before_value) {
   std::string term = option.letter != 0 ? fmt::format("-{}, --", option.letter) : "--";
   term += option.name;
-  if (!option.value.empty()) term += ' ' + option.value;
+  if (!option.value.empty()) term += before_value + option.value;
   return term;
+}
+
+std::string help_entry(std::string_view term, std::string_view meaning, size_t meaning_column) {
+  std::string text = fmt::format("  {}", term);
+  if (meaning.empty()) return text + '\n';
+  if (text.size() + 2 > meaning_column) {
+    text += '\n' + std::string(meaning_column, ' ');
+  } else {
+    text.resize(meaning_column, ' ');
+  }
+  return text + wrapped(meaning, meaning_column);
 }
 
 }  // namespace
@@ -35,16 +45,6 @@ std::string wrapped(std::string_view paragraph, size_t indent) {
     column += word.size();
   }
   return text + '\n';
-}
-
-std::string help_entry(std::string_view term, std::string_view meaning, size_t meaning_column) {
-  std::string text = fmt::format("  {}", term);
-  if (text.size() + 2 > meaning_column) {
-    text += '\n' + std::string(meaning_column, ' ');
-  } else {
-    text.resize(meaning_column, ' ');
-  }
-  return text + wrapped(meaning, meaning_column);
 }
 
 std::string version_line() { return fmt::format("{} {}\n", kProgramName, program_version()); }
@@ -71,16 +71,22 @@ std::string usage_of(const Command& command) {
                      operands);
 }
 
+std::string help_for(const std::vector<OptionGroup>& groups, char before_value) {
+  std::string text;
+  for (const OptionGroup& group : groups) {
+    text += fmt::format("\n{}:\n", group.title);
+    for (const Option& option : group.options)
+      text += help_entry(term_of(option, before_value), option.help, kOptionColumn);
+  }
+  return text;
+}
+
 std::string help_for(const Command& command) {
   std::string text = fmt::format("Usage: {}\n\n{}", usage_of(command), wrapped(command.summary + '.'));
   for (const std::string& paragraph : split_at('\n', command.description)) {
     if (!paragraph.empty()) text += '\n' + wrapped(paragraph);
   }
-  for (const OptionGroup& group : command.options) {
-    text += fmt::format("\n{}:\n", group.title);
-    for (const Option& option : group.options)
-      text += help_entry(term_of(option), option.help, kOptionColumn);
-  }
+  text += help_for(command.options, ' ');
   text += command.examples.size() == 1 ? "\nExample:\n" : "\nExamples:\n";
   for (const std::string& example : command.examples) text += fmt::format("  {} {}\n", kProgramName, example);
   return text;

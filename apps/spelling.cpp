@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "core/base/errors.h"
+#include "core/base/text.h"
 
 namespace mersenne {
 namespace {
@@ -31,24 +31,6 @@ std::string_view without_dashes(std::string_view word) {
 }
 
 }  // namespace
-
-std::vector<std::string> split_at(char separator, std::string_view text) {
-  std::vector<std::string> parts(1);
-  for (const char character : text) {
-    if (character == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += character;
-    }
-  }
-  return parts;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
-}
 
 std::string listed(const std::vector<std::string>& words, std::string_view conjunction) {
   std::string text;

@@ -8,11 +8,6 @@
 
 namespace mersenne {
 
-// Empty parts are kept, so that the caller can refuse them.
-std::vector<std::string> split_at(char separator, std::string_view text);
-
-std::string lower_case(std::string_view text);
-
 // "a, b or c", for the conjunction "or".
 std::string listed(const std::vector<std::string>& words, std::string_view conjunction);
 

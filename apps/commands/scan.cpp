@@ -7,9 +7,9 @@
 #include "apps/options/exponents.h"
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
-#include "apps/spelling.h"
 #include "apps/watched_scan.h"
 #include "core/base/errors.h"
+#include "core/base/text.h"
 #include "core/input/typed_number.h"
 
 namespace mersenne {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "apps/spelling.h"
+#include "core/base/text.h"
 #include "core/cpu/cpu_engine.h"
 #include "core/scan/scan.h"
 #include "gpu/numbers/gpu_number_engine.h"

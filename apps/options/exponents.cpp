@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "apps/options/interval.h"
-#include "apps/spelling.h"
 #include "core/base/errors.h"
+#include "core/base/text.h"
 #include "core/input/typed_number.h"
 
 namespace mersenne {

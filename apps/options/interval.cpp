@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "apps/spelling.h"
 #include "core/base/errors.h"
+#include "core/base/text.h"
 #include "core/input/typed_number.h"
 #include "core/search/k_range.h"
 

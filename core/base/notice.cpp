@@ -1,5 +1,6 @@
 #include "core/base/notice.h"
 
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <utility>
@@ -7,6 +8,7 @@
 namespace mersenne {
 namespace {
 
+std::atomic<bool> quiet_wanted{false};
 std::mutex notice_mutex;
 NoticeRedirect::Handler notice_handler;
 
@@ -20,6 +22,13 @@ void notice(std::string_view message) {
     std::fprintf(stderr, "mersenne-scan: %.*s\n", static_cast<int>(message.size()), message.data());
   }
 }
+
+void inform(std::string_view message) {
+  if (!is_quiet()) notice(message);
+}
+
+bool is_quiet() { return quiet_wanted; }
+void set_quiet(bool quiet) { quiet_wanted = quiet; }
 
 NoticeRedirect::NoticeRedirect(Handler handler) {
   const std::lock_guard lock(notice_mutex);

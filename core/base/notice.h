@@ -6,7 +6,13 @@
 
 namespace mersenne {
 
+// A warning, which always shows.
 void notice(std::string_view message);
+
+// A routine notice, which --quiet drops.
+void inform(std::string_view message);
+bool is_quiet();
+void set_quiet(bool quiet);
 
 // Sends notices to a handler while it lives. Calls to the handler never overlap.
 class NoticeRedirect {
