@@ -9,6 +9,7 @@ set(MERSENNE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Kernels.cmake)
 
 mersenne_add_folders(core gpu apps)
 if(MERSENNE_TESTS)

@@ -16,6 +16,9 @@ struct DeviceSelection {
   DeviceList gpus;  // each once; may hold PoCL, if it was named
 };
 
+// The PCI vendor of each GPU that the kernel offers for rendering or computing. It starts no driver.
+std::vector<u32> vendors_of_render_nodes();
+
 class DeviceRequest {
  public:
   // Throws UsageError for a word that cannot name a device. The back ends must outlive the request.
@@ -23,12 +26,14 @@ class DeviceRequest {
 
   // Whether the user named a back end. If not, a small job need not call resolve().
   bool names_a_gpu() const { return !named_.empty(); }
+  // Whether `cpu` or `all` is in the list.
+  bool includes_cpu() const { return cpu_; }
   // Whether the list is `cpu` alone.
   bool cpu_only() const { return !every_gpu_ && named_.empty(); }
 
   // Starts the drivers that it must, but no context. The selection is never empty: `auto` falls back to the
   // CPU with a notice. Throws UsageError, with a list of the devices, if a named one is absent.
-  DeviceSelection resolve() const;
+  DeviceSelection resolve(const std::vector<u32>& vendors_present = vendors_of_render_nodes()) const;
 
  private:
   struct Named {
@@ -37,6 +42,8 @@ class DeviceRequest {
   };
 
   void add(std::string_view word);
+  DeviceList devices_named(const Named& named) const;
+  void add_every_gpu(DeviceList& gpus, const std::vector<u32>& vendors_present) const;
 
   std::span<const Backend> known_;
   std::vector<Named> named_;

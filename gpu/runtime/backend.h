@@ -13,7 +13,7 @@ using DeviceList = std::vector<std::shared_ptr<Device>>;
 
 struct Discovery {
   DeviceList devices;
-  std::string why_missing;  // if there are none
+  std::string why_missing;  // why there are no devices, or why some card is not among them
 };
 
 struct Backend {

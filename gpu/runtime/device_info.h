@@ -1,8 +1,8 @@
 // What is known of a device before any context exists on it.
 #pragma once
 
-#include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "core/base/integers.h"
 
@@ -15,7 +15,7 @@ struct DeviceInfo {
   std::string name;  // as `--device` spells it, such as "cuda:0"
   std::string model;
   std::string driver;
-  // The card's PCI address, which every API gives alike. Empty where the driver does not tell.
+  // The card's place on the PCI bus, which every API gives alike. Empty where the driver does not tell.
   std::string identity;
   u32 vendor = 0;  // PCI vendor id
   DeviceKind kind = DeviceKind::DiscreteGpu;
@@ -29,6 +29,12 @@ struct DeviceInfo {
   bool fast_fp64 =
       false;  // at least a quarter of the FP32 rate. A hint: only a measurement can tell for sure
 };
+
+// Leaves out the PCI domain, which some drivers do not report.
+std::string pci_identity(u32 bus, u32 slot);
+
+// For the APIs that have no query for it. A target is such as "gfx90a" or "sm_90".
+bool target_has_fast_fp64(std::string_view target);
 
 inline constexpr u32 kVendorNvidia = 0x10DE;
 inline constexpr u32 kVendorAmd = 0x1002;

@@ -1,5 +1,7 @@
 // Runs copies, fills and launches in order, independently of other streams. One thread uses it at a time.
 // Both sides of a copy must have the same length: say `buffer.first(n)` to copy a part.
+//
+// With MERSENNE_TRACE=1 in the environment, each launch is waited for, timed and reported.
 #pragma once
 
 #include <array>
@@ -93,6 +95,7 @@ class Stream {
   u64 launched_ = 0;
   u64 finished_ = 0;
   bool busy_ = false;
+  bool trace_ = false;
 };
 
 }  // namespace mersenne::gpu

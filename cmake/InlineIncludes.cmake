@@ -1,0 +1,43 @@
+# cmake -DROOT=... -DSOURCE=... -DOUTPUT=... -P InlineIncludes.cmake
+# Writes a device program as one text, for OpenCL's compiler, and lists the files that went into it in OUTPUT.d.
+# Conditions and include guards are left for that compiler to act on.
+cmake_minimum_required(VERSION 3.22)
+
+function(inline_includes result path parents)
+  set(${result} "" PARENT_SCOPE)
+  get_property(files_read GLOBAL PROPERTY files_read)
+  file(READ ${ROOT}/${path} rest)
+  if(path IN_LIST parents OR (rest MATCHES "#pragma once" AND path IN_LIST files_read))
+    return()
+  endif()
+  set_property(GLOBAL APPEND PROPERTY files_read ${path})
+  string(REPLACE "#pragma once" "" rest "\n${rest}")
+
+  set(text "#line 1 \"${path}\"")
+  set(line 1)
+  while(rest MATCHES "\n *# *include +\"([^\"]+)\"[^\n]*")
+    set(directive "${CMAKE_MATCH_0}")
+    inline_includes(included ${CMAKE_MATCH_1} "${parents};${path}")
+    string(FIND "${rest}" "${directive}" start)
+    string(LENGTH "${directive}" length)
+    math(EXPR end "${start} + ${length}")
+    string(SUBSTRING "${rest}" 0 ${start} before)
+    string(SUBSTRING "${rest}" ${end} -1 rest)
+    string(REGEX REPLACE "[^\n]+" "" newlines "${before}")
+    string(LENGTH "${newlines}" lines)
+    math(EXPR line "${line} + ${lines} + 1")
+    string(APPEND text "${before}\n${included}\n#line ${line} \"${path}\"")
+  endwhile()
+  set(${result} "${text}${rest}" PARENT_SCOPE)
+endfunction()
+
+inline_includes(text ${SOURCE} "")
+file(WRITE ${OUTPUT} "${text}")
+
+get_property(files_read GLOBAL PROPERTY files_read)
+list(REMOVE_DUPLICATES files_read)
+list(TRANSFORM files_read PREPEND ${ROOT}/)
+list(PREPEND files_read ${OUTPUT}:)
+list(TRANSFORM files_read REPLACE " " "\\\\ ")
+list(JOIN files_read " " rule)
+file(WRITE ${OUTPUT}.d "${rule}\n")

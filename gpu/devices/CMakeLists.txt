@@ -1,0 +1,8 @@
+mersenne_library(gpu_runtime core_system)
+foreach(backend CUDA HIP OPENCL)
+  if(MERSENNE_WITH_${backend})
+    string(TOLOWER ${backend} folder)
+    target_link_libraries(gpu_devices PRIVATE gpu_${folder})
+    target_compile_definitions(gpu_devices PRIVATE MERSENNE_WITH_${backend})
+  endif()
+endforeach()

@@ -1,0 +1,3 @@
+add_library(gpu_programs STATIC)
+target_link_libraries(gpu_programs PUBLIC gpu_runtime)
+mersenne_embed_programs(gpu_programs embedded_programs kernels/programs)

@@ -1,0 +1,1 @@
+mersenne_gpu_test(tests_support)

@@ -1,0 +1,83 @@
+// Many threads on one device, through a pool of slots.
+#include <atomic>
+#include <latch>
+#include <thread>
+
+#include "gpu/runtime/slot_pool.h"
+#include "tests/gpu/runtime/probes.h"
+
+namespace mersenne::gpu {
+namespace {
+
+constexpr u32 kSlots = 4;
+constexpr u32 kMostValues = 300;
+
+struct TransformSlot {
+  explicit TransformSlot(const std::shared_ptr<Device>& device)
+      : second_half(device->info().view_alignment * kMostValues / sizeof(u32)),
+        values(device, second_half + kMostValues),
+        host(device, kMostValues),
+        transform(probe(device, "transform")),
+        stream(device) {}
+
+  // Fills, copies, launches and checks, with data that no other job has.
+  bool run_job(u32 job, u32 launches) {
+    const u32 count = 1 + job * 37 % kMostValues;
+    const View<u32> view = values.view(job % 2 * second_half, count);
+    std::iota(host.begin(), host.end(), job);
+    stream.fill(view, job);
+    stream.upload(view.first(count / 2), host.first(count / 2));
+    for (u32 i = 0; i < launches; ++i)
+      transform(stream, {groups_for(count, 64), 64}, view, count, some_map(job + i));
+    stream.download(host.first(count), view);
+    stream.wait();
+    for (u32 at = 0; at < count; ++at) {
+      u32 expected = at < count / 2 ? job + at : job;
+      for (u32 i = 0; i < launches; ++i) expected = transformed(expected, some_map(job + i));
+      if (host[at] != expected) return false;
+    }
+    return true;
+  }
+
+  size_t second_half;
+  Buffer<u32> values;
+  Staging<u32> host;
+  Kernel transform;
+  Stream stream;
+};
+
+// All the threads exist before any starts work.
+void expect_right_jobs(const std::shared_ptr<Device>& device, u32 thread_count, u32 jobs_each, u32 launches) {
+  std::atomic<u32> slots_made = 0;
+  std::atomic<u32> right_jobs = 0;
+  SlotPool<TransformSlot> pool(kSlots, [&] {
+    ++slots_made;
+    return std::make_unique<TransformSlot>(device);
+  });
+  std::latch all_started(thread_count);
+  const auto work = [&](u32 thread) {
+    all_started.arrive_and_wait();
+    for (u32 job = thread * jobs_each; job < (thread + 1) * jobs_each; ++job) {
+      right_jobs += pool.lease()->run_job(job, launches) ? 1 : 0;
+    }
+  };
+  std::vector<std::jthread> threads;
+  threads.reserve(thread_count);
+  for (u32 thread = 0; thread < thread_count; ++thread) threads.emplace_back(work, thread);
+  threads.clear();
+  EXPECT_EQ(right_jobs, thread_count * jobs_each);
+  EXPECT_LE(slots_made, kSlots);
+}
+
+class Threads : public DeviceTest {};
+class ThreadsFull : public DeviceTest {};
+
+TEST_P(Threads, HundredsShareOneDevice) { expect_right_jobs(device(), 512, 2, 2); }
+TEST_P(ThreadsFull, SixteenThousandShareOneDevice) { expect_right_jobs(device(), 16384, 1, 1); }
+TEST_P(ThreadsFull, SoakOfAHundredThousandLaunches) { expect_right_jobs(device(), 16, 1600, 4); }
+
+ON_EVERY_DEVICE(Threads);
+ON_EVERY_DEVICE(ThreadsFull);
+
+}  // namespace
+}  // namespace mersenne::gpu

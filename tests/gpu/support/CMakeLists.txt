@@ -1,0 +1,1 @@
+mersenne_library(gpu_devices GTest::gtest)
