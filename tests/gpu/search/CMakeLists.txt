@@ -1,0 +1,1 @@
+mersenne_gpu_test(core_check gpu_search)
