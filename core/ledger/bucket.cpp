@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <utility>
 
 #include "core/base/errors.h"
 
@@ -12,6 +14,7 @@ namespace {
 constexpr std::array kStoredMethods{ProofMethod::LucasLehmer, ProofMethod::Prp};
 constexpr std::array kStoredStatuses{ProofStatus::Prime, ProofStatus::ProbablePrime, ProofStatus::Composite};
 
+constexpr UInt256 kZero;
 constexpr u64 kBucketWidth = u64{1} << kBucketBits;
 constexpr unsigned kMostKBits = kCandidateBits - 2;  // as 2kp < 2^256
 
@@ -19,25 +22,38 @@ void require_format(bool holds) {
   if (!holds) throw Fault("malformed ledger entry");
 }
 
-void put_number(std::string& out, u64 value) {
-  for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
-  out.push_back(static_cast<char>(value));
+// Writing goes through a bare pointer, into room that was made for the longest outcome.
+constexpr std::size_t kLongestNumber = 10;
+constexpr std::size_t kLongestK = 37;
+constexpr std::size_t kSpareRoom = 256;  // enough to edit a usual entry without growing
+
+char* put_number(char* out, u64 value) {
+  for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
+  *out = static_cast<char>(value);
+  return out + 1;
 }
 
-void put_k(std::string& out, UInt256 value) {
-  require_format(value.fits_u64() || value.bit_width() <= kMostKBits);  // a k of 0 ends here too
-  for (; !value.fits_u64(); value = value / 0x80) out.push_back(static_cast<char>(value.low64() | 0x80));
-  put_number(out, value.low64());
+char* put_long_distance(char* out, UInt256 distance) {
+  require_format(distance.bit_width() <= kMostKBits);  // a k of 0 ends here too
+  for (; !distance.fits_u64(); distance = distance / 0x80)
+    *out++ = static_cast<char>(distance.low64() | 0x80);
+  return put_number(out, distance.low64());
 }
 
-u8 take_byte(std::string_view& in) {
+// Writes how far k lies above previous + step.
+inline char* put_k(char* out, const UInt256& k, const UInt256& previous, u64 step) {
+  if (k.fits_u64() && k.low64() >= step) return put_number(out, k.low64() - previous.low64() - step);
+  return put_long_distance(out, k - previous - step);
+}
+
+inline u8 take_byte(std::string_view& in) {
   require_format(!in.empty());
   const auto byte = static_cast<u8>(in.front());
   in.remove_prefix(1);
   return byte;
 }
 
-u64 take_number(std::string_view& in) {
+inline u64 take_number(std::string_view& in) {
   u64 value = 0;
   for (unsigned shift = 0;; shift += 7) {
     const u64 byte = take_byte(in);
@@ -47,8 +63,7 @@ u64 take_number(std::string_view& in) {
   }
 }
 
-// Reads a distance, and gives the k that lies so far above `base`.
-UInt256 take_k(std::string_view& in, const UInt256& base) {
+UInt256 take_long_k(std::string_view& in, const UInt256& base) {
   UInt256::Limbs limbs{};
   for (unsigned shift = 0;; shift += 7) {
     const u64 byte = take_byte(in);
@@ -62,9 +77,22 @@ UInt256 take_k(std::string_view& in, const UInt256& base) {
   return k;
 }
 
+inline UInt256 take_k(std::string_view& in, const UInt256& previous, u64 step) {
+  u64 distance = 0;
+  for (std::size_t i = 0; i < std::min<std::size_t>(in.size(), 9) && previous.fits_u64(); ++i) {
+    const auto byte = static_cast<u8>(in[i]);
+    distance |= u64{byte & 0x7FU} << 7 * i;
+    if (byte < 0x80) {
+      in.remove_prefix(i + 1);
+      return u128{previous.low64()} + step + distance;
+    }
+  }
+  return take_long_k(in, previous + step);
+}
+
 template <typename Table>
-void put_code(std::string& out, const Table& table, typename Table::value_type value) {
-  put_number(out, static_cast<u64>(std::find(table.begin(), table.end(), value) - table.begin()));
+char* put_code(char* out, const Table& table, typename Table::value_type value) {
+  return put_number(out, static_cast<u64>(std::find(table.begin(), table.end(), value) - table.begin()));
 }
 
 template <typename Table>
@@ -74,41 +102,41 @@ auto take_code(std::string_view& in, const Table& table) {
   return table[code];
 }
 
-void put_body(std::string& out, const LedgerEntry& entry) {
-  put_number(out, entry.searched.ranges().size());
-  UInt256 least = 1;
+std::size_t longest_body(const LedgerEntry& entry) {
+  return (2 + 5 * entry.verdicts.size()) * kLongestNumber +
+         (2 * entry.searched.ranges().size() + entry.factor_ks.size()) * kLongestK;
+}
+
+char* put_body(char* out, const LedgerEntry& entry) {
+  out = put_number(out, entry.searched.ranges().size());
+  const UInt256* previous = &kZero;
   for (const KRange& range : entry.searched.ranges()) {
-    put_k(out, range.first - least);
-    put_k(out, range.last - range.first);
-    least = range.last + 2;
+    out = put_k(out, range.first, *previous, 1);
+    out = put_k(out, range.last, range.first, 0);
+    previous = &range.last;
   }
-  put_number(out, entry.factor_ks.size());
-  least = 1;
-  for (const UInt256& k : entry.factor_ks) {
-    put_k(out, k - least);
-    least = k + 1;
-  }
+  out = put_number(out, entry.factor_ks.size());
+  previous = &kZero;
+  for (const UInt256& k : entry.factor_ks) out = put_k(out, k, *std::exchange(previous, &k), 1);
   for (const Verdict& verdict : entry.verdicts) {
-    put_code(out, kStoredMethods, verdict.method);
-    put_code(out, kStoredStatuses, verdict.status);
-    put_number(out, verdict.iterations);
-    put_number(out, verdict.res64 ? 1 : 0);
-    if (verdict.res64) put_number(out, *verdict.res64);
+    out = put_code(out, kStoredMethods, verdict.method);
+    out = put_code(out, kStoredStatuses, verdict.status);
+    out = put_number(out, verdict.iterations);
+    out = put_number(out, verdict.res64 ? 1 : 0);
+    if (verdict.res64) out = put_number(out, *verdict.res64);
   }
+  return out;
 }
 
 void take_body(std::string_view in, LedgerEntry& entry) {
-  UInt256 least = 1;
+  KRange range;
   for (u64 count = take_number(in); count > 0; --count) {
-    const UInt256 first = take_k(in, least);
-    const UInt256 last = take_k(in, first);
-    entry.searched.add({first, last});
-    least = last + 2;
+    range.first = take_k(in, range.last, 1);
+    range.last = take_k(in, range.first, 0);
+    entry.searched.add(range);
   }
-  least = 1;
-  for (u64 count = take_number(in); count > 0; --count) {
-    least = entry.factor_ks.emplace_back(take_k(in, least)) + 1;
-  }
+  UInt256 k;
+  for (u64 count = take_number(in); count > 0; --count) entry.factor_ks.push_back(k = take_k(in, k, 1));
   while (!in.empty()) {
     Verdict verdict{.exponent = entry.exponent};
     verdict.method = take_code(in, kStoredMethods);
@@ -164,8 +192,16 @@ bool BucketCursor::seek(u64 exponent) {
   return !at_end() && exponent_ == exponent;
 }
 
-BucketEditor::BucketEditor(u64 key, std::string_view old_bytes) : old_(key, old_bytes) {
-  bytes_.reserve(old_bytes.size() + 15);  // room for one more entry
+BucketEditor::BucketEditor(u64 key, std::string_view old_bytes)
+    : old_(key, old_bytes), buffer_(old_bytes.size() + kSpareRoom, 0) {}
+
+char* BucketEditor::room_for(std::size_t size) {
+  if (size_ + size > buffer_.size()) buffer_.resize(2 * (size_ + size));
+  return buffer_.data() + size_;
+}
+
+void BucketEditor::copy(std::string_view bytes) {
+  if (!bytes.empty()) size_ += bytes.copy(room_for(bytes.size()), bytes.size());
 }
 
 LedgerEntry& BucketEditor::edit(u64 exponent) {
@@ -173,7 +209,7 @@ LedgerEntry& BucketEditor::edit(u64 exponent) {
   write_edited();
   const std::string_view before = old_.rest();
   const bool found = old_.seek(exponent);
-  bytes_.append(before.data(), before.size() - old_.rest().size());
+  copy(before.substr(0, before.size() - old_.rest().size()));
   edited_.exponent = exponent;
   if (found) {
     old_.read(edited_);
@@ -184,26 +220,22 @@ LedgerEntry& BucketEditor::edit(u64 exponent) {
 
 void BucketEditor::write_edited() {
   if (edited_.empty()) return;
-  put_number(bytes_, edited_.exponent % kBucketWidth);
-  bytes_.push_back(0);  // the body's size, which nearly always fits this byte
-  const std::size_t start = bytes_.size();
-  put_body(bytes_, edited_);
-  const std::size_t size = bytes_.size() - start;
-  if (size < 0x80) {
-    bytes_[start - 1] = static_cast<char>(size);
-  } else {
-    std::string long_size;
-    put_number(long_size, size);
-    bytes_.replace(start - 1, 1, long_size);
-  }
+  char* const heading = room_for(2 * kLongestNumber + longest_body(edited_));
+  char* const size_place = put_number(heading, edited_.exponent % kBucketWidth);
+  // The body's size nearly always takes one byte. If not, the body moves up.
+  char* body = size_place + 1;
+  const auto size = static_cast<std::size_t>(put_body(body, edited_) - body);
+  if (size >= 0x80)
+    body = static_cast<char*>(std::memmove(size_place + (std::bit_width(size) + 6) / 7, body, size));
+  put_number(size_place, size);
+  size_ = static_cast<std::size_t>(body - buffer_.data()) + size;
   edited_.clear();
 }
 
-std::string BucketEditor::finish() {
+std::string_view BucketEditor::finish() {
   write_edited();
-  bytes_.append(old_.rest());
-  if (bytes_.capacity() > bytes_.size() + 64) bytes_.shrink_to_fit();  // it may stay in the cache for long
-  return std::move(bytes_);
+  copy(old_.rest());
+  return {buffer_.data(), size_};
 }
 
 }  // namespace mersenne

@@ -51,14 +51,17 @@ class BucketEditor {
   // The entry to change, valid until the next call. Exponents must rise from call to call.
   LedgerEntry& edit(u64 exponent);
   // Entries that were left empty are gone.
-  std::string finish();
+  std::string_view finish();
 
  private:
+  char* room_for(std::size_t size);
+  void copy(std::string_view bytes);
   void write_edited();
 
   BucketCursor old_;
   LedgerEntry edited_;
-  std::string bytes_;
+  std::string buffer_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace mersenne

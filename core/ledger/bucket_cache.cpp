@@ -46,10 +46,10 @@ void BucketCache::edit(u64 key, const std::function<void(BucketEditor&)>& change
   Slot& slot = load(stripe, key);
   BucketEditor editor(key, *slot.bytes);
   change(editor);
-  std::string bytes = editor.finish();
+  const std::string_view bytes = editor.finish();
   if (bytes == *slot.bytes) return;
   held_bytes_ += bytes.size() - slot.bytes->size();
-  slot.bytes = std::make_shared<const std::string>(std::move(bytes));
+  slot.bytes = std::make_shared<const std::string>(bytes);
   if (!std::exchange(slot.dirty, true)) {
     stripe.dirty_keys.push_back(key);
     ++dirty_count_;

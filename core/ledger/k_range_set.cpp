@@ -20,6 +20,12 @@ bool lies_apart(const KRange& low, const KRange& high) {
 
 void KRangeSet::add(const KRange& range) {
   if (range.empty()) return;
+  // Nearly every range is an exponent's first, or goes on from its last.
+  if (ranges_.empty()) return ranges_.push_back(range);
+  if (UInt256& last = ranges_.back().last; last < range.first && last + 1 == range.first) {
+    last = range.last;
+    return;
+  }
   const auto first = std::partition_point(ranges_.begin(), ranges_.end(),
                                           [&](const KRange& held) { return lies_apart(held, range); });
   auto end = first;
