@@ -17,14 +17,12 @@ auto outcome_of(const Verdict& verdict) {
 
 bool says_composite(const Verdict& verdict) { return verdict.status == ProofStatus::Composite; }
 
-// A composite 2^p - 1 has a factor no larger than its square root.
-bool searched_to_root(const LedgerEntry& entry) {
-  if (entry.exponent >= 2 * kCandidateBits || entry.searched.empty()) return false;
-  const mpz_class root = sqrt((mpz_class(1) << entry.exponent) - 1);
-  return entry.searched.covers({1, (to_uint256(root) - 1) / (2 * entry.exponent)});
-}
-
 }  // namespace
+
+UInt256 last_k_to_root(u64 exponent) {
+  if (exponent > 2 * kCandidateBits) return UInt256::max();
+  return (to_uint256(sqrt((mpz_class(1) << exponent) - 1)) - 1) / (2 * exponent);
+}
 
 bool same_outcome(const Verdict& a, const Verdict& b) { return outcome_of(a) == outcome_of(b); }
 
@@ -77,9 +75,12 @@ std::optional<Verdict> LedgerEntry::verdict(ProofMethod method) const {
   return *found;
 }
 
+bool LedgerEntry::prime_by_search() const {
+  return factor_ks.empty() && !searched.empty() && searched.covers({1, last_k_to_root(exponent)});
+}
+
 bool LedgerEntry::proved_prime() const {
-  if (!factor_ks.empty()) return false;
-  if (searched_to_root(*this)) return true;
+  if (prime_by_search()) return true;
   const auto is_proof = [](const Verdict& held) { return held.status == ProofStatus::Prime; };
   return std::any_of(verdicts.begin(), verdicts.end(), is_proof) && !in_dispute();
 }

@@ -33,11 +33,16 @@ struct LedgerEntry {
   // The verdict of this method, unless another verdict or a factor contradicts it.
   std::optional<Verdict> verdict(ProofMethod method) const;
 
-  // By Lucas-Lehmer, or by a search from k = 1 past the square root.
+  // A search from k = 1 passed the square root, and found nothing.
+  bool prime_by_search() const;
+  // By that, or by Lucas-Lehmer.
   bool proved_prime() const;
   // By a test. There may be a factor too.
   bool tested_composite() const;
 };
+
+// The last k whose candidate is at most the square root of 2^p - 1; max() if that is out of reach.
+UInt256 last_k_to_root(u64 exponent);
 
 // Whether two tests agree in all that the ledger keeps of them.
 bool same_outcome(const Verdict& a, const Verdict& b);
