@@ -29,7 +29,7 @@ void refuse_to_destroy(const fs::path& target, std::string_view name, const Argu
     }
   }
   if (const auto ledger = ledger_path(arguments)) {
-    for (const char* suffix : {"", "-wal", "-shm", "-journal", ".lock"}) {
+    for (const char* suffix : {"", "-journal", "-lock", "-salvage"}) {
       if (same_file(target, ledger->native() + suffix)) {
         throw UsageError(fmt::format("{} would overwrite the ledger {}", name, ledger->native()));
       }
