@@ -47,10 +47,10 @@ InstructionSet describe(std::string_view name) {
 #if HWY_NATIVE_FMA  // without it, MulAdd rounds twice and nothing in fp64.h is exact
   kernels = {kernel_of<OneDouble>(), kernel_of<TwoDoubles<true>>(), kernel_of<TwoDoubles<false>>()};
 #endif
-  kernels.insert(kernels.end(),
-                 {kernel_of<Montgomery30<2>>(), kernel_of<Montgomery30<3>>(), kernel_of<Montgomery30<4>>()});
+  kernels.insert(kernels.end(), {kernel_of<MontgomeryLimbs<2>>(), kernel_of<MontgomeryLimbs<3>>(),
+                                 kernel_of<MontgomeryLimbs<4>>()});
 #if HWY_TARGET == HWY_AVX3
-  if (name == "avx512-ifma") kernels.push_back(kernel_of<Montgomery52>());
+  if (name == "avx512-ifma") kernels.push_back(kernel_of<MontgomeryIfma>());
 #endif
   std::ranges::stable_sort(kernels, {}, &PoweringKernel::cycles_per_squaring);
   return {name, kernels, {&start_piece, &start_class, &sieve_segment, &list_survivors}};
@@ -64,14 +64,20 @@ namespace mersenne::cpu {
 std::span<const InstructionSet> supported_instruction_sets() {
   static const std::vector<InstructionSet> supported = [] {
     std::vector<InstructionSet> sets;
+#if HWY_TARGETS & (HWY_AVX2 | HWY_AVX3)
+    // Highway's own detection would link its library, which spends milliseconds timing a clock as it loads.
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+#endif
 #if HWY_TARGETS & HWY_AVX3
-    if (hwy::SupportedTargets() & HWY_AVX3) {
+    if (avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
       if (__builtin_cpu_supports("avx512ifma")) sets.push_back(N_AVX3::describe("avx512-ifma"));
       sets.push_back(N_AVX3::describe("avx512"));
     }
 #endif
 #if HWY_TARGETS & HWY_AVX2
-    if (hwy::SupportedTargets() & HWY_AVX2) sets.push_back(N_AVX2::describe("avx2"));
+    if (avx2) sets.push_back(N_AVX2::describe("avx2"));
 #endif
     sets.push_back(HWY_STATIC_DISPATCH(describe)(HWY_TARGET == HWY_NEON ? "neon" : "baseline"));
     return sets;

@@ -29,7 +29,7 @@ class PieceSearch {
  private:
   // Survivors are listed from this many words at a time, and powered once there is a batch of them.
   static constexpr u32 kListedWords = 32;
-  static constexpr u32 kBatchSize = 1024;
+  static constexpr u32 kBatchSize = 768;
   static constexpr u32 kMostSurvivors = kBatchSize + 64 * kListedWords;
 
   void list_classes(u128 first_k);

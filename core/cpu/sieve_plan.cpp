@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 #include "core/cpu/sieve_state.h"
 
@@ -11,32 +10,40 @@ namespace {
 
 constexpr std::array<u32, kWheels.size()> kSearchedClasses = {2, 4, 16, 96, 960};
 
-double knob(const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
-// Measured costs in cycles.
-const double kRootCycles = knob("ROOT", 30);     // for each prime of a piece
-const double kVisitCycles = knob("VISIT", 1.5);  // for each prime in each segment
-const double kStrikeCycles = knob("STRIKE", 2);
-const double kMinClass = knob("MINCLASS", 4);
-const double kLimit = knob("LIMIT", 0);
+// Measured costs in cycles. The optimum is flat, so they serve for any CPU.
+constexpr double kRootCycles = 25;  // for each prime of a piece
+constexpr double kVisitCycles = 3;  // for each prime in each segment
+constexpr double kStrikeCycles = 1.5;
+
+// A larger wheel leaves fewer positions, but every prime visits every class: classes must fill segments.
+u32 wheel_index_for(u64 count) {
+  u32 index = count < 2048 ? 0 : 1;
+  while (index + 1 < kWheels.size() && count / kWheels[index + 1] >= 2 * kSegmentBits) ++index;
+  return index;
+}
+
+// Mertens' theorem, at about the depth that this many k will get.
+double surviving_share(u64 count) {
+  return 0.81 / static_cast<double>(std::bit_width(std::clamp<u64>(count / 64, 8, 1 << 18)));
+}
 
 }  // namespace
 
 SievePlan plan_sieve(const PoweringKernel& kernel, u64 exponent, u64 count) {
-  // A larger wheel leaves fewer positions, but every prime visits every class: classes must fill segments.
-  u32 choice = count < 2048 ? 0 : 1;
-  while (choice + 1 < kWheels.size() && count / kWheels[choice + 1] >= kMinClass * kSegmentBits) ++choice;
-  const u32 wheel = kWheels[choice];
-  const double classes = kSearchedClasses[choice];
-  const double class_size = static_cast<double>(count) / wheel;
-  const double segments = classes * static_cast<double>(count / wheel / kSegmentBits + 1);
+  const u32 index = wheel_index_for(count);
+  const u32 wheel = kWheels[index];
+  const double positions = static_cast<double>(count) / wheel * kSearchedClasses[index];
+  const u64 segments = kSearchedClasses[index] * (count / wheel / kSegmentBits + 1);
+  const int squarings = std::max(static_cast<int>(std::bit_width(exponent)) - 5, 4);
 
-  // A prime l strikes 1/l of the positions. It pays while the tests that this saves outweigh its fixed cost.
-  const double test_cycles = kernel.cycles_per_squaring * std::max<int>(std::bit_width(exponent) - 4, 4);
-  const double alive = 0.5615 / (0.693 * (std::bit_width(count) + 2) * 0.6) * wheel / classes;  // Mertens
-  const double saved =
-      classes * class_size * std::max(alive * test_cycles - kStrikeCycles, 0.25 * alive * test_cycles);
-  const double limit = kLimit ? kLimit : saved / (kRootCycles + kVisitCycles * segments);
-  return {wheel, static_cast<u32>(std::min<double>(limit, kLargestSieveLimit))};
+  // A prime l spares 1/l of the tests, and strikes 1/l of the positions. It pays while the difference
+  // outweighs its fixed cost. A pattern prime's strikes are all but free.
+  const double test_cycles =
+      static_cast<double>(count) * surviving_share(count) * squarings * kernel.cycles_per_squaring;
+  const double fixed_cycles = kRootCycles + kVisitCycles * static_cast<double>(segments);
+  const double pattern_limit = std::min<double>(test_cycles / fixed_cycles, kPatternLimit);
+  const double strike_limit = (test_cycles - kStrikeCycles * positions) / fixed_cycles;
+  return {wheel, static_cast<u32>(std::clamp<double>(strike_limit, pattern_limit, kLargestSieveLimit))};
 }
 
 }  // namespace mersenne::cpu

@@ -5,19 +5,20 @@
 
 namespace mersenne::cpu {
 
-const SurvivorTable& survivor_table(u32 wheel) {
+const ClearBitTable& clear_bit_table(u32 scale) {
   static const auto tables = [] {
-    std::array<SurvivorTable, kWheels.size()> result{};
-    for (u32 index = 0; index < kWheels.size(); ++index) {
+    std::array<ClearBitTable, kWheels.size() + 1> result{};
+    for (u32 index = 0; index < result.size(); ++index) {
+      const u32 factor = index < kWheels.size() ? kWheels[index] : 1;
       for (u32 byte = 0; byte < 256; ++byte) {
         for (u32 bit = 0, count = 0; bit < 8; ++bit) {
-          if ((byte >> bit & 1) == 0) result[index][byte][count++] = kWheels[index] * bit;
+          if ((byte >> bit & 1) == 0) result[index][byte][count++] = factor * bit;
         }
       }
     }
     return result;
   }();
-  return tables[std::ranges::find(kWheels, wheel) - kWheels.begin()];
+  return tables[std::ranges::find(kWheels, scale) - kWheels.begin()];
 }
 
 SievePrimes::SievePrimes(u32 largest) : limit(largest) {

@@ -12,21 +12,15 @@
 
 namespace mersenne::cpu {
 
-#ifndef SEG
-#define SEG 18
-#endif
-#ifndef PAT
-#define PAT 320
-#endif
-inline constexpr u32 kSegmentBits = 1 << SEG;  // 32 KiB, the smallest common first-level cache
-inline constexpr u32 kPatternLimit = PAT;
-inline constexpr u32 kPatternRun = 256;  // bytes that are read from a pattern at once
-inline constexpr u32 kLargestSieveLimit = 1 << 22;
+inline constexpr u32 kSegmentBits = 1 << 18;  // 32 KiB, the smallest common first-level cache
+inline constexpr u32 kPatternLimit = 320;     // the patterns then take 25 KiB
+inline constexpr u32 kPatternRun = 256;       // bytes that are read from a pattern at once
+inline constexpr u32 kLargestSieveLimit = 1 << 21;
 inline constexpr std::array<u32, 5> kWheels = {4, 12, 60, 420, 4620};
 
-// For each wheel and each byte of a segment: wheel * i for its clear bits i, in order.
-using SurvivorTable = std::array<std::array<u32, 8>, 256>;
-const SurvivorTable& survivor_table(u32 wheel);
+// For each byte: scale * i for its clear bits i, in order, then zeros. The scale is 1 or a wheel.
+using ClearBitTable = std::array<std::array<u32, 8>, 256>;
+const ClearBitTable& clear_bit_table(u32 scale);
 
 // The odd primes up to a limit. Each array has kSlack further primes.
 struct SievePrimes {

@@ -13,7 +13,7 @@ HWY_INLINE Words doubled_power_word(const Doubles& x) { return bits_of(x + Doubl
 class OneDouble {
  public:
   static constexpr KernelSpec kSpec{"fp64-50", KernelFamily::Fp64, ResidueForm::DoubledPower, 0, 50};
-  static constexpr double kCyclesPerVector = 2.5;
+  static constexpr double kCyclesPerVector = 2.8;
 
   static Ladder ladder(u64 exponent, u32 q_bits) { return doubled_power_ladder(exponent, q_bits + 48); }
 
@@ -49,7 +49,7 @@ class TwoDoubles {
  public:
   static constexpr KernelSpec kSpec{kNarrow ? "fp64-74" : "fp64-92", KernelFamily::Fp64,
                                     ResidueForm::DoubledPower, kNarrow ? 50 : 74, kNarrow ? 74 : 92};
-  static constexpr double kCyclesPerVector = kNarrow ? 7 : 8;
+  static constexpr double kCyclesPerVector = kNarrow ? 10.7 : 12;
 
   static Ladder ladder(u64 exponent, u32 q_bits) { return doubled_power_ladder(exponent, q_bits - 2); }
 

@@ -6,10 +6,7 @@ namespace mersenne::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr u32 kLanes = hn::MaxLanes(hn::ScalableTag<u64>());
-#ifndef WAYS
-#define WAYS 4
-#endif
-inline constexpr u32 kWays = WAYS;
+inline constexpr u32 kWays = HWY_TARGET == HWY_AVX2 ? 3 : 4;  // AVX2 has only 16 registers
 inline constexpr u32 kGroupSize = kWays * kLanes;
 static_assert(kGroupSize <= kSlack);
 
@@ -23,6 +20,15 @@ struct Group {
   using Tag = hn::ScalableTag<T>;
 
   hn::Vec<Tag> way[kWays];
+
+  // GCC would copy the array in 16-byte pieces through memory.
+  Group() = default;
+  HWY_INLINE Group(const Group& other) { *this = other; }
+  HWY_INLINE Group& operator=(const Group& other) {
+#pragma GCC unroll 8
+    for (u32 i = 0; i < kWays; ++i) way[i] = other.way[i];
+    return *this;
+  }
 
   static HWY_INLINE Group all(T value) { MERSENNE_EACH_WAY(Group, hn::Set(Tag(), value)); }
 };

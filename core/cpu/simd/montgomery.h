@@ -19,15 +19,15 @@ HWY_INLINE Words inverse_power_word(const Words (&x)[kLimbs], const Words (&q)[k
 
 // Keeps x < 2q.
 template <int kLimbs>
-class Montgomery30 {
-  static constexpr int kBits = 30;
-  static constexpr std::string_view kNames[] = {"montgomery-57", "montgomery-87", "montgomery-96"};
+class MontgomeryLimbs {
+  static constexpr int kBits = kLimbs == 2 ? 31 : 30;
+  static constexpr std::string_view kNames[3] = {"montgomery-59", "montgomery-87", "montgomery-96"};
 
  public:
   static constexpr KernelSpec kSpec{kNames[kLimbs - 2], KernelFamily::Montgomery, ResidueForm::InversePower,
                                     kLimbs == 2 ? 0 : kBits*(kLimbs - 1) - 3,
                                     std::min(96, kBits* kLimbs - 3)};
-  static constexpr double kCyclesPerVector = 1.6 * kLimbs * kLimbs;
+  static constexpr double kCyclesPerVector = 2 * kLimbs * kLimbs;
 
   static Ladder ladder(u64 exponent, u32 /*q_bits*/) {
     return inverse_power_ladder(exponent, kBits * kLimbs);
@@ -87,7 +87,7 @@ class Montgomery30 {
 
 #if HWY_TARGET == HWY_AVX3
 // Two limbs for AVX-512 IFMA. Keeps x < 3q. The multiplier ignores bits above 52, so x_[0] keeps its carry.
-class Montgomery52 {
+class MontgomeryIfma {
   static constexpr int kBits = 52;
 
  public:

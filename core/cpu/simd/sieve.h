@@ -98,9 +98,8 @@ HWY_INLINE void lay_patterns(SieveState& state, u32 end, u32 size, bool last) {
     for (Cursor& cursor : std::span(cursors, count)) {
 #pragma GCC unroll 8
       for (u32 i = 0; i < kVectors; ++i) {
-        hn::Vec<Words::Tag> pattern;
-        std::memcpy(static_cast<void*>(&pattern), cursor.pattern + cursor.at + i * kLanes * 8, kLanes * 8);
-        struck[i] = hn::Or(struck[i], pattern);
+        const u8* bytes = cursor.pattern + cursor.at + i * kLanes * 8;
+        struck[i] = hn::Or(struck[i], hn::LoadU(words, reinterpret_cast<const u64*>(bytes)));
       }
       cursor.at += cursor.step;
       cursor.at = std::min(cursor.at, cursor.at - cursor.period);
@@ -129,14 +128,22 @@ inline void strike_multiples(SieveState& state, u32 first, u32 end, u32 size) {
     roots[index] = position;
   }
 
-  const hn::ScalableTag<i32> integers;
+  const hn::CappedTag<i32, 8> integers;
   const auto segment_end = hn::Set(integers, size);
   i32* HWY_RESTRICT last_strikes = state.last_strikes.data();
+  const ClearBitTable& lane_table = clear_bit_table(1);
   u32 count = 0, index = first;
   for (; index + hn::Lanes(integers) <= end; index += hn::Lanes(integers)) {
     const auto root = hn::LoadU(integers, roots + index);
     const auto inside = hn::Lt(root, segment_end);
-    count += hn::CompressStore(root, inside, integers, last_strikes + count);
+    // Highway 1.0's own Compress copies its table on each call under GCC.
+    u8 inside_bits[8] = {};
+    hn::StoreMaskBits(integers, inside, inside_bits);
+    const auto lanes =
+        hn::LoadU(hn::RebindToUnsigned<decltype(integers)>(), lane_table[inside_bits[0] ^ 0xff].data());
+    hn::StoreU(hn::TableLookupLanes(root, hn::IndicesFromVec(integers, lanes)), integers,
+               last_strikes + count);
+    count += std::popcount(inside_bits[0]);
     const auto next = hn::Add(root, hn::IfThenElseZero(inside, hn::LoadU(integers, primes + index)));
     hn::StoreU(hn::Sub(next, segment_end), integers, roots + index);
   }
@@ -165,7 +172,7 @@ inline void sieve_segment(SieveState& state, u32 size, bool last) {
 
 inline u32 list_survivors(std::span<const u64> struck, u32 first_offset, u32 wheel, u32* offsets) {
   const hn::CappedTag<u32, 8> integers;
-  const SurvivorTable& table = survivor_table(wheel);
+  const ClearBitTable& table = clear_bit_table(wheel);
   auto base = hn::Set(integers, first_offset);
   const auto step = hn::Set(integers, 8 * wheel);
   u32* next = offsets;
