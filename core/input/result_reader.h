@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "core/input/malformed_row.h"
 #include "core/rows/row.h"
 
 namespace mersenne {
@@ -28,7 +29,7 @@ class ResultReader {
   virtual ~ResultReader() = default;
 
   virtual ResultLayout layout() const = 0;
-  // Nothing at the end. A malformed row throws UsageError, naming the file and line; reading may go on.
+  // Nothing at the end. After a MalformedRow, reading may go on; any other UsageError is final.
   virtual std::optional<ListedResult> next() = 0;
   virtual std::optional<double> share_read() const = 0;
 };

@@ -1,0 +1,1 @@
+mersenne_library(core_check PkgConfig::primesieve TBB::tbb)
