@@ -1,0 +1,57 @@
+// The engines of one scan: which may take which work, how fast each is, and which have failed too often.
+// Not thread-safe.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string_view>
+
+#include "core/scan/scan_summary.h"
+#include "core/scan/unit_sizer.h"
+#include "core/scan/work_queue.h"
+#include "core/search/search_engine.h"
+
+namespace mersenne {
+
+enum class EngineRole { Chosen, Latecomer, Fallback, Gmp };
+
+struct RosterEntry {
+  std::shared_ptr<SearchEngine> engine;
+  EngineRole role;
+  bool on_host;  // its calls occupy cores
+  unsigned slots;
+  UnitSizer sizer;
+  EngineSummary summary;
+  unsigned busy = 0;
+  double strikes = 0;
+  bool has_overflowed = false;
+};
+
+class Roster {
+ public:
+  explicit Roster(unsigned cores) : cores_(cores) {}
+
+  const RosterEntry& add(std::shared_ptr<SearchEngine> engine, EngineRole role);
+
+  // The engine that should start on this work now, if any has a slot free.
+  RosterEntry* free_engine_for(const Work& work);
+  bool has_sound_engine(bool for_gmp) const;
+
+  // Of the engines that take new work, in cost a second.
+  double total_rate(bool for_gmp) const;
+
+  // These two tell the user what they do.
+  static void count_failure(RosterEntry& entry, std::string_view cause);
+  static void count_overflow(RosterEntry& entry);
+  static void count_success(RosterEntry& entry, double k_searched);
+
+  std::vector<EngineSummary> summaries() const;
+
+ private:
+  bool takes_new_work(const RosterEntry& entry) const;
+
+  unsigned cores_;
+  std::list<RosterEntry> entries_;  // devices first
+};
+
+}  // namespace mersenne
