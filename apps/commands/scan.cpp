@@ -11,6 +11,8 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/input/typed_number.h"
+#include "core/prove/prover.h"
+#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -61,6 +63,9 @@ int run_scan_command(const Arguments& arguments) {
                         .primality = numbers.get(),
                         .cycles = numbers.get(),
                         .orders = numbers.get()};
+  Prover prover({.stop_requested = stop_requested});
+  if (arguments.has("prove"))
+    services.prove = [&](u64 p) { return prover.prove({p}).status == ProofStatus::Prime; };
   run_watched_scan(*tasks_at_depth(*exponents, depth), output, request, services);
   output.commit();
   return 0;

@@ -7,6 +7,9 @@
 #include "apps/command.h"
 #include "apps/console.h"
 #include "apps/help.h"
+#include "apps/legacy/flags.h"
+#include "apps/legacy/legacy.h"
+#include "apps/spelling.h"
 #include "core/base/errors.h"
 #include "core/base/notice.h"
 #include "core/system/stop.h"
@@ -17,6 +20,21 @@ namespace {
 constexpr int kExitFault = 1;
 constexpr int kExitUsage = 2;
 constexpr int kExitSignalBase = 128;
+
+[[noreturn]] void refuse_leading_option(const std::string& flag) {
+  for (const Command& command : all_commands()) {
+    for (const OptionGroup& group : command.options) {
+      for (const Option& option : group.options) {
+        if (flag != "--" + option.name) continue;
+        throw UsageError(
+            fmt::format("{} goes after a command, as in: {} {} {}", flag, kProgramName, command.name, flag));
+      }
+    }
+  }
+  std::vector<std::string> known = legacy_flag_names();
+  known.insert(known.end(), {"--help", "--version"});
+  throw UsageError(fmt::format("unknown flag {}{}", flag, suggestion(flag, known)));
+}
 
 int dispatch(const std::vector<std::string>& words) {
   if (words.empty()) throw UsageError("a command is needed\n\n" + program_help());
@@ -31,6 +49,8 @@ int dispatch(const std::vector<std::string>& words) {
     print(version_line());
     return 0;
   }
+  if (is_legacy_flag(first)) return run_legacy_command_line(words);
+  if (first.starts_with('-')) refuse_leading_option(first.substr(0, first.find('=')));
   return run_command(command_named(first), rest);
 }
 

@@ -1,22 +1,14 @@
 #include "apps/options/devices.h"
 
-#include <algorithm>
-
-#include "core/base/text.h"
 #include "core/cpu/cpu_engine.h"
 #include "core/scan/scan.h"
-#include "gpu/numbers/gpu_number_engine.h"
 #include "gpu/search/gpu_search_engine.h"
 
 namespace mersenne {
-namespace {
-
-bool asks_for_the_cpu(std::string_view list) {
-  const std::vector<std::string> words = split_at(',', lower_case(list));
-  return std::any_of(words.begin(), words.end(), [](auto& word) { return word == "cpu" || word == "all"; });
-}
-
-}  // namespace
+namespace gpu {
+// Until gpu/numbers has its engine.
+static auto make_number_engine(const std::shared_ptr<Device>& /*device*/) { return make_cpu_number_engine(); }
+}  // namespace gpu
 
 OptionGroup device_options() {
   return {
@@ -45,8 +37,7 @@ std::optional<KernelFamily> kernel_from(const Arguments& arguments) {
 Devices::Devices(const Arguments& arguments)
     : Devices(arguments.text("device").value_or("auto"), arguments.number("threads", 1).value_or(0)) {}
 
-Devices::Devices(std::string_view list, u64 threads)
-    : request_(list), wants_cpu_(asks_for_the_cpu(list)), threads_(bounded_threads(threads)) {
+Devices::Devices(std::string_view list, u64 threads) : request_(list), threads_(bounded_threads(threads)) {
   if (names_a_gpu()) selection();
 }
 
@@ -69,7 +60,7 @@ SearchEngines Devices::search_engines() {
   } else if (!request_.cpu_only()) {
     engines.open_when_big = [this] { return gpu_search_engines(); };
   }
-  if (wants_cpu_) {
+  if (request_.includes_cpu()) {
     engines.chosen.push_back(make_cpu_engine(threads_));
   } else {
     engines.fallback = make_cpu_engine(threads_);

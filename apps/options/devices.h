@@ -49,7 +49,6 @@ class Devices {
   EngineList gpu_search_engines();
 
   gpu::DeviceRequest request_;
-  bool wants_cpu_;
   unsigned threads_;
   std::mutex mutex_;
   std::optional<gpu::DeviceSelection> selection_;

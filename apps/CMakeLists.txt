@@ -1,0 +1,37 @@
+# Commands register themselves from static objects, which a static library would drop: so each folder here
+# is an object library. `apps_all` is the program without main(), over every library in core/ and gpu/.
+add_library(apps_libraries INTERFACE)
+target_link_libraries(apps_libraries INTERFACE fmt::fmt)
+add_library(apps_all INTERFACE)
+target_link_libraries(apps_all INTERFACE apps_libraries Boost::program_options)
+
+add_executable(mersenne-scan main/main.cpp)
+target_link_libraries(mersenne-scan PRIVATE apps_all)
+set_target_properties(mersenne-scan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/*/CMakeLists.txt
+     ${PROJECT_SOURCE_DIR}/gpu/*/CMakeLists.txt)
+foreach(list ${lists})
+  get_filename_component(folder ${list} DIRECTORY)
+  string(REPLACE "/" "_" library ${folder})
+  if(TARGET ${library})
+    get_target_property(type ${library} TYPE)
+    if(type MATCHES "^(STATIC|INTERFACE)_LIBRARY$")
+      target_link_libraries(apps_libraries INTERFACE ${library})
+    else()
+      add_dependencies(mersenne-scan ${library})
+    endif()
+  endif()
+endforeach()
+
+foreach(folder . options commands legacy)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  string(REPLACE "." "base" objects apps_${folder})
+  if(sources)
+    add_library(${objects} OBJECT ${sources})
+    target_link_libraries(${objects} PRIVATE apps_libraries Boost::headers)
+    target_compile_options(${objects} PRIVATE -O1)  # no inner loop lives here
+    target_sources(apps_all INTERFACE $<TARGET_OBJECTS:${objects}>)
+  endif()
+endforeach()
+target_compile_definitions(apps_base PRIVATE MERSENNE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,95 @@
+#include "apps/legacy/test_mode.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "apps/console.h"
+#include "apps/legacy/job.h"
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/ledger/ledger.h"
+#include "core/legacy/legacy_exponents.h"
+#include "core/legacy/row_check.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+constexpr u64 kExponentsPerThread = 3;
+constexpr u64 kMostTestThreads = 1'000'000;  // the rows wait in memory
+// The k that GMP tries again: about a second's worth in all, within these bounds for each row.
+constexpr u64 kKToTryInAll = u64{1} << 22;
+constexpr u64 kFewestKToTry = 16;
+constexpr u64 kMostKToTry = 10'000;
+
+struct KeptRows : RowSink {
+  void write(std::span<const Row> more) override { rows.insert(rows.end(), more.begin(), more.end()); }
+  std::vector<Row> rows;
+};
+
+KRange asked_of(const LegacySettings& settings, u64 exponent) {
+  return settings.depth_for(exponent).range_for(exponent);
+}
+
+void check_rows(const LegacySettings& settings, const std::vector<u64>& exponents,
+                const std::vector<Row>& rows) {
+  if (!std::equal(exponents.begin(), exponents.end(), rows.begin(), rows.end(),
+                  [](u64 exponent, const Row& row) { return exponent == row.exponent; })) {
+    throw Fault("the rows are not those of the exponents that were given");
+  }
+  const u64 k_to_try = std::clamp(kKToTryInAll / rows.size(), kFewestKToTry, kMostKToTry);
+  for (const Row& row : rows) {
+    throw_if_stop_requested();
+    if (row.status == Status::Skipped && settings.filters.skips(row.exponent)) continue;
+    const std::string problem = check_row(row, asked_of(settings, row.exponent), k_to_try);
+    if (!problem.empty())
+      throw Fault(fmt::format("wrong row for the exponent {}: {}", row.exponent, problem));
+  }
+}
+
+void record_rows(const LegacySettings& settings, const std::vector<Row>& rows, Ledger& ledger) {
+  std::vector<SearchedRange> searched;
+  std::vector<FoundFactor> factors;
+  for (const Row& row : rows) {
+    if (row.status == Status::Skipped || row.status == Status::CompositeExponent) continue;
+    searched.push_back({row.exponent, row.has_range() ? row.range : asked_of(settings, row.exponent)});
+    if (row.status == Status::Factored) factors.push_back({row.exponent, row.range.last});
+  }
+  ledger.record(searched, factors);
+  ledger.commit();
+}
+
+}  // namespace
+
+int run_test_mode(const LegacySettings& settings, ExponentSource& exponents, ResultsFile& results,
+                  ScanServices services) {
+  if (settings.threads > kMostTestThreads) {
+    throw UsageError(fmt::format("--threads: --test takes at most {}", kMostTestThreads));
+  }
+  const std::vector<u64> chosen = first_exponents(exponents, kExponentsPerThread * settings.threads);
+  if (chosen.empty())
+    throw UsageError("--test has no exponent to run: see --filter-p, --prime and --max-prime");
+  Ledger* const ledger = std::exchange(services.ledger, nullptr);
+  try {
+    KeptRows kept;
+    const auto start = std::chrono::steady_clock::now();
+    run_legacy_scan(settings, *exponents_from_list(chosen), kept, services);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    print(fmt::format("Test elapsed time: {:.3f} s\n", elapsed.count()));
+
+    check_rows(settings, chosen, kept.rows);
+    if (ledger != nullptr) record_rows(settings, kept.rows, *ledger);
+    std::erase_if(kept.rows, [&](const Row& row) { return results.held(row.exponent); });
+    results.write(kept.rows);
+  } catch (const Fault& fault) {
+    notice(fault.what());
+    print("FAIL\n");
+    return 1;
+  }
+  print("PASS\n");
+  return 0;
+}
+
+}  // namespace mersenne
