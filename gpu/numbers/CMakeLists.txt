@@ -1,0 +1,1 @@
+mersenne_library(core_numbers gpu_runtime gpu_programs)
