@@ -22,7 +22,9 @@ class BatchSearch {
         meter_(meter),
         open_(batch.inquiries.size()) {
     std::iota(open_.begin(), open_.end(), 0);
-    if (ledger_ != nullptr) latest_unsaved_.resize(open_.size());
+    if (ledger_ == nullptr) return;
+    latest_unsaved_.resize(open_.size());
+    unsaved_ranges_.reserve(open_.size());
   }
 
   void run() {

@@ -19,7 +19,10 @@ constexpr u64 kRoundGrowth = 32;
 constexpr u64 kLongestSpan = u64{1} << 62;
 
 bool is_tuned(u64 exponent, const UInt256& k) {
-  return exponent >= kSmallestTunedExponent && candidate_at(exponent, k).bit_width() <= kTunedCandidateBits;
+  if (exponent < kSmallestTunedExponent) return false;
+  // The usual case needs no product, as 2p < 2^64.
+  return k.bit_width() <= kTunedCandidateBits - 64 ||
+         candidate_at(exponent, k).bit_width() <= kTunedCandidateBits;
 }
 
 }  // namespace
@@ -30,18 +33,12 @@ Inquiry::Inquiry(u64 exponent, const KRange& asked, bool all_factors, LedgerEntr
     : exponent_(exponent),
       asked_(asked),
       open_{asked.first, std::min(asked.last, last_k_to_root(exponent))},
-      searched_(std::move(known.searched)),
-      factor_ks_(std::move(known.factor_ks)),
+      known_(std::move(known)),
       all_factors_(all_factors) {}
 
-void Inquiry::add_factor(const UInt256& k) {
-  const auto place = std::lower_bound(factor_ks_.begin(), factor_ks_.end(), k);
-  if (place == factor_ks_.end() || *place != k) factor_ks_.insert(place, k);
-}
-
 std::span<const UInt256> Inquiry::factors_in_range() const {
-  const auto first = std::lower_bound(factor_ks_.begin(), factor_ks_.end(), asked_.first);
-  return {first, std::upper_bound(first, factor_ks_.end(), asked_.last)};
+  const auto first = std::lower_bound(known_.factor_ks.begin(), known_.factor_ks.end(), asked_.first);
+  return {first, std::upper_bound(first, known_.factor_ks.end(), asked_.last)};
 }
 
 // A known factor is the smallest only once all below it is searched.
@@ -53,7 +50,7 @@ UInt256 Inquiry::last_needed() const {
 std::optional<Span> Inquiry::next_span() {
   do {
     const UInt256 last = last_needed();
-    if (const KRange* known = searched_.empty() ? nullptr : searched_.find(open_.first)) {
+    if (const KRange* known = known_.searched.empty() ? nullptr : known_.searched.find(open_.first)) {
       known_k_ += KRange{open_.first, std::min(known->last, last)}.size().to_double();
       open_.first = known->last + 1;
     }
@@ -64,11 +61,11 @@ std::optional<Span> Inquiry::next_span() {
 
 Span Inquiry::cut_span(UInt256 last) {
   const UInt256 first = open_.first;
-  for (const KRange& known : searched_.ranges()) {
+  for (const KRange& known : known_.searched.ranges()) {
     if (known.first > first) last = std::min(last, known.first - 1);
   }
   if (!needs_all_factors() && first < kLongestSpan) {
-    const UInt256 round_end = std::max<UInt256>((first - 1) * kRoundGrowth, kFirstRoundEnd);
+    const u128 round_end = std::max<u128>(u128{first.low64() - 1} * kRoundGrowth, kFirstRoundEnd);
     if (last > round_end * 2) last = round_end;
   }
   if (last - first >= kLongestSpan) last = first + (kLongestSpan - 1);
@@ -98,14 +95,14 @@ bool Inquiry::go_past_root() {
 
 void Inquiry::deduce_last_factor() {
   mpz_class rest = (mpz_class(1) << exponent_) - 1;
-  for (const UInt256& k : factor_ks_) {
+  for (const UInt256& k : known_.factor_ks) {
     mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), to_mpz(candidate_at(exponent_, k)).get_mpz_t());
   }
   if (rest > 1 && mpz_probab_prime_p(rest.get_mpz_t(), 1) == 0) {
     throw Fault(fmt::format("a factor of M{} below its square root was missed, in this run or in the ledger",
                             exponent_));
   }
-  if (rest > 1 && !factor_ks_.empty() && mpz_sizeinbase(rest.get_mpz_t(), 2) <= kCandidateBits) {
+  if (rest > 1 && !known_.factor_ks.empty() && mpz_sizeinbase(rest.get_mpz_t(), 2) <= kCandidateBits) {
     add_factor((to_uint256(rest) - 1) / (2 * exponent_));
   }
   phase_ = Phase::Deduced;

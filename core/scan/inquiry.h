@@ -22,8 +22,8 @@ class Inquiry {
 
   // The asked range up to here is searched, and its factors are added too.
   void start_above(const UInt256& k) { open_.first = k + 1; }
-  bool has_searched(const KRange& range) const { return searched_.covers(range); }
-  void add_factor(const UInt256& k);
+  bool has_searched(const KRange& range) const { return known_.searched.covers(range); }
+  void add_factor(const UInt256& k) { known_.add_factor(k); }
 
   // Nothing once the answer is known. A span must be searched, and its factors added, before the next call.
   // It lies wholly within the reach of the tuned engines, or wholly outside. Throws Fault if the search
@@ -48,9 +48,8 @@ class Inquiry {
 
   u64 exponent_;
   KRange asked_;
-  KRange open_;  // what this phase has not yet handed out
-  KRangeSet searched_;
-  std::vector<UInt256> factor_ks_;  // ascending
+  KRange open_;        // what this phase has not yet handed out
+  LedgerEntry known_;  // with the factors found since, but not their ranges
   double known_k_ = 0;
   bool all_factors_;
   Phase phase_ = Phase::UpToRoot;
