@@ -61,16 +61,14 @@ class Binding {
                                            local_memory_bytes_ - static_local_bytes));
   }
 
-  std::optional<std::vector<size_t>> parameter_sizes(CUfunction function) const {
+  std::optional<size_t> parameter_size(CUfunction function, size_t index) const {
     if (api_.parameter_info == nullptr) return std::nullopt;
-    std::vector<size_t> sizes;
     size_t offset = 0;
     size_t size = 0;
-    CUresult result = CUDA_SUCCESS;
-    while ((result = api_.parameter_info(function, sizes.size(), &offset, &size)) == CUDA_SUCCESS)
-      sizes.push_back(size);
-    if (result != CUDA_ERROR_INVALID_VALUE) return std::nullopt;  // which marks the end of the list
-    return sizes;
+    make_current();
+    const CUresult result = api_.parameter_info(function, index, &offset, &size);
+    if (result == CUDA_ERROR_INVALID_VALUE) return 0;
+    return result == CUDA_SUCCESS ? std::optional(size) : std::nullopt;
   }
 
  private:

@@ -39,7 +39,7 @@ class Binding {
     return on_nvidia_ ? program.cuda_image : program.hip_image;
   }
   static void prepare(hipFunction_t /*function*/, int /*static_local_bytes*/) {}
-  static std::optional<std::vector<size_t>> parameter_sizes(hipFunction_t /*function*/) {
+  static std::optional<size_t> parameter_size(hipFunction_t /*function*/, size_t /*index*/) {
     return std::nullopt;
   }
 

@@ -5,12 +5,11 @@
 //   void make_current() const;                       // on the calling thread; reports no error
 //   std::string_view image_of(const Program&) const;
 //   void prepare(Api::Function, int static_local_bytes) const;
-//   std::optional<std::vector<size_t>> parameter_sizes(Api::Function) const;
+//   std::optional<size_t> parameter_size(Api::Function, size_t index) const;  // 0 past the last
 //
 // The current device is per thread and work moves between threads, so every call makes its device current.
 #pragma once
 
-#include <algorithm>
 #include <cstring>
 #include <optional>
 #include <string>
@@ -91,19 +90,20 @@ class ModuleApiContext final : public driver::Context {
     u32 static_local_bytes() const override { return static_bytes; }
 
     // The driver reads as many bytes as the kernel declares, whatever it was given.
-    void check(std::span<const driver::Argument> arguments) const {
-      const auto size_of = [](const driver::Argument& a) {
-        return a.value ? a.value_bytes : sizeof(Address);
-      };
-      if (parameter_sizes && !std::ranges::equal(arguments, *parameter_sizes, {}, size_of)) {
-        throw driver::DriverError("the arguments do not match its parameters",
-                                  driver::DriverError::Kind::Passing);
+    void check(const Binding& binding, std::span<const driver::Argument> arguments) {
+      for (size_t i = 0; i < arguments.size(); ++i) {
+        if (i == parameter_sizes.size()) parameter_sizes.push_back(binding.parameter_size(handle, i));
+        const size_t size = arguments[i].value ? arguments[i].value_bytes : sizeof(Address);
+        if (parameter_sizes[i].value_or(size) != size) {
+          throw driver::DriverError("the arguments do not match its parameters",
+                                    driver::DriverError::Kind::Passing);
+        }
       }
     }
 
     void** pack(std::span<const driver::Argument> arguments) {
       addresses.resize(arguments.size());
-      pointers.resize(arguments.size());
+      pointers.assign(arguments.size() + 1, nullptr);  // the driver refuses a null, should it want one more
       for (size_t i = 0; i < arguments.size(); ++i) {
         addresses[i] = address_of(arguments[i].region);
         pointers[i] = arguments[i].value ? const_cast<void*>(arguments[i].value) : &addresses[i];
@@ -114,7 +114,7 @@ class ModuleApiContext final : public driver::Context {
     typename Api::Function handle{};  // owned by its module
     int most_threads = 0;
     int static_bytes = 0;
-    std::optional<std::vector<size_t>> parameter_sizes;  // where the driver tells
+    std::vector<std::optional<size_t>> parameter_sizes;  // where the driver tells
     std::vector<Address> addresses;
     std::vector<void*> pointers;
   };
@@ -134,7 +134,6 @@ class ModuleApiContext final : public driver::Context {
       owner.call(&Api::function_attribute, &function->most_threads, Api::kLargestGroup, function->handle);
       owner.call(&Api::function_attribute, &function->static_bytes, Api::kStaticLocalBytes, function->handle);
       owner.binding_.prepare(function->handle, function->static_bytes);
-      function->parameter_sizes = owner.binding_.parameter_sizes(function->handle);
       return function;
     }
   };
@@ -165,7 +164,7 @@ class ModuleApiContext final : public driver::Context {
     void launch(driver::Function& any_function, const LaunchShape& shape,
                 std::span<const driver::Argument> arguments) override {
       auto& function = static_cast<Function&>(any_function);
-      function.check(arguments);
+      function.check(this->context.binding_, arguments);
       this->context.call(&Api::launch, function.handle, shape.groups, 1U, 1U, shape.group_size, 1U, 1U,
                          shape.local_bytes, this->handle, function.pack(arguments), nullptr);
     }

@@ -12,6 +12,9 @@
 namespace mersenne::gpu {
 namespace {
 
+// NVIDIA's drivers spin once about 1,000 launches are queued, and others queue without bound.
+constexpr u64 kMostLaunchesInFlight = 512;
+
 bool trace_requested() {
   const char* value = std::getenv("MERSENNE_TRACE");
   return value != nullptr && *value != '\0' && std::string_view(value) != "0";
@@ -112,6 +115,7 @@ void Stream::launch(const std::string& kernel, driver::Function& function, const
     record.shape = shape;
     enqueue("launching", [&] { queue_->launch(function, shape, arguments); });
   };
+  if (launched_ - finished_ >= kMostLaunchesInFlight) wait();
   if (!trace_) return start();
 
   wait();

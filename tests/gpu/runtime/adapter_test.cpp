@@ -113,7 +113,7 @@ TEST_P(Adapter, RefusesWhatItCannotDoAndLivesOn) {
   const bool is_opencl = info.name.starts_with("opencl");
   const bool is_cuda_13 = info.driver >= "CUDA 13" && info.name.starts_with("cuda");
   if (is_opencl || is_cuda_13) {
-    EXPECT_THAT(fault_of([&] { store_at(stream, {1, 1}, values); }), HasSubstr("do not match"));
+    EXPECT_THAT(fault_of([&] { store_at(stream, {1, 1}, values); }), HasSubstr("probes.store_at"));
     EXPECT_THAT(fault_of([&] {
                   store_at(stream, {1, 1}, values, u64{0}, u64{0});
                 }),

@@ -1,6 +1,8 @@
 // Many threads on one device, through a pool of slots.
+#include <sys/prctl.h>
+
 #include <atomic>
-#include <latch>
+#include <future>
 #include <thread>
 
 #include "gpu/runtime/slot_pool.h"
@@ -54,9 +56,11 @@ void expect_right_jobs(const std::shared_ptr<Device>& device, u32 thread_count, 
     ++slots_made;
     return std::make_unique<TransformSlot>(device);
   });
-  std::latch all_started(thread_count);
+  // Not a std::latch: its waiters spin for as long as others keep arriving.
+  std::promise<void> start;
+  const std::shared_future<void> all_started = start.get_future();
   const auto work = [&](u32 thread) {
-    all_started.arrive_and_wait();
+    all_started.wait();
     for (u32 job = thread * jobs_each; job < (thread + 1) * jobs_each; ++job) {
       right_jobs += pool.lease()->run_job(job, launches) ? 1 : 0;
     }
@@ -64,6 +68,7 @@ void expect_right_jobs(const std::shared_ptr<Device>& device, u32 thread_count, 
   std::vector<std::jthread> threads;
   threads.reserve(thread_count);
   for (u32 thread = 0; thread < thread_count; ++thread) threads.emplace_back(work, thread);
+  start.set_value();
   threads.clear();
   EXPECT_EQ(right_jobs, thread_count * jobs_each);
   EXPECT_LE(slots_made, kSlots);
@@ -73,7 +78,16 @@ class Threads : public DeviceTest {};
 class ThreadsFull : public DeviceTest {};
 
 TEST_P(Threads, HundredsShareOneDevice) { expect_right_jobs(device(), 512, 2, 2); }
-TEST_P(ThreadsFull, SixteenThousandShareOneDevice) { expect_right_jobs(device(), 16384, 1, 1); }
+
+TEST_P(ThreadsFull, SixteenThousandShareOneDevice) {
+  // Linux 6.17 and later give a process as few as 16 futex buckets, and then a driver's locks wade through
+  // our sleepers: the test passes, but takes a minute. Older kernels refuse this call, and do not need it.
+  constexpr int kFutexHash = 78;
+  constexpr unsigned long kSetSlots = 1;
+  prctl(kFutexHash, kSetSlots, 1UL << 15, 0UL, 0UL);
+  expect_right_jobs(device(), 16384, 1, 1);
+}
+
 TEST_P(ThreadsFull, SoakOfAHundredThousandLaunches) { expect_right_jobs(device(), 16, 1600, 4); }
 
 ON_EVERY_DEVICE(Threads);

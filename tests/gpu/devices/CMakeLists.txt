@@ -1,0 +1,1 @@
+mersenne_test(gpu_devices tests_support)
