@@ -56,6 +56,15 @@ std::vector<Window> windows_for(const KernelSpec& kernel, u64 width) {
   return windows;
 }
 
+std::vector<Window> spread_over_divisors(std::vector<Window> windows, size_t most) {
+  if (windows.size() <= most) return windows;
+  std::erase_if(windows, [](const Window& window) { return window.divisor == nullptr; });
+  most = std::min(most, windows.size());
+  for (size_t i = 0; i < most; ++i) windows[i] = windows[(i + 1) * windows.size() / most - 1];
+  windows.resize(most);
+  return windows;
+}
+
 std::string check_divisors_found(std::span<const Window> windows, const SearchResult& result,
                                  const UnitVerdict& verdict) {
   for (u32 index = 0; index < windows.size(); ++index) {
@@ -107,13 +116,14 @@ std::span<const KnownDivisor> known_divisors() {
   return divisors;
 }
 
-KnownAnswerReport test_known_answers(SearchEngine& engine, const KernelSpec& kernel, u64 window) {
+KnownAnswerReport test_known_answers(SearchEngine& engine, const KernelSpec& kernel, u64 window,
+                                     size_t most_windows) {
   const bool exhaustive = window <= kExhaustiveWindow;
   // A wide window gives a handful of near misses.
   const unsigned match_bits = exhaustive ? 0 : std::min<unsigned>(std::bit_width(window) - 7, 32);
   KnownAnswerReport report;
   search_windows(engine, {.kernel = &kernel, .match_bits = match_bits, .sample_seed = window},
-                 windows_for(kernel, window), exhaustive, report);
+                 spread_over_divisors(windows_for(kernel, window), most_windows), exhaustive, report);
   return report;
 }
 

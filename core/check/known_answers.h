@@ -24,9 +24,12 @@ struct KnownAnswerReport {
 
 // Up to this width, every residue is compared with GMP and the whole sieve with the plain one.
 inline constexpr u64 kExhaustiveWindow = 1000;
+inline constexpr size_t kAllWindows = ~size_t{0};
 
 // Searches `window` k around each known divisor in the kernel's range, and at both ends of that range. Wider
-// windows bring in larger wheels and deeper sieves. Throws Fault on a device error.
-KnownAnswerReport test_known_answers(SearchEngine& engine, const KernelSpec& kernel, u64 window);
+// windows bring in larger wheels and deeper sieves; `most_windows` then picks a few divisors, evenly. Throws
+// Fault on a device error.
+KnownAnswerReport test_known_answers(SearchEngine& engine, const KernelSpec& kernel, u64 window,
+                                     size_t most_windows = kAllWindows);
 
 }  // namespace mersenne

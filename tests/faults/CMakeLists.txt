@@ -1,0 +1,1 @@
+mersenne_test(core_scan core_check core_cpu core_ledger core_selftest core_verify tests_support)
