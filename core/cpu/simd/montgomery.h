@@ -22,11 +22,12 @@ template <int kLimbs>
 class MontgomeryLimbs {
   static constexpr int kBits = kLimbs == 2 ? 31 : 30;
   static constexpr std::string_view kNames[3] = {"montgomery-59", "montgomery-87", "montgomery-96"};
+  static constexpr unsigned kEdges[4] = {0, 59, 87, 96};
+  static_assert(kEdges[kLimbs - 1] + 3 <= kBits * kLimbs, "the radix must be at least 8q");
 
  public:
   static constexpr KernelSpec kSpec{kNames[kLimbs - 2], KernelFamily::Montgomery, ResidueForm::InversePower,
-                                    kLimbs == 2 ? 0 : kBits*(kLimbs - 1) - 3,
-                                    std::min(96, kBits* kLimbs - 3)};
+                                    kEdges[kLimbs - 2], kEdges[kLimbs - 1]};
   static constexpr double kCyclesPerVector = 2 * kLimbs * kLimbs;
 
   static Ladder ladder(u64 exponent, u32 /*q_bits*/) {
@@ -93,7 +94,7 @@ class MontgomeryIfma {
  public:
   static constexpr KernelSpec kSpec{"montgomery-ifma", KernelFamily::Montgomery, ResidueForm::InversePower, 0,
                                     96};
-  static constexpr double kCyclesPerVector = 6.9;
+  static constexpr double kCyclesPerVector = 11;
 
   static Ladder ladder(u64 exponent, u32 /*q_bits*/) { return inverse_power_ladder(exponent, 2 * kBits); }
 
