@@ -17,9 +17,6 @@
 namespace mersenne {
 namespace {
 
-// Below this, the CPU has the cycles before a GPU has started.
-constexpr u64 kCyclesWorthAGpu = u64{1} << 26;
-
 OptionGroup scan_stage_options() {
   return {
       "Stages",

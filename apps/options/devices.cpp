@@ -1,14 +1,12 @@
 #include "apps/options/devices.h"
 
 #include "core/cpu/cpu_engine.h"
+#include "core/numbers/checked_numbers.h"
 #include "core/scan/scan.h"
+#include "gpu/numbers/gpu_number_engine.h"
 #include "gpu/search/gpu_search_engine.h"
 
 namespace mersenne {
-namespace gpu {
-// Until gpu/numbers has its engine.
-static auto make_number_engine(const std::shared_ptr<Device>& /*device*/) { return make_cpu_number_engine(); }
-}  // namespace gpu
 
 OptionGroup device_options() {
   return {
@@ -70,7 +68,8 @@ SearchEngines Devices::search_engines() {
 
 std::unique_ptr<NumberEngine> Devices::number_engine(JobSize size) {
   const bool on_gpu = (names_a_gpu() || size == JobSize::Big) && !selection().gpus.empty();
-  return on_gpu ? gpu::make_number_engine(selection().gpus.front()) : make_cpu_number_engine();
+  return on_gpu ? with_cpu_fallback(gpu::make_number_engine(selection().gpus.front()))
+                : make_cpu_number_engine();
 }
 
 EngineList Devices::each_search_engine() {

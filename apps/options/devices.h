@@ -23,6 +23,9 @@ std::optional<KernelFamily> kernel_from(const Arguments& arguments);
 
 enum class JobSize { Small, Big };
 
+// Below this, the CPU has the cycles before a GPU has started.
+inline constexpr u64 kCyclesWorthAGpu = u64{1} << 26;
+
 // Thread-safe. It must outlive the SearchEngines that it gives.
 class Devices {
  public:

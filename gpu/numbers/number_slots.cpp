@@ -1,6 +1,7 @@
 #include "gpu/numbers/number_slots.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "gpu/programs/programs.h"
 
@@ -53,6 +54,8 @@ CycleSlot::CycleSlot(const std::shared_ptr<Device>& device)
       cycles_(device, kMostPrimes),
       stream_(device) {
   stream_.write(sieve_primes_, all_cycle_sieve_primes());
+  // Oclgrind sees a fill as initialising only a buffer that has once been written whole.
+  stream_.write(counts_, std::vector<u32>(kMostPrimes));
 }
 
 // A small prime has far more multiples than a large one, so the primes go in bands, each with as many
@@ -64,9 +67,9 @@ void CycleSlot::list_factors(const PrimeSegment& segment) {
   const std::span<const u32> sieve_primes = segment.sieve_primes();
   for (u32 first = 0, end = 0; first < sieve_primes.size(); first = end) {
     end = std::ranges::lower_bound(sieve_primes, sieve_primes[first] * kBandRatio) - sieve_primes.begin();
-    const u32 lanes = layout.positions / (sieve_primes[first] * kLongestWalk) + 1;
-    list_factors_(stream_, one_thread_each(list_factors_, (end - first) * lanes), layout,
-                  words_.first(segment.words.size()), sieve_primes_.first(end), first, end, lanes,
+    const u32 lane_bits = std::bit_width(layout.positions / (sieve_primes[first] * kLongestWalk));
+    list_factors_(stream_, one_thread_each(list_factors_, (end - first) << lane_bits), layout,
+                  words_.first(segment.words.size()), sieve_primes_.first(end), first, end, lane_bits,
                   counts_.first(layout.prime_count), factors_.first(layout.prime_count * kMostListedFactors));
   }
 }

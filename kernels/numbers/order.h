@@ -5,6 +5,13 @@
 
 #include "kernels/numbers/factoring.h"
 
+// For n > 0: the quotient, or 0 if there is a remainder. It rounds up because `/` beside `%` compiles to an
+// instruction that Oclgrind lacks. The product is below n + divisor, so it cannot wrap round to n.
+FUNCTION u64 exact_quotient(u64 n, u64 divisor) {
+  const u64 quotient = (n - 1) / divisor + 1;
+  return quotient * divisor == n ? quotient : 0;
+}
+
 // `unfactored` is the part of the first multiple whose primes have not had their turn.
 typedef struct {
   u64 multiple;
@@ -13,8 +20,8 @@ typedef struct {
 
 FUNCTION OrderSearch divide_out_prime(OrderSearch search, u64 prime, OddModulus modulus) {
   bool shrinking = true;
-  while (search.unfactored % prime == 0) {
-    search.unfactored /= prime;
+  for (u64 rest = exact_quotient(search.unfactored, prime); rest != 0; rest = exact_quotient(rest, prime)) {
+    search.unfactored = rest;
     shrinking = shrinking && modular_power_of_two(search.multiple / prime, modulus) == modulus.one;
     if (shrinking) search.multiple /= prime;
   }
@@ -29,7 +36,7 @@ FUNCTION u64 carmichael_lambda(u64 n) {
     const u64 prime = some_prime_factor(n);
     if (prime == 0) return 0;
     u64 totient = prime - 1;
-    for (n /= prime; n % prime == 0; n /= prime) totient *= prime;
+    for (n /= prime; exact_quotient(n, prime) != 0; n /= prime) totient *= prime;
     const u64 common = gcd_with_odd(lambda, totient >> twos_in(totient)) << twos_in(lambda | totient);
     lambda = lambda / common * totient;
   }

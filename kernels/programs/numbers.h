@@ -9,10 +9,11 @@ KERNEL(64, 1) find_orders(GLOBAL const u64* odd_numbers, GLOBAL u64* orders, u32
   if (global_id() < count) orders[global_id()] = order_of_two(odd_numbers[global_id()]);
 }
 
-// Takes the sieve primes with an index in [first, end). `lanes` threads share the multiples of each.
+// Takes the sieve primes with an index in [first, end). 2^lane_bits threads share the multiples of each.
 KERNEL(64, 1)
 list_factors(CycleSegment segment, GLOBAL const PrimeWord* words, GLOBAL const u32* sieve_primes, u32 first,
-             u32 end, u32 lanes, GLOBAL u32* counts, GLOBAL u32* factors) {
+             u32 end, u32 lane_bits, GLOBAL u32* counts, GLOBAL u32* factors) {
+  const u32 lanes = 1U << lane_bits;
   const u32 which = first + global_id() / lanes;
   if (which >= end) return;
   const u32 sieve_prime = sieve_primes[which];

@@ -1,0 +1,75 @@
+// `cycles`: the order of 2 modulo every odd prime of a range. That is gigabytes of text, so each block is
+// formatted on the thread that computed it, and only the writing is serial.
+#include <fmt/core.h>
+#include <tbb/task_arena.h>
+
+#include <chrono>
+
+#include "apps/command.h"
+#include "apps/console.h"
+#include "apps/options/devices.h"
+#include "apps/options/output.h"
+#include "apps/progress.h"
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/numbers/cycle_stream.h"
+#include "core/numbers/cycle_text.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+// Returns the number of rows.
+u64 write_cycles(NumberEngine& engine, u64 first, u64 last, Output& output) {
+  ProgressBar bar("cycles", "primes");
+  u64 rows = 0;
+  output.write(kCycleHeader);
+  process_cycles(engine, first, last, [&](const std::vector<DivisorCycle>& cycles, u64 reached) {
+    return [&, text = cycle_rows(cycles), count = cycles.size(), reached] {
+      throw_if_stop_requested();
+      output.write(text);
+      rows += count;
+      bar.update(
+          {.work = static_cast<double>(rows),
+           .fraction = static_cast<double>(reached - first + 1) / static_cast<double>(last - first + 1)});
+    };
+  });
+  return rows;
+}
+
+int run_cycles(const Arguments& arguments) {
+  const std::optional<u64> limit = arguments.number("limit", 0, kLargestCycleDivisor);
+  if (!limit) throw UsageError("cycles needs --limit N, as in --limit 4M");
+  const u64 first = arguments.number("from", 0, *limit).value_or(0);
+  Output output(arguments);
+  Devices devices(arguments);
+  const auto started = std::chrono::steady_clock::now();
+  const auto engine =
+      devices.number_engine(*limit - first >= kCyclesWorthAGpu ? JobSize::Big : JobSize::Small);
+
+  const u64 rows = tbb::task_arena(static_cast<int>(devices.threads())).execute([&] {
+    return write_cycles(*engine, first, *limit, output);
+  });
+  output.commit();
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
+  inform(fmt::format("{} in {} on {}", counted(rows, "cycle"), duration_text(taken.count()), engine->name()));
+  return 0;
+}
+
+const CommandRegistration kCyclesCommand({
+    .name = "cycles",
+    .summary = "Prints the order of 2 modulo every odd prime up to a limit",
+    .description =
+        "Prints CSV with the columns divisor and cycle, ascending. A prime whose cycle is a prime p "
+        "divides 2^p - 1. Up to 2^32 there are 203 million rows, which take 4 GB.",
+    .examples = {"cycles --limit 100", "cycles --limit 2^32 --out cycles.csv"},
+    .options = {{"Range",
+                 {{"limit", "N", "The largest divisor, at most 2^40. Required."},
+                  {"from", "N", "The smallest divisor. Default: 3."}}},
+                output_options(),
+                device_options()},
+    .run = run_cycles,
+});
+
+}  // namespace
+}  // namespace mersenne

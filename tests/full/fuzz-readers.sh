@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Fuzzes the readers under ASan and UBSan: fuzz-readers.sh BUILD_FOLDER [SECONDS]
+# The corpus stays in the build folder, so each run goes on from the last.
+set -euo pipefail
+source=$(cd "$(dirname "$0")/../.." && pwd)
+build=$(realpath "$1")/fuzz
+seconds=${2:-60}
+
+if ! command -v clang++-16 >/dev/null ||
+  ! compgen -G "$(clang++-16 --print-runtime-dir)/libclang_rt.fuzzer*" >/dev/null; then
+  echo "skipped: it needs clang-16 and libclang-rt-16-dev"
+  exit 77
+fi
+
+cmake -S "$source" -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_BUILD_TYPE=Fuzz \
+  -DCMAKE_CXX_FLAGS="-O1 -D_GLIBCXX_ASSERTIONS" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
+  -DMERSENNE_SANITIZE=fuzzer-no-link,address,undefined >/dev/null
+cmake --build "$build" --target tests_fuzz
+
+mkdir -p "$build/corpus"
+cd "$build/corpus"
+printf '# list\n138,000,001\nM(31) // x\n1.27E+02\n="61"\n89.0\n' >list
+printf 'sep=;\r\nTitle;;\r\nn;Exponent;note\r\n7;138 000 001;"a;\r\n""b"""\r\nTotal;1\r\n' >table
+printf '# n p\n| n | p |\n|--|--|\n| 2 | 31 |\n(1 row)\n' >drawn
+printf '3 31 a\n5 61 b\n' >blanks
+printf 'exponent,status,factor,k_from,k_to\n11,factored,23,1,1\n67,no-factor,,1,9\n15,composite-exponent,,,\n' >ours
+printf 'p,divisor,searchedMersenne,detailedCheck,passedAllTests\n37,223,True,True,False\n61,0,True,False,True\n' >legacy
+printf '{"exponent":11,"status":"factored","factor":"23","k_from":"1","k_to":"1","n":[{"p":2}]}\n' >json
+printf '1.5e3+2^61-1_0k' >typed
+iconv -t UTF-16 table >wide
+gzip -c ours >gzipped
+cmake -E tar cf zipped --format=zip list
+cmake -E tar cJf tarred list
+
+"$build/tests/fuzz/tests_fuzz" -max_total_time="$seconds" -max_len=1024 -timeout=60 -verbosity=0 \
+  -print_final_stats=1 -artifact_prefix="$build/" .
