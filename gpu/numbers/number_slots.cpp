@@ -46,6 +46,7 @@ CycleSlot::CycleSlot(const std::shared_ptr<Device>& device)
       find_cycles_(device, embedded_program("numbers"), "find_cycles"),
       staged_(device, kMostPrimes),
       staged_words_(device, kMostWords),
+      zeros_(device, kMostPrimes),
       sieve_primes_(device, all_cycle_sieve_primes().size()),
       words_(device, kMostWords),
       primes_(device, kMostPrimes),
@@ -54,8 +55,6 @@ CycleSlot::CycleSlot(const std::shared_ptr<Device>& device)
       cycles_(device, kMostPrimes),
       stream_(device) {
   stream_.write(sieve_primes_, all_cycle_sieve_primes());
-  // Oclgrind sees a fill as initialising only a buffer that has once been written whole.
-  stream_.write(counts_, std::vector<u32>(kMostPrimes));
 }
 
 // A small prime has far more multiples than a large one, so the primes go in bands, each with as many
@@ -79,7 +78,7 @@ std::span<const u64> CycleSlot::run(const PrimeSegment& segment) {
   const PinnedSpan<u64> staged = stage<u64>(staged_, segment.primes);
   stream_.upload(primes_.first(count), staged);
   stream_.upload(words_.first(segment.words.size()), stage<PrimeWord>(staged_words_, segment.words));
-  stream_.zero(counts_.first(count));
+  stream_.upload(counts_.first(count), zeros_.first(count));  // Oclgrind takes a fill for uninitialised
   stream_.zero(cycles_.first(count));
   list_factors(segment);
   find_cycles_(stream_, one_thread_each(find_cycles_, count), primes_.first(count), counts_.first(count),

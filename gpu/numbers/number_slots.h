@@ -48,6 +48,7 @@ class CycleSlot {
   Kernel find_cycles_;
   Staging<u64> staged_;
   Staging<PrimeWord> staged_words_;
+  Staging<u32> zeros_;
   Buffer<u32> sieve_primes_;
   Buffer<PrimeWord> words_;
   Buffer<u64> primes_;
