@@ -1,0 +1,59 @@
+// `verify`: a second opinion on a results file or a ledger.
+#include "core/verify/verify.h"
+
+#include <fmt/core.h>
+
+#include "apps/command.h"
+#include "apps/console.h"
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/scan/scan.h"
+
+namespace mersenne {
+namespace {
+
+std::string verify_summary(const VerifyReport& report) {
+  std::string text = fmt::format("{}: rechecked {}, {}, and {}k in {}", counted(report.rows, "row"),
+                                 counted(report.factors, "factor"), counted(report.verdicts, "verdict"),
+                                 with_prefix(static_cast<double>(report.k_searched)),
+                                 counted(report.ranges_sampled, "range"));
+  if (report.unchecked > 0)
+    text += fmt::format("; {} could not be checked", counted(report.unchecked, "row"));
+  return text;
+}
+
+int run_verify(const Arguments& arguments) {
+  const VerifyRequest request{.path = arguments.operands().front(),
+                              .sample_k = arguments.number("sample").value_or(kDefaultSampleK),
+                              .seed = arguments.number("seed").value_or(0),
+                              .threads = bounded_threads(arguments.number("threads", 1).value_or(0))};
+  const VerifyReport report = verify_file(request, [](const std::string& problem) { print(problem + "\n"); });
+  inform(verify_summary(report));
+  if (report.wrong > 0)
+    throw Fault(fmt::format("{}: {}", request.path, counted(report.wrong, "wrong claim")));
+  if (report.unreadable > 0) {
+    throw UsageError(
+        fmt::format("{}: {} could not be read", request.path, counted(report.unreadable, "row")));
+  }
+  inform("nothing wrong was found");
+  return 0;
+}
+
+const CommandRegistration kVerifyCommand({
+    .name = "verify",
+    .summary = "Rechecks a results file or a ledger with GMP",
+    .operands = {.usage = "FILE", .least = 1, .most = 1},
+    .description =
+        "Checks every factor, repeats the small primality tests, and searches a sample of the ranges "
+        "again. Prints a line for each wrong row, and exits with 1 if there is one.\n"
+        "FILE is a ledger, or results as CSV, JSONL or in a layout of EvenPerfectBitScanner.",
+    .examples = {"verify results.csv", "verify mersenne-scan.db --sample 10e9 --seed 2"},
+    .options = {{"Sampling",
+                 {{"sample", "N", "Search N values of k in all. Default: 50M."},
+                  {"seed", "N", "Take another sample."},
+                  {"threads", "N", "Use at most N cores. Default: all of them."}}}},
+    .run = run_verify,
+});
+
+}  // namespace
+}  // namespace mersenne
