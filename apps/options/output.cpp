@@ -62,7 +62,8 @@ OptionGroup row_output_options() {
 
 Output::Output(const Arguments& arguments) {
   const std::string path = arguments.text("out").value_or("-");
-  if (path == "-") {
+  // Opened anew, /dev/stdout would lose its place in a file that the shell also writes.
+  if (path == "-" || path == "/dev/stdout") {
     refuse_to_destroy("/dev/stdout", "standard output", arguments);
     return;
   }

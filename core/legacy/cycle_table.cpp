@@ -74,6 +74,7 @@ CycleTableChange update_cycle_table(const std::filesystem::path& path, NumberEng
   std::vector<bool> present(cycles.size());
   CycleTableChange change;
   std::string bytes;
+  bytes.reserve(old_bytes.size());
   for (size_t offset = 0; offset + kEntryBytes <= old_bytes.size(); offset += kEntryBytes) {
     const DivisorCycle entry = entry_at(old_bytes, offset);
     const bool odd = entry.divisor % 2 == 1;

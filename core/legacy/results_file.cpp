@@ -29,7 +29,7 @@ std::string read_part(const std::filesystem::path& path, u64 offset, u64 count) 
 }
 
 bool is_whole_line(std::string_view line, ResultLayout layout) {
-  const std::vector<std::string> fields = split_at(',', lower_case(trimmed(line)));
+  const std::vector<std::string> fields = split_at(',', lower_case(trimmed(without_cr(line))));
   const std::string& last = fields.back();
   return fields.size() == split_at(',', header_of(layout)).size() &&
          (last == "true" || last == "false" || last == "passedalltests");
@@ -59,7 +59,7 @@ ResultLayout ResultsFile::read_header() {
   const std::string first_line = start.substr(0, start.find('\n'));
   crlf_ = first_line.ends_with('\r');
   for (const ResultLayout layout : {ResultLayout::Legacy, ResultLayout::LegacyWithoutDivisor}) {
-    if (lower_case(trimmed(first_line)) == lower_case(trimmed(header_of(layout)))) return layout;
+    if (lower_case(trimmed(without_cr(first_line))) == lower_case(trimmed(header_of(layout)))) return layout;
   }
   const std::string_view header = header_of(ResultLayout::Legacy);
   if (!header.starts_with(start)) {  // else there is no file, or no more than a part of the header

@@ -67,8 +67,8 @@ std::unordered_set<u64> parse_run_length_blacklist(std::string_view text, std::s
   bool may_be_header = true;
   for (const std::string& whole_line : split_at('\n', text)) {
     ++line_number;
-    const std::string_view line = without_remark(whole_line);
-    if (line.empty()) continue;
+    const std::string_view line = without_remark(without_cr(whole_line));
+    if (line.empty() || is_comment(line)) continue;
     const std::optional<u64> number = blacklisted_by(line);
     const bool header = may_be_header && line.find_first_of("0123456789") == std::string_view::npos;
     may_be_header = false;

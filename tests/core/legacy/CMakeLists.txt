@@ -1,0 +1,1 @@
+mersenne_test(core_legacy tests_support)
