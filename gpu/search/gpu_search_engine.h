@@ -12,12 +12,12 @@ namespace mersenne::gpu {
 struct SearchLimits {
   u32 segment_positions = ~0U;
   u32 class_positions = ~0U;  // in one job
-  u32 group_size = ~0U;
+
   u32 jobs = 1 << 15;     // uploaded at once
   u32 matches = 1 << 16;  // in one unit
   // A wheel is used once each of its classes holds this many positions. A larger wheel leaves less to
   // sieve, but cuts a range into shorter segments, which bear a shallower sieve.
-  u32 positions_for_wheel = 1 << 16;
+  u32 positions_for_wheel = 1 << 17;
   bool measure = true;  // whether the order of the kernels and the sieve's depth are tuned on the device
 };
 

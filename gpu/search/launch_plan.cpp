@@ -11,8 +11,6 @@
 namespace mersenne::gpu {
 namespace {
 
-constexpr u32 kScratchWordsBeforeSegment = SEARCH_MAX_GROUP_SIZE + 1;
-
 constexpr u64 divide_up(u64 a, u64 b) { return a / b + (a % b != 0); }
 
 // A prime pays while the tests that it saves outweigh its strikes, one look at it from each segment, and
@@ -20,8 +18,8 @@ constexpr u64 divide_up(u64 a, u64 b) { return a / b + (a % b != 0); }
 SievePlan plan_sieve(const SearchKernel& kernel, u64 exponent, u64 count, const SearchLimits& limits,
                      double depth) {
   constexpr double kStrikeCost = 8;
-  constexpr double kLookCost = 40;
-  constexpr double kRootCost = 900;
+  constexpr double kLookCost = 64;
+  constexpr double kRootCost = 1500;
   const Wheel* wheel = kWheels.data();
   while (wheel != &kWheels.back() && count / wheel[1].size >= limits.positions_for_wheel) ++wheel;
 
@@ -46,7 +44,7 @@ struct JobShape {
   u32 wheel;
   u32 sieve_limit;
   u32 segments;
-  u32 size_class;  // keeps short segments from taking the local memory and the threads of long ones
+  u32 size_class;  // keeps short segments from taking the local memory of long ones
 
   friend auto operator<=>(const JobShape&, const JobShape&) = default;
 };
@@ -105,8 +103,8 @@ PlannedLaunch launch_for(const JobShape& shape, const std::vector<SearchJob>& jo
   for (const SearchJob& job : jobs)
     positions = std::max(positions, longest_segment(job.full_turns, shape.segments));
   const u32 prime_count = primes_up_to(shape.sieve_limit, wheel);
-  // Lanes share a prime while each gets two strikes or more.
-  const u32 lane_primes = primes_up_to(std::min(shape.sieve_limit, positions / (2 * SEARCH_LANES)), wheel);
+  // Lanes share a prime while each gets four strikes or more.
+  const u32 lane_primes = primes_up_to(std::min(shape.sieve_limit, positions / (4 * SEARCH_LANES)), wheel);
   const u32 words = (positions + 31) / 32;
   return {.kernel = &search_kernel_of(*shape.kernel),
           .arguments = {.wheel = wheel.size,
@@ -120,8 +118,7 @@ PlannedLaunch launch_for(const JobShape& shape, const std::vector<SearchJob>& jo
                         .match_mask = static_cast<u32>((u64{1} << unit.match_bits) - 1),
                         .match_capacity = limits.matches,
                         .sample_group = ~0U},
-          .shape = {.group_size = std::clamp<u32>(std::bit_ceil(words / 4), SEARCH_LANES, limits.group_size),
-                    .local_bytes = static_cast<u32>(sizeof(u32)) * (kScratchWordsBeforeSegment + words)}};
+          .shape = {.group_size = SEARCH_GROUP_SIZE, .local_bytes = static_cast<u32>(sizeof(u32)) * words}};
 }
 
 // Takes a job, a class and a turn of the wheel from the seed. Going by the turn never gives an empty segment.
@@ -148,13 +145,12 @@ SearchLimits fit_to_device(SearchLimits limits, const DeviceInfo& device) {
   // that a unit has. NVIDIA's OpenCL allows 48 KiB of a larger store. Elsewhere two groups must do.
   const u32 allowed = device.local_memory_bytes;
   const bool has_more = device.vendor == kVendorNvidia && allowed <= 48 << 10;
-  const u32 bytes = allowed >= 96 << 10 ? std::min(allowed / 3, 68U << 10) : has_more ? allowed : allowed / 2;
+  const u32 bytes = allowed >= 96 << 10 ? std::min(allowed / 3, 74U << 10) : has_more ? allowed : allowed / 2;
   constexpr u32 kDriverBytes = 1024;
-  const u32 positions = 8 * (bytes - kDriverBytes) - 32 * kScratchWordsBeforeSegment;
+  const u32 positions = 8 * (bytes - kDriverBytes - SEARCH_FIXED_LOCAL_BYTES);
   limits.segment_positions = std::min({limits.segment_positions, positions, SEARCH_MAX_SEGMENT_POSITIONS});
   limits.class_positions = std::min(limits.class_positions, SEARCH_MAX_CLASS_POSITIONS);
-  limits.group_size =
-      std::bit_floor(std::min<u32>({limits.group_size, device.largest_group, SEARCH_MAX_GROUP_SIZE}));
+
   return limits;
 }
 

@@ -1,7 +1,6 @@
 #include "gpu/search/search_slot.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "gpu/programs/programs.h"
 #include "gpu/search/wheels.h"
@@ -76,14 +75,10 @@ void SearchSlot::launch(const PlannedLaunch& planned) {
   Entries& entries = entries_of(*planned.kernel);
   const SearchLaunch& arguments = planned.arguments;
   const View<SieveRoot> roots = roots_.first(arguments.job_count * arguments.roots_per_job);
-  const u32 root_group = std::min<u32>(entries.find_roots.largest_group(), SEARCH_MAX_GROUP_SIZE);
-  entries.find_roots(stream_, {groups_for(roots.size(), root_group), root_group}, arguments, jobs_,
-                     tables_.primes, roots);
-
-  LaunchShape shape = planned.shape;
-  shape.group_size = std::min(shape.group_size, std::bit_floor(entries.search_segments.largest_group()));
-  if (shape.group_size < SEARCH_LANES) throw Fault(device_->info().name + " cannot run groups of 32 threads");
-  entries.search_segments(stream_, shape, arguments, jobs_, tables_.classes, roots, counters_, matches_);
+  entries.find_roots(stream_, {groups_for(roots.size(), SEARCH_GROUP_SIZE), SEARCH_GROUP_SIZE}, arguments,
+                     jobs_, tables_.primes, roots);
+  entries.search_segments(stream_, planned.shape, arguments, jobs_, tables_.classes, roots, counters_,
+                          matches_);
 }
 
 std::vector<Match> SearchSlot::read_matches(size_t count) {

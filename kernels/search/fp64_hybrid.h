@@ -11,6 +11,8 @@
 #include "kernels/search/candidate.h"
 #include "kernels/search/fp64.h"
 
+#define SQUARE_TAKES_QUOTIENT
+
 typedef struct {
   double q1;
   double q0;  // |q0| <= 2^31
@@ -64,8 +66,7 @@ FUNCTION Quotient divide_square(Residue x, Modulus m) {
   return n;
 }
 
-FUNCTION Residue square(Residue x, Modulus m, bool doubles) {
-  const Quotient n = divide_square(x, m);
+FUNCTION Residue square(Residue x, Quotient n, Modulus m, bool doubles) {
   Residue next;
 
   // b' + 2^31, placed in a double whose unit is 2, or 4 when doubling.

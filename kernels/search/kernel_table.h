@@ -29,9 +29,9 @@ inline constexpr std::array<SearchKernel, 7> kSearchKernels{{
     {{"fp64_68", KernelFamily::Fp64, ResidueForm::DoubledPower, 50, 68}, 0, 36},
     {{"fp64_82", KernelFamily::Fp64, ResidueForm::DoubledPower, 68, 82}, 0, 34},
     {{"fp64_92", KernelFamily::Fp64, ResidueForm::DoubledPower, 82, 92}, 0, 58},
-    {{"montgomery_57", KernelFamily::Montgomery, ResidueForm::InversePower, 4, 57}, 60, 40},
-    {{"montgomery_87", KernelFamily::Montgomery, ResidueForm::InversePower, 57, 87}, 90, 84},
-    {{"montgomery_96", KernelFamily::Montgomery, ResidueForm::InversePower, 87, 96}, 96, 130},
+    {{"montgomery_57", KernelFamily::Montgomery, ResidueForm::InversePower, 4, 57}, 60, 55},
+    {{"montgomery_87", KernelFamily::Montgomery, ResidueForm::InversePower, 57, 87}, 90, 120},
+    {{"montgomery_96", KernelFamily::Montgomery, ResidueForm::InversePower, 87, 96}, 96, 180},
 }};
 
 }  // namespace mersenne

@@ -8,9 +8,10 @@
 #include "kernels/dialect.h"
 #include "kernels/search/ladder.h"
 
-#define SEARCH_MAX_GROUP_SIZE 256
-#define SEARCH_LANES 32        // threads that share a middling prime; a group is a power of two of them
-#define SEARCH_TINY_PRIMES 16  // struck a word at a time
+#define SEARCH_GROUP_SIZE 256U  // a constant, which saves registers and address arithmetic
+#define SEARCH_FIXED_LOCAL_BYTES (4 * SEARCH_GROUP_SIZE + 128)  // beside the segment, at most
+#define SEARCH_LANES 32                                         // threads that share a middling prime
+#define SEARCH_TINY_PRIMES 16                                   // struck a word at a time
 #define SEARCH_MAX_SEGMENT_POSITIONS (1U << 20)
 #define SEARCH_MAX_CLASS_POSITIONS (1U << 24)  // in a job
 #define SEARCH_MAX_SIEVE_LIMIT (1U << 24)

@@ -8,11 +8,22 @@
 #endif
 
 FUNCTION void step_batch(Residue* x, const Modulus* m, bool doubles) {
+#ifdef SQUARE_TAKES_QUOTIENT
+  // Left to itself, a compiler moves only the first candidate's common half above the branch, and the
+  // candidates then run one after the other.
+  Quotient quotients[POWER_BATCH];
+  UNROLL for (u32 n = 0; n < POWER_BATCH; ++n) quotients[n] = divide_square(x[n], m[n]);
+#define SQUARE_OF(n, doubling) square(x[n], quotients[n], m[n], doubling)
+#else
+#define SQUARE_OF(n, doubling) square(x[n], m[n], doubling)
+#endif
   if (doubles) {
-    UNROLL for (u32 n = 0; n < POWER_BATCH; ++n) x[n] = square(x[n], m[n], true);
+    UNROLL for (u32 n = 0; n < POWER_BATCH; ++n) x[n] = SQUARE_OF(n, true);
   } else {
-    UNROLL for (u32 n = 0; n < POWER_BATCH; ++n) x[n] = square(x[n], m[n], false);
+    UNROLL for (u32 n = 0; n < POWER_BATCH; ++n) x[n] = SQUARE_OF(n, false);
   }
+#undef SQUARE_OF
+#undef SQUARE_TAKES_QUOTIENT
 }
 
 FUNCTION void power_batch(Ladder ladder, const Candidate* candidates, u32* words) {

@@ -30,20 +30,51 @@ FUNCTION Segment locate_segment(SearchLaunch launch, SearchJob job, GLOBAL const
   return segment;
 }
 
-FUNCTION void tally_segment(GLOBAL SearchCounters* counters, SearchLaunch launch, u64 span_offset,
-                            u32 positions, u32 tested) {
-  add_to_counter(counters->positions, positions);
-  add_to_counter(counters->offset_sum,
-                 positions * span_offset + (u64)positions * (positions - 1) / 2 * launch.wheel);
-  add_to_counter(counters->tested, tested);
+// What a group needs after its sieve. It stays in local memory and is read afresh at each use, since
+// registers that held it would be missed by the arithmetic.
+typedef struct {
+  Ladder ladder;
+  Candidate first;
+  Candidate step;
+  u64 span_offset;
+  u32 piece;
+  u32 positions;
+  u32 tested;
+} SegmentState;
+
+FUNCTION void describe_segment(LOCAL SegmentState* state, SearchJob job, Segment segment, u32 wheel) {
+  state->ladder = job.ladder;
+  state->first = advance_candidate(make_candidate(job.q_low, job.q_high),
+                                   candidate_product(2 * job.exponent, segment.offset), 1);
+  state->step = candidate_product(2 * job.exponent, wheel);
+  state->span_offset = job.span_offset + segment.offset;
+  state->piece = job.piece;
+  state->positions = segment.positions;
+  state->tested = 0;
+}
+
+FUNCTION void power_positions(volatile LOCAL const SegmentState* state, const u32* positions, u32* words) {
+  const Ladder ladder = {state->ladder.doublings, state->ladder.steps, state->ladder.start};
+  const Candidate first = {state->first.high, state->first.low};
+  const Candidate step = {state->step.high, state->step.low};
+  Candidate candidates[POWER_BATCH];
+  UNROLL for (u32 n = 0; n < POWER_BATCH; ++n) candidates[n] = advance_candidate(first, step, positions[n]);
+  power_batch(ladder, candidates, words);
+}
+
+FUNCTION void tally_segment(GLOBAL SearchCounters* counters, SearchLaunch launch, SegmentState state) {
+  add_to_counter(counters->positions, state.positions);
+  add_to_counter(counters->offset_sum, state.positions * state.span_offset +
+                                           (u64)state.positions * (state.positions - 1) / 2 * launch.wheel);
+  add_to_counter(counters->tested, state.tested);
   if (group_id() == launch.sample_group) {
-    counters->sample_span_offset = span_offset;
-    counters->sample_positions = positions;
-    counters->sample_survivors = tested;
+    counters->sample_span_offset = state.span_offset;
+    counters->sample_positions = state.positions;
+    counters->sample_survivors = state.tested;
   }
 }
 
-KERNEL(SEARCH_MAX_GROUP_SIZE, 1)
+KERNEL(SEARCH_GROUP_SIZE, 1)
 find_roots(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs, GLOBAL const u32* RESTRICT primes,
            GLOBAL SieveRoot* RESTRICT roots) {
   if (global_id() >= launch.job_count * launch.roots_per_job) return;
@@ -55,53 +86,45 @@ find_roots(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs, GLOBAL co
           : idle_root();
 }
 
-// Local memory holds a rank for each thread, a count, and the segment's words.
-KERNEL(SEARCH_MAX_GROUP_SIZE, SEARCH_GROUPS_PER_UNIT)
+KERNEL(SEARCH_GROUP_SIZE, SEARCH_GROUPS_PER_UNIT)
 search_segments(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs,
                 GLOBAL const u32* RESTRICT classes, GLOBAL const SieveRoot* RESTRICT roots,
                 GLOBAL SearchCounters* counters,
-                GLOBAL SearchMatch* matches DYNAMIC_LOCAL_PARAMETER(u32, scratch)) {
-  DYNAMIC_LOCAL_DECLARATION(u32, scratch);
-  LOCAL u32* ranks = scratch;
-  LOCAL u32* group_tested = scratch + SEARCH_MAX_GROUP_SIZE;
-  LOCAL u32* struck = group_tested + 1;
+                GLOBAL SearchMatch* matches DYNAMIC_LOCAL_PARAMETER(u32, struck)) {
+  DYNAMIC_LOCAL_DECLARATION(u32, struck);
+  LOCAL_ARRAY(u32, ranks, SEARCH_GROUP_SIZE);
+  LOCAL_ARRAY(SegmentState, state, 1);
+  volatile LOCAL SegmentState* fresh = state;
 
   const u32 job_index = group_id() / (launch.class_count * launch.segments);
   const SearchJob job = jobs[launch.first_job + job_index];
   const Segment segment = locate_segment(launch, job, classes);
-  if (local_id() == 0) *group_tested = 0;
+  if (local_id() == 0) describe_segment(state, job, segment, launch.wheel);
   sieve_segment(struck, segment, roots + job_index * launch.roots_per_job, launch.lane_primes,
                 launch.prime_count);
   rank_columns(struck, segment.words, ranks);
 
-  const Candidate first = advance_candidate(make_candidate(job.q_low, job.q_high),
-                                            candidate_product(2 * job.exponent, segment.offset), 1);
-  const Candidate step = candidate_product(2 * job.exponent, launch.wheel);
   SurvivorWalk walk = start_walk(struck, ranks, POWER_BATCH);
   u32 tested = 0;
-  while (walk.remaining > 0) {
-    const u32 taken = min(walk.remaining, (u32)POWER_BATCH);
+  for (; tested < walk.share; tested += POWER_BATCH) {
+    // A batch that runs past the share repeats its first position, and reports nothing for the repeats.
     u32 positions[POWER_BATCH];
-    Candidate candidates[POWER_BATCH];
-    u32 words[POWER_BATCH];
     UNROLL for (u32 n = 0; n < POWER_BATCH; ++n) {
-      positions[n] = n == 0 || n < taken ? take_survivor(&walk, struck, segment.words) : positions[0];
-      candidates[n] = advance_candidate(first, step, positions[n]);
+      positions[n] =
+          n == 0 || tested + n < walk.share ? take_survivor(&walk, struck, segment.words) : positions[0];
     }
-    power_batch(job.ladder, candidates, words);
-    tested += taken;
+    u32 words[POWER_BATCH];
+    power_positions(state, positions, words);
     UNROLL for (u32 n = 0; n < POWER_BATCH; ++n) {
-      if ((words[n] & launch.match_mask) != 0 || n >= taken) continue;
-      const SearchMatch match = {job.span_offset + segment.offset + (u64)positions[n] * launch.wheel,
-                                 job.piece, words[n]};
+      if ((words[n] & launch.match_mask) != 0 || tested + n >= walk.share) continue;
+      const SearchMatch match = {fresh->span_offset + (u64)positions[n] * launch.wheel, fresh->piece,
+                                 words[n]};
       const u32 slot = add_to_counter(counters->match_count, 1);
       if (slot < launch.match_capacity) matches[slot] = match;
     }
   }
 
-  if (tested > 0) atomic_add_u32(group_tested, tested);
+  if (tested > 0) atomic_add_u32(&state->tested, min(tested, walk.share));
   group_barrier();
-  if (local_id() == 0) {
-    tally_segment(counters, launch, job.span_offset + segment.offset, segment.positions, *group_tested);
-  }
+  if (local_id() == 0) tally_segment(counters, launch, state[0]);
 }

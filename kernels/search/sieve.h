@@ -30,10 +30,10 @@ FUNCTION void strike_tiny_primes(LOCAL u32* struck, Segment segment, GLOBAL cons
       prime[n] = root.prime;
       pattern[n] = 1;
       for (u32 period = root.prime; period < 32; period *= 2) pattern[n] |= pattern[n] << period;
-      retreat[n] = 32 * group_size() % root.prime;
+      retreat[n] = 32 * SEARCH_GROUP_SIZE % root.prime;
       bit[n] = subtract_modulo(first_strike(root, segment.offset), 32 * local_id() % root.prime, root.prime);
     }
-    for (u32 word = local_id(); word < segment.words; word += group_size()) {
+    for (u32 word = local_id(); word < segment.words; word += SEARCH_GROUP_SIZE) {
       u32 mask = first == 0 ? 0 : struck[word];
       UNROLL for (u32 n = 0; n < TINY_PRIMES_A_PASS; ++n) {
         mask |= shift_left_clamped(pattern[n], bit[n]);
@@ -47,13 +47,16 @@ FUNCTION void strike_tiny_primes(LOCAL u32* struck, Segment segment, GLOBAL cons
 // A lane takes every 32nd strike. These are `prime` words apart, at the same bit.
 FUNCTION void strike_by_lanes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* RESTRICT roots,
                               u32 end) {
-  for (u32 i = SEARCH_TINY_PRIMES + local_id() / SEARCH_LANES; i < end; i += group_size() / SEARCH_LANES) {
+  for (u32 i = SEARCH_TINY_PRIMES + local_id() / SEARCH_LANES; i < end;
+       i += SEARCH_GROUP_SIZE / SEARCH_LANES) {
     const SieveRoot root = roots[i];
     const u32 position = first_strike(root, segment.offset) + local_id() % SEARCH_LANES * root.prime;
     const u32 mask = 1U << position % 32;
-    NO_UNROLL for (u32 word = position / 32; word < segment.words; word += root.prime) {
-      atomic_or_u32(&struck[word], mask);
+    u32 word = position / 32;
+    NO_UNROLL for (; word + 3 * root.prime < segment.words; word += 4 * root.prime) {
+      UNROLL for (u32 n = 0; n < 4; ++n) atomic_or_u32(&struck[word + n * root.prime], mask);
     }
+    NO_UNROLL for (; word < segment.words; word += root.prime) atomic_or_u32(&struck[word], mask);
   }
 }
 
@@ -66,12 +69,13 @@ FUNCTION void strike_alone(LOCAL u32* struck, Segment segment, SieveRoot root) {
 FUNCTION void strike_large_primes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* RESTRICT roots,
                                   u32 begin, u32 end) {
   u32 i = begin + local_id();
-  for (; i + (LARGE_PRIMES_A_PASS - 1) * group_size() < end; i += LARGE_PRIMES_A_PASS * group_size()) {
+  for (; i + (LARGE_PRIMES_A_PASS - 1) * SEARCH_GROUP_SIZE < end;
+       i += LARGE_PRIMES_A_PASS * SEARCH_GROUP_SIZE) {
     SieveRoot loaded[LARGE_PRIMES_A_PASS];
-    UNROLL for (u32 n = 0; n < LARGE_PRIMES_A_PASS; ++n) loaded[n] = roots[i + n * group_size()];
+    UNROLL for (u32 n = 0; n < LARGE_PRIMES_A_PASS; ++n) loaded[n] = roots[i + n * SEARCH_GROUP_SIZE];
     UNROLL for (u32 n = 0; n < LARGE_PRIMES_A_PASS; ++n) strike_alone(struck, segment, loaded[n]);
   }
-  for (; i < end; i += group_size()) strike_alone(struck, segment, roots[i]);
+  for (; i < end; i += SEARCH_GROUP_SIZE) strike_alone(struck, segment, roots[i]);
 }
 
 // Every thread of the group calls this. Bits past the last position end up struck.

@@ -114,14 +114,13 @@ TEST(DepthTuner, KeepsTheDepthThatRanFastest) {
 TEST(GpuSearchLimits, SegmentsFitTheLocalMemoryOfAnyDevice) {
   for (const u32 kibibytes : {16, 32, 48, 64, 99, 227, 1024}) {
     for (const u32 vendor : {kVendorNvidia, kVendorAmd}) {
-      const DeviceInfo device{.vendor = vendor, .local_memory_bytes = kibibytes << 10, .largest_group = 192};
+      const DeviceInfo device{.vendor = vendor, .local_memory_bytes = kibibytes << 10};
       const SearchLimits limits = fit_to_device({.positions_for_wheel = 1}, device);
       const WorkUnit unit{.spans = {deep_span(76, u64{4620} * limits.segment_positions - 1)}};
       const std::array kernels{kSearchKernels[2].spec};
       const PlannedLaunch launch = plan_launches(unit, kernels, limits, 1).launches.at(0);
       EXPECT_EQ(launch.arguments.segments, 1U);
-      EXPECT_LE(launch.shape.local_bytes, device.local_memory_bytes);
-      EXPECT_EQ(launch.shape.group_size, 128U);
+      EXPECT_LE(launch.shape.local_bytes + SEARCH_FIXED_LOCAL_BYTES, device.local_memory_bytes);
     }
   }
 }

@@ -1,0 +1,1 @@
+mersenne_test(core_check core_cpu core_numbers gpu_search tests_gpu_support)
