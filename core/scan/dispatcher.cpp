@@ -21,8 +21,8 @@ namespace {
 constexpr std::chrono::milliseconds kCollectPeriod{100};
 // Leaves the rest of the two seconds that a stop may take for saving.
 constexpr std::chrono::milliseconds kHaltGrace{800};
-// A core does this in about the half second that a GPU takes to start.
-constexpr double kBigJobPerCore = 0x1p29;
+// A core does this in about the quarter second that a GPU takes to start.
+constexpr double kBigJobPerCore = 0x1p28;
 // No sound engine overflows on so little, so splitting further would never end in an answer.
 constexpr double kTooSmallToOverflow = kSetUpCost + 256;
 
