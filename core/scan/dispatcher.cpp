@@ -130,7 +130,11 @@ class Dispatcher::Workshop : public std::enable_shared_from_this<Workshop> {
         continue;
       }
       const bool for_gmp = position->for_gmp();
-      const double seconds_left = queue_.waiting_cost(for_gmp) / roster_.total_rate(for_gmp);
+      double seconds_left = queue_.waiting_cost(for_gmp) / roster_.total_rate(for_gmp);
+      // The fallback keeps its units short when a GPU is about to take over, which would have to wait for
+      // them.
+      if (entry->role == EngineRole::Fallback && (awaiting_latecomers_ || roster_.has_sound_latecomer()))
+        seconds_left = 0;
       run(*entry, queue_.take(position, entry->sizer.unit_for(seconds_left)), lock);
     }
   }

@@ -69,6 +69,12 @@ bool Roster::has_sound_engine(bool for_gmp) const {
                      [&](const RosterEntry& entry) { return serves(entry, for_gmp); });
 }
 
+bool Roster::has_sound_latecomer() const {
+  return std::any_of(entries_.begin(), entries_.end(), [](const RosterEntry& entry) {
+    return entry.role == EngineRole::Latecomer && !entry.summary.retired;
+  });
+}
+
 double Roster::total_rate(bool for_gmp) const {
   double rate = 0;
   for (const RosterEntry& entry : entries_) {

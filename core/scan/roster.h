@@ -36,6 +36,7 @@ class Roster {
   // The engine that should start on this work now, if any has a slot free.
   RosterEntry* free_engine_for(const Work& work);
   bool has_sound_engine(bool for_gmp) const;
+  bool has_sound_latecomer() const;
 
   // Of the engines that take new work, in cost a second.
   double total_rate(bool for_gmp) const;

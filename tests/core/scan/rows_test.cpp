@@ -91,8 +91,8 @@ TEST_F(ScanRows, AgreeWithTrialDivisionWhateverTheLedgerAndStagesKnow) {
   std::optional<Ledger> ledger;
   for (int question = 0; question < 120; ++question) {
     if (question % 12 == 0) ledger.emplace(folder / std::to_string(question));
-    std::vector<u64> exponents;
-    for (int i = 0; i < 24; ++i) exponents.push_back(2 + random() % (i % 2 == 0 ? 46 : 130));
+    std::vector<u64> exponents(24);
+    for (u64& exponent : exponents) exponent = 2 + random() % (random() % 2 == 0 ? 46 : 130);
     const auto any_k = [&] { return 1 + random() % (u64{2} << random() % 14); };
     const u64 first = random() % 2 == 0 ? 1 : any_k();
     const u64 level = random() % 17;
