@@ -1,1 +1,1 @@
-mersenne_test(core_scan tests_support)
+mersenne_test(core_cpu core_scan tests_support)

@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "core/base/errors.h"
+#include "core/cpu/cpu_engine.h"
 #include "core/ledger/ledger.h"
 #include "core/scan/ghz_days.h"
 #include "core/scan/unit_sizer.h"
@@ -32,6 +33,14 @@ TEST_F(ScanDispatch, OneExponentFillsEverySlotOfEveryEngineEvenOnOneThread) {
   EXPECT_EQ(scan({kSurvivor}, Depth::of_k(1'000'000, 1'600'000)), "1277,no-factor,1000000,1600000\n");
   EXPECT_TRUE(all_met);
   EXPECT_EQ(cpu->k_asked + gpu->k_asked, 600'001U);
+}
+
+TEST_F(ScanDispatch, UnlikeEnginesGiveOneAnswer) {
+  const std::vector<u64> exponents = primes_between(138'000'000, 138'001'000);
+  const Depth depth = Depth::of_k(1, 20'000);
+  services.engines.chosen = {make_cpu_engine(2), gpu};
+  EXPECT_EQ(scan(exponents, depth), rows_by_trial_division(exponents, depth, false));
+  EXPECT_EQ(notices.text(), "");
 }
 
 TEST_F(ScanDispatch, FactorEndsADeepSearch) {
