@@ -56,6 +56,12 @@ void LedgerReader::report(std::string_view problem) {
   on_problem_(fmt::format("{}: {}", name_, problem));
 }
 
+void LedgerReader::throw_if_unsound() const {
+  if (problems_ == 0) return;
+  throw Fault(fmt::format(
+      "part of the ledger {} was left out; merge it into a new --db to keep all that is sound", name_));
+}
+
 void LedgerReader::read(const Visitor& visit, u64 first, u64 last) {
   const u64 last_key = std::min(bucket_key(last), kLastBucketKey);
   std::vector<CheckedBucket> checked;

@@ -32,6 +32,15 @@ class LedgerReader {
   // `on_problem`. Calls come from the calling thread. Throws Interrupted on a stop request.
   void read(const Visitor& visit, u64 first = 0, u64 last = kExponentLimit - 1);
 
+  void read_each(const auto& visit, u64 first = 0, u64 last = kExponentLimit - 1) {
+    const auto each = [&](std::span<const LedgerEntry> entries) {
+      for (const LedgerEntry& entry : entries) visit(entry);
+    };
+    read(each, first, last);
+  }
+
+  // Throws Fault, saying how to mend the ledger, if anything was left out.
+  void throw_if_unsound() const;
   u64 problems() const { return problems_; }
 
  private:
