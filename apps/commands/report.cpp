@@ -1,0 +1,45 @@
+// `report`: a page about the ledger.
+#include <fmt/core.h>
+
+#include "apps/command.h"
+#include "apps/options/ledger.h"
+#include "apps/options/output.h"
+#include "core/base/errors.h"
+#include "core/ledger/ledger_reader.h"
+#include "core/report/page/page.h"
+#include "core/system/machine.h"
+
+namespace mersenne {
+namespace {
+
+int run_report(const Arguments& arguments) {
+  if (!arguments.has("out") && is_terminal(StandardStream::Output)) {
+    throw UsageError("the report is an HTML page: name a file for it, as in --out report.html");
+  }
+  const std::filesystem::path path = *ledger_path(arguments);
+  LedgerReader ledger(path);
+  Output output(arguments);
+  Survey survey;
+  ledger.read_each([&](const LedgerEntry& entry) { survey.add(entry); });
+  // Pages get passed around, so the ledger's folder stays out of it.
+  output.write(report_page(
+      survey, {path.filename(), fmt::format("{} {}", kProgramName, program_version()), ledger.problems()}));
+  output.commit();
+  ledger.throw_if_unsound();
+  return 0;
+}
+
+const CommandRegistration kReportCommand({
+    .name = "report",
+    .summary = "Writes an HTML page about the ledger",
+    .description = "The page is one file that loads nothing. It shows how far the search has come, the "
+                   "survivors by depth, the "
+                   "factors found against those expected, the largest factors and the perfect numbers. It "
+                   "works beside a running scan.",
+    .examples = {"report --out report.html"},
+    .options = {output_options(), ledger_file_options()},
+    .run = run_report,
+});
+
+}  // namespace
+}  // namespace mersenne
