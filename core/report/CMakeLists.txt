@@ -1,1 +1,1 @@
-mersenne_library(core_ledger PkgConfig::primesieve)
+mersenne_library(core_ledger core_numbers core_scan PkgConfig::primesieve)

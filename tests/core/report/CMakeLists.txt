@@ -1,0 +1,1 @@
+mersenne_test(core_report_page)
