@@ -6,7 +6,7 @@
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "apps/spelling.h"
-#include "core/input/typed_number.h"
+#include "core/base/text.h"
 #include "core/ledger/ledger_reader.h"
 #include "core/report/entry_rows.h"
 

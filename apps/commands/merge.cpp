@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "apps/command.h"
-#include "apps/console.h"
 #include "apps/options/ledger.h"
+#include "core/base/counts.h"
 #include "core/base/errors.h"
 #include "core/ledger/ledger_reader.h"
 

@@ -8,6 +8,7 @@
 #include "apps/options/depth.h"
 #include "apps/options/exponents.h"
 #include "apps/options/ledger.h"
+#include "core/base/counts.h"
 #include "core/report/coverage.h"
 #include "core/report/entry_rows.h"
 #include "core/report/percent.h"
