@@ -6,7 +6,7 @@
 #include "apps/options/output.h"
 #include "core/base/errors.h"
 #include "core/ledger/ledger_reader.h"
-#include "core/report/page/page.h"
+#include "core/report_page/page.h"
 #include "core/system/machine.h"
 
 namespace mersenne {

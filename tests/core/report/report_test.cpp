@@ -3,8 +3,8 @@
 #include <random>
 
 #include "core/report/entry_rows.h"
-#include "core/report/page/page.h"
 #include "core/report/percent.h"
+#include "core/report_page/page.h"
 
 namespace mersenne {
 namespace {

@@ -1,12 +1,12 @@
-#include "core/report/page/page.h"
+#include "core/report_page/page.h"
 
 #include <fmt/core.h>
 
 #include "core/base/counts.h"
-#include "core/report/page/cards.h"
-#include "core/report/page/markup.h"
-#include "core/report/page/style.h"
 #include "core/report/percent.h"
+#include "core/report_page/cards.h"
+#include "core/report_page/markup.h"
+#include "core/report_page/style.h"
 
 namespace mersenne {
 namespace {

@@ -3,8 +3,8 @@
 #include <gmpxx.h>
 
 #include "core/base/counts.h"
-#include "core/report/page/cards.h"
-#include "core/report/page/markup.h"
+#include "core/report_page/cards.h"
+#include "core/report_page/markup.h"
 
 namespace mersenne {
 namespace {

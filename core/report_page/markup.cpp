@@ -1,4 +1,4 @@
-#include "core/report/page/markup.h"
+#include "core/report_page/markup.h"
 
 #include <fmt/core.h>
 

@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include "core/base/counts.h"
-#include "core/report/page/cards.h"
-#include "core/report/page/markup.h"
-#include "core/report/page/plot.h"
 #include "core/report/percent.h"
+#include "core/report_page/cards.h"
+#include "core/report_page/markup.h"
+#include "core/report_page/plot.h"
 
 namespace mersenne {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/report/page/plot.h"
+#include "core/report_page/plot.h"
 
 #include <fmt/core.h>
 
