@@ -35,6 +35,9 @@ class CoverageCounter {
     const bool factored = factor != entry.factor_ks.end() && *factor <= needed.last;
     if (factored && !question_.all_factors) needed.last = *factor - 1;
     if (entry.prime_by_search()) needed.last = 0;
+    if (entry.exponent <= kCandidateBits) {  // no factor is more than half of 2^p - 1
+      needed.last = std::min(needed.last, last_k_below(entry.exponent, entry.exponent - 1));
+    }
 
     const double needed_k = needed.size().to_double();
     coverage.needed_k += needed_k;

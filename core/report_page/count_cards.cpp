@@ -82,8 +82,7 @@ std::string draw_factor_sizes(const ByLevel<u64>& factors) {
 }  // namespace
 
 std::string survivors_card(const LedgerTotals& totals) {
-  return card(CardWidth::Narrow, "Survivors by depth",
-              "Exponents with no factor and no verdict, by how far each is searched.",
+  return card(CardWidth::Narrow, "Survivors by depth", "Exponents with neither a factor nor a verdict.",
               draw_survivors(totals));
 }
 

@@ -131,7 +131,10 @@ std::string draw_map(const DepthMap& map) {
   for (const PlacedColumn& column : columns) deepest = std::max(deepest, column.deepest);
   if (deepest == 0) return nothing_yet("No range has been searched for factors.");
 
-  const unsigned lowest = columns.front().lowest;
+  // The few smallest exponents would stretch the axis far down, so it leaves out levels that they have
+  // finished.
+  unsigned lowest = columns[columns.size() / 10].lowest;
+  for (const PlacedColumn& column : columns) lowest = std::min({lowest, column.complete + 1, deepest});
   const auto step = static_cast<unsigned>(round_step(std::max(1.0, (deepest - lowest + 2) / 8.0)));
   const unsigned bottom = (lowest - 2) / step * step;
   const unsigned top = std::min((deepest / step + 1) * step, kCandidateBits);

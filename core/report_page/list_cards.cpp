@@ -48,7 +48,7 @@ std::string largest_factors_card(const std::vector<ListedFactor>& factors) {
     rows.push_back(
         {std::to_string(found.exponent),
          fmt::format("<span title='k = {}'>{}</span>", found.k.to_string(), found.factor.to_string()),
-         fmt::format("{:.2f}", bits_of(found.exponent, found.k))});
+         fmt::format("{:.2f}", std::floor(100 * bits_of(found.exponent, found.k)) / 100)});
   }
   return card(CardWidth::Narrow, "Largest factors", "Primes that divide 2<sup><var>p</var></sup> − 1.",
               factors.empty() ? nothing_yet("No factor has been found.") : table("finds", rows));

@@ -23,7 +23,7 @@ inline constexpr std::string_view kReportStyle = R"css(
 }
 * { box-sizing: border-box; margin: 0 }
 body { max-width: 1120px; margin: auto; padding: 36px 24px; background: var(--page); color: var(--ink);
-  font: 15px/1.45 system-ui, Inter, sans-serif }
+  font: 15px/1.45 Inter, system-ui, sans-serif }
 h1 { font-size: 28px; line-height: 1.2; letter-spacing: -.02em }
 h2 { font-size: 17px }
 var { font-family: Georgia, serif }

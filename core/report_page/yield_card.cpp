@@ -39,7 +39,7 @@ std::string state_verdict(const ByLevel<Yield>& yields, const Yield& total) {
     return fmt::format("<p class='verdict'><b>Too few to judge.</b> {}</p>\n", counts);
   }
   return fmt::format(
-      "<p class='verdict good'><b>No shortfall.</b> {} One of more than {} in all would be flagged.</p>\n",
+      "<p class='verdict good'><b>No shortfall.</b> {} A shortfall is flagged from {} of the total.</p>\n",
       counts, percent(total.expected - total.least_plausible(), total.expected));
 }
 
@@ -68,10 +68,10 @@ std::string draw_shares(const ByLevel<Yield>& yields) {
     const double scale = 100 / yield.watched;
     const double spread = kBandDeviations * yield.deviation();
     const Extent place{level - 0.5, level + 0.5};
+    plot.box("band", place, {scale * (yield.expected - spread), scale * (yield.expected + spread)});
     any_short |= yield.falls_short();
     if (yield.falls_short()) plot.box("shortfall", {level - 0.3, level + 0.3}, {0, scale * yield.expected});
     plot.box("factored", {level - 0.3, level + 0.3}, {0, scale * static_cast<double>(yield.found)});
-    plot.box("band", place, {scale * (yield.expected - spread), scale * (yield.expected + spread)});
     plot.dash("expected", place, scale * yield.expected);
     plot.box("target", place, {0, steps * step},
              fmt::format("{} bits: {} found, {} expected", level, grouped(yield.found),

@@ -39,8 +39,7 @@ TEST_F(LedgerCommands, ExportRepeatsAScanAndSelects) {
   EXPECT_EQ(output_of("export --status no-factor,prime"), rows);
   EXPECT_EQ(output_of("export --range 11:13"),
             "exponent,status,factor,k_from,k_to\n11,factored,23,1,1\n11,factored,89,1,4\n13,prime,,,\n");
-  EXPECT_EQ(output_of("export --range 59:61 --status factored --format legacy"),
-            output_of("export --range 59:59 --format legacy"));
+  EXPECT_EQ(output_of("export --range 37:41 --status factored --format jsonl | wc -l"), "3\n");
   EXPECT_EQ(output_of("export --range 11:11 --format legacy | tail -n +2"), "11,23,True,True,False\n");
   EXPECT_EQ(run("export --status survivor").status, 2);
   EXPECT_EQ(run("export --out mersenne-scan.db").status, 2);
@@ -96,11 +95,11 @@ TEST_F(LedgerCommands, DamageIsToldAndMended) {
 }
 
 TEST_F(LedgerCommands, WorkBesideARunningScanThatRefusesASecondWriter) {
-  Process running(folder_, program_with({"scan", "--exponents", "138000001", "--bits", "80", "--device",
+  Process running(folder_, program_with({"scan", "--exponents", "136279841", "--bits", "80", "--device",
                                          "cpu", "--threads", "1"}));
   ASSERT_TRUE(
-      eventually([&] { return run("export").out.find("138000001,no-factor,,1,") != std::string::npos; }));
-  EXPECT_THAT(output_of("report"), HasSubstr("138,000,001"));
+      eventually([&] { return run("export").out.find("136279841,no-factor,,1,") != std::string::npos; }));
+  EXPECT_THAT(output_of("report"), HasSubstr("136,279,841"));
   output_of("merge mersenne-scan.db --db copy.db");
   const RunResult second = run("merge copy.db");
   EXPECT_EQ(second.status, 2);
