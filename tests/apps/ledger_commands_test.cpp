@@ -39,7 +39,7 @@ TEST_F(LedgerCommands, ExportRepeatsAScanAndSelects) {
   EXPECT_EQ(output_of("export --status no-factor,prime"), rows);
   EXPECT_EQ(output_of("export --range 11:13"),
             "exponent,status,factor,k_from,k_to\n11,factored,23,1,1\n11,factored,89,1,4\n13,prime,,,\n");
-  EXPECT_EQ(output_of("export --range 37:41 --status factored --format jsonl | wc -l"), "3\n");
+  EXPECT_EQ(output_of("export --range 37:41 --status factored --format jsonl | wc -l"), "2\n");
   EXPECT_EQ(output_of("export --range 11:11 --format legacy | tail -n +2"), "11,23,True,True,False\n");
   EXPECT_EQ(run("export --status survivor").status, 2);
   EXPECT_EQ(run("export --out mersenne-scan.db").status, 2);

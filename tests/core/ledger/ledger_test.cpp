@@ -221,5 +221,21 @@ TEST_F(LedgerTest, AbsorbingShowsAMissedFactorFromEitherSide) {
   EXPECT_EQ(ledger.absorb(others).contradictions, 2);
 }
 
+// Ledgers in the field look like this file. It must never be made again.
+TEST_F(LedgerTest, ReadsAndContinuesAVersion1Ledger) {
+  write_test_file(path_, read_test_file(source_path("tests/core/ledger/version-1.db")));
+  EXPECT_THAT(contents_of(path_),
+              ElementsAre("2 ll:prime:0:", "11 [1,100] k=1 k=4",
+                          "67 [1,100] [201,300] ll:composite:65:7457157164946404034",
+                          "127 ll:prime:125:0 prp:probable-prime:127:1",
+                          "137 [19850518918248920000,19850518918248921000] k=19850518918248920767",
+                          "138000133 [1,11] k=11", "9223372036854775783 [1,1000]"));
+  Ledger ledger(path_);
+  record(ledger, 67, {101, 200});
+  ledger.commit();
+  EXPECT_THAT(contents_of(path_, 67, 67), ElementsAre("67 [1,300] ll:composite:65:7457157164946404034"));
+  EXPECT_EQ(notices_.text(), "");
+}
+
 }  // namespace
 }  // namespace mersenne
