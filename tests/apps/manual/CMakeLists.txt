@@ -1,0 +1,2 @@
+mersenne_test(tests_support apps_all)
+add_dependencies(tests_apps_manual manual)
