@@ -1,0 +1,1 @@
+mersenne_gpu_test(gpu_prove tests_support)
