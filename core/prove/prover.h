@@ -36,6 +36,10 @@ struct ProofProgress {
   u64 last_iteration = 0;
   double seconds_per_iteration = 0;
   std::string device;
+
+  double seconds_left() const {
+    return static_cast<double>(last_iteration - iteration) * seconds_per_iteration;
+  }
 };
 
 struct ProverSettings {
