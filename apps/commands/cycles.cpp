@@ -61,7 +61,7 @@ const CommandRegistration kCyclesCommand({
     .summary = "Prints the order of 2 modulo every odd prime up to a limit",
     .description =
         "Prints CSV with the columns divisor and cycle, ascending. A prime whose cycle is a prime p "
-        "divides 2^p - 1. Up to 2^32 there are 203 million rows, which take 4 GB.",
+        "divides 2^p - 1. Up to 2^32 that is 4 GB of text.",
     .examples = {"cycles --limit 100", "cycles --limit 2^32 --out cycles.csv"},
     .options = {{"Range",
                  {{"limit", "N", "The largest divisor, at most 2^40. Required."},

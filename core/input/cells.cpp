@@ -47,6 +47,7 @@ size_t leading_blank(std::string_view text) {
 }
 
 std::string_view trimmed(std::string_view text) {
+  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back()))) return text;
   while (const size_t length = leading_blank(text)) text.remove_prefix(length);
   while (const size_t length = trailing_blank(text)) text.remove_suffix(length);
   return text;

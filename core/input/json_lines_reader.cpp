@@ -45,7 +45,8 @@ class FieldCollector : public nlohmann::json_sax<nlohmann::json> {
 
   bool parse_error(size_t position, const std::string& /*token*/,
                    const nlohmann::json::exception& /*error*/) override {
-    problem_ = fmt::format("not one whole JSON object (at character {})", position);
+    problem_ =
+        fmt::format("not one whole JSON object (at character {}); each must have a line to itself", position);
     return false;
   }
 
@@ -98,7 +99,9 @@ class JsonLinesReader : public RecordReader {
     begin_record(lines_, lines_.number(), collector_.values.of(Field::Exponent));
     std::copy(collector_.values.begin(), collector_.values.end(), record_.cells.begin());
     record_.layout.reset();
-    if (status_named(record_.cells.of(Field::Status))) record_.layout = ResultLayout::JsonLines;
+    // Other programs have a `status` too, but no `k_to`.
+    if (!record_.cells.of(Field::KTo).empty() || status_named(record_.cells.of(Field::Status)))
+      record_.layout = ResultLayout::JsonLines;
     return &record_;
   }
 

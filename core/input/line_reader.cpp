@@ -59,15 +59,17 @@ void LineReader::refill() {
 }
 
 size_t LineReader::unify_line_ends(std::span<char> bytes) {
-  if (!after_return_ && std::memchr(bytes.data(), '\r', bytes.size()) == nullptr) return bytes.size();
+  std::string_view rest(bytes.data(), bytes.size());
   size_t kept = 0;
-  bool after_return = after_return_;
-  for (const char byte : bytes) {
-    bytes[kept] = byte == '\r' ? '\n' : byte;
-    kept += !(after_return && byte == '\n');
-    after_return = byte == '\r';
+  while (!rest.empty()) {
+    if (after_return_ && rest.starts_with('\n')) rest.remove_prefix(1);
+    const size_t length = std::min(rest.find('\r'), rest.size());
+    std::memmove(bytes.data() + kept, rest.data(), length);
+    kept += length;
+    after_return_ = length < rest.size();
+    if (after_return_) bytes[kept++] = '\n';
+    rest.remove_prefix(length + (after_return_ ? 1 : 0));
   }
-  after_return_ = after_return;
   return kept;
 }
 

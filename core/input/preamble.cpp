@@ -68,6 +68,7 @@ class Preamble {
       // Whatever follows a lone name is a row, or is refused as one; but a comment proves less.
       return !header_is_comment() && !shape_of_header(line, column_, lines_);
     }
+    if (is_surely_grouped(list_entry(line))) return false;
     split_cells(header.separator == kBlankSeparator ? without_remark(line) : line, header.separator, cells_);
     // Our own results leave their last cells empty.
     const bool width_fits = cells_.size() == header.width || (header.layout && cells_.size() < header.width);

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "tests/support/program.h"
+#include "tests/apps/scan_runs.h"
 
 namespace mersenne {
 namespace {
@@ -17,12 +17,8 @@ TEST(OrderCommand, PrintsARowForEachOperand) {
 }
 
 TEST(OrderCommand, RefusesABadNumberByName) {
-  for (const char* bad : {"24", "0", "2^64+1", "x"}) {
-    const RunResult result = run_program({"order", "23", bad});
-    EXPECT_EQ(result.status, 2);
-    EXPECT_EQ(result.out, "");
-    EXPECT_THAT(result.err, HasSubstr(bad));
-  }
+  const TemporaryFolder folder;
+  for (const std::string bad : {"24", "0", "2^64+1", "x"}) expect_refused(folder, "order 23 " + bad, bad);
 }
 
 TEST(CyclesCommand, IncludesBothEnds) {
@@ -41,12 +37,10 @@ TEST(CyclesCommand, GivesTheKnownDigest) {
 }
 
 TEST(CyclesCommand, RefusesABadRange) {
-  for (const Words& words : {Words{"cycles"}, Words{"cycles", "--limit", "2^40+1"}}) {
-    const RunResult result = run_program(words);
-    EXPECT_EQ(result.status, 2);
-    EXPECT_THAT(result.err, HasSubstr("--limit"));
-  }
-  EXPECT_THAT(run_program({"cycles", "--from", "9", "--limit", "8"}).err, HasSubstr("--from"));
+  const TemporaryFolder folder;
+  expect_refused(folder, "cycles", "--limit");
+  expect_refused(folder, "cycles --limit 2^40+1", "--limit");
+  expect_refused(folder, "cycles --from 9 --limit 8", "--from");
 }
 
 TEST(CyclesCommand, StreamsAndStopsOnASignal) {

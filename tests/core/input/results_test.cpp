@@ -56,7 +56,9 @@ TEST(ResultsAsInput, SearchAgainWhatDoesNotHoldUp) {
   EXPECT_THAT(read_bytes(many).notices, HasSubstr("80 more rows"));
 }
 
-TEST(ResultsAsInput, RefuseARowThatWasCutShort) {
+TEST(ResultsAsInput, RefuseARowThatWasCutShortOrEdited) {
+  expect_refused("{\"exponent\":11,\"status\":\"done\",\"k_to\":\"1\"}\n",
+                 "line 1: \"done\" is not a status");
   expect_refused(kOurHeader + "11,factored,23,1,1\n1380", "line 3: \"\" is not a status");
   expect_refused(kLegacyHeader + "61,0,True,False,Tr", "line 2: passedAllTests is \"Tr\"");
 }

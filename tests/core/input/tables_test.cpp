@@ -21,6 +21,7 @@ TEST(Lists, AreReadAsPeopleSaveThem) {
            "138 000 001\n138 000 013\n",
            "Candidates for 2026\n\n138000001\n138000013\n",
            "Exponents:\n138000001\n138000013\n",
+           "# my exponent list\n138 000 001\n138 000 013\n",
            "List of exponent values\n138000001\n138000013\n",
            "# p\n138000001\n138000013\n",
            "p\n138000001\n\xEF\xBB\xBFp\n138000013\n",
