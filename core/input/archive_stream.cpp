@@ -12,6 +12,7 @@
 
 #include "core/input/byte_stream.h"
 #include "core/input/cells.h"
+#include "core/system/utf8_locale.h"
 
 namespace mersenne {
 namespace {
@@ -110,6 +111,7 @@ class ArchiveStream : public ByteStream {
   }
 
   std::optional<std::string> next_data_file() {
+    const Utf8Locale locale;  // else libarchive drops names that are not ASCII
     while (true) {
       archive_entry* entry = nullptr;
       const int status = archive_read_next_header(archive_.get(), &entry);

@@ -106,10 +106,7 @@ Digits ascii_digits(std::string_view text, char decimal_mark) {
     return scientific_digits(text.substr(0, e), text.substr(e + 1));
   }
   if (const std::optional<std::string> digits = ungrouped(text)) {
-    // 127,000 may be 127 under either mark: no prime ends in 000.
-    const bool one_mark = digits->size() + 1 == text.size();
-    const char mark = one_mark ? text[text.size() - 4] : '\0';
-    const bool ambiguous = mark == decimal_mark || ((mark == '.' || mark == ',') && text.ends_with("000"));
+    const bool ambiguous = digits->size() + 1 == text.size() && text[text.size() - 4] == decimal_mark;
     return ambiguous ? flawed(NumberFlaw::AmbiguousMark) : without_leading_zeros(*digits);
   }
   const size_t mark = text.find_last_of(".,");
@@ -147,6 +144,8 @@ CellValue<u64> exponent_in(std::string_view cell, char decimal_mark) {
   const std::string ascii = in_ascii(without_remark(cell));
   const std::string_view text = without_m(unwrapped(ascii));
   const bool negative = text.starts_with('-');
+  // No prime ends in 000, so 127,000 may well be 127, whatever the file's decimal mark.
+  if (text.ends_with(",000") || text.ends_with(".000")) decimal_mark = text[text.size() - 4];
   const Digits digits = ascii_digits(text.substr(negative ? 1 : 0), decimal_mark);
   if (digits.flaw != NumberFlaw::None) return {0, digits.flaw};
   const std::optional<u64> value = plain_exponent(digits.value);

@@ -33,4 +33,4 @@ cmake -E tar cf zipped --format=zip list
 cmake -E tar cJf tarred list
 
 "$build/tests/fuzz/tests_fuzz" -max_total_time="$seconds" -max_len=1024 -timeout=60 -verbosity=0 \
-  -print_final_stats=1 -artifact_prefix="$build/" .
+  -print_funcs=0 -print_final_stats=1 -artifact_prefix="$build/" .

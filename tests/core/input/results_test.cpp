@@ -87,6 +87,12 @@ TEST(ResultReader, ReadsOurLayouts) {
   }
 }
 
+TEST(ResultReader, ReadsGroupedDigits) {
+  const TemporaryFolder folder;
+  const auto reader = open_results(folder.write("r.csv", kOurHeader + "67,no-factor,,1,\"10,000\"\n"));
+  EXPECT_EQ(reader->next().value().searched, (KRange{1, 10000}));
+}
+
 TEST(ResultReader, ReadsLegacyLayouts) {
   const TemporaryFolder folder;
   const std::string huge(200, '7');

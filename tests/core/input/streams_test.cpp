@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/input/text_file.h"
+#include "core/system/utf8_locale.h"
 #include "tests/core/input/reading.h"
 
 namespace mersenne {
@@ -17,6 +18,7 @@ const Exponents kShortExponents{31, 61, 89};
 std::string packed(int format, int filter, const Members& members) {
   std::string bytes(size_t{1} << 20, '\0');
   size_t used = 0;
+  const Utf8Locale locale;
   archive* writer = archive_write_new();
   archive_write_set_format(writer, format);
   archive_write_add_filter(writer, filter);
@@ -83,8 +85,8 @@ TEST(Archives, AreUnpacked) {
   expect_read(gzipped("31\n6") + gzipped("1\n89\n") + std::string(9, '\0'), kShortExponents);
   expect_read(zipped({{"d/", ""},
                       {"d/README.txt", "7\n"},
-                      {"d/p.csv.gz", gzipped(kShortList)},
-                      {"__MACOSX/d/._p.csv", "7\n"}}),
+                      {"d/données.csv.gz", gzipped(kShortList)},
+                      {"__MACOSX/d/._données.csv.gz", "7\n"}}),
               kShortExponents);
 }
 
