@@ -7,6 +7,7 @@
 #include "apps/console.h"
 #include "apps/options/devices.h"
 #include "core/check/gmp_engine.h"
+#include "gpu/prove/gpu_squaring_device.h"
 
 namespace mersenne {
 namespace {
@@ -24,6 +25,8 @@ int run_selftest(const Arguments& arguments) {
     add(search_checks(searchers[index], thoroughness));
     add(number_checks(std::move(numbers[index]), searchers[index], thoroughness));
   }
+  for (const auto& device : devices.selection().gpus)
+    add(squaring_checks(gpu::make_squaring_device(device), thoroughness));
 
   const unsigned failures = run_self_checks(checks, [](const std::string& line) { print(line + "\n"); });
   print(failures == 0 ? fmt::format("all {} passed\n", counted(checks.size(), "check"))

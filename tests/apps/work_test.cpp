@@ -1,0 +1,205 @@
+// `work`, as a user and as AutoPrimeNet meet it.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <fstream>
+#include <primesieve.hpp>
+#include <random>
+#include <thread>
+
+#include "core/base/integers.h"
+#include "core/system/file_lock.h"
+#include "tests/support/program.h"
+
+namespace mersenne {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const Words kWork{"work", "--device", "cpu"};
+const Words kWorkAndWait{"work", "--device", "cpu", "--wait"};
+
+// Each result up to the part that names the program, without its quotes.
+std::vector<std::string> work_results(const TemporaryFolder& folder) {
+  if (!folder.has("results.json.txt")) return {};
+  std::vector<std::string> lines = lines_of(folder.read("results.json.txt"));
+  for (std::string& line : lines) {
+    line = line.substr(1, std::min(line.find(",\"program\""), line.find(",\"fft-length\"")) - 1);
+    std::erase(line, '"');
+  }
+  return lines;
+}
+
+std::string level_result(u64 exponent, unsigned low, unsigned high, const std::string& factors = "",
+                         bool complete = true) {
+  return fmt::format("exponent:{},worktype:TF,status:{},bitlo:{},bithi:{},rangecomplete:{}{}", exponent,
+                     factors.empty() ? "NF" : "F", low, high, complete,
+                     factors.empty() ? "" : ",factors:[" + factors + "]");
+}
+
+std::vector<std::string> results_of_queue(const std::string& queue, const std::string& ini = "") {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", queue);
+  folder.write("mfaktc.ini", ini);
+  const RunResult run = run_program(folder, kWork);
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_EQ(folder.read("worktodo.txt"), "");
+  return work_results(folder);
+}
+
+std::vector<std::string> factor_lines(size_t count, unsigned low, unsigned high) {
+  std::vector<std::string> lines;
+  primesieve::iterator primes(138'000'000);
+  while (lines.size() < count)
+    lines.push_back(fmt::format("Factor={},{},{}\n", primes.next_prime(), low, high));
+  return lines;
+}
+
+std::string whole_queue(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += line;
+  return text;
+}
+
+TEST(Work, RunsItsLinesAndKeepsEveryOtherByte) {
+  const std::string head = "\xEF\xBB\xBF[Worker #1]\r\n\r\n// " + std::string(300, 'x') + "\r\n";
+  const std::string foreign = "ECM2=N/A,1,2,1277,-1,50000,5000000,1\r\n\r\n";
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", head + "Factor=N/A,100043,1,31\r\n" + foreign +
+                                   "factor = 0123456789ABCDEF0123456789ABCDEF, M66362159, 40, 41 # mine\r\n"
+                                   "Factor=138000133,31,32");
+  folder.write("mfaktc.ini", "V5UserID=o\"neil\n");
+  const RunResult run = run_program({"work", folder.path(), "--device", "cpu"});
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_THAT(work_results(folder),
+              ElementsAre(level_result(100043, 1, 31, "200087,9604129,47420383"),
+                          level_result(66362159, 40, 41), level_result(138000133, 31, 32, "3036002927")));
+  EXPECT_EQ(folder.read("worktodo.txt"), head + foreign);
+  EXPECT_THAT(folder.read("results.json.txt"),
+              HasSubstr(R"("user":"o\"neil","aid":"0123456789ABCDEF0123456789ABCDEF")"));
+  EXPECT_THAT(run.err, HasSubstr("worktodo.txt:5: 'ECM2"));
+  EXPECT_EQ(run.err.find("ECM2"), run.err.rfind("ECM2"));
+}
+
+TEST(Work, FollowsStagesAndStopAfterFactor) {
+  // A large exponent has short levels.
+  const std::string line = "Factor=1099511629283,1,62\n";
+  const std::string factors = "2199023258567,81374855683234831";
+  const u64 p = 1099511629283;
+  EXPECT_THAT(results_of_queue(line), ElementsAre(level_result(p, 1, 60, factors)));
+  EXPECT_THAT(results_of_queue(line, "StopAfterFactor=0"),
+              ElementsAre(level_result(p, 1, 60, factors), level_result(p, 60, 61), level_result(p, 61, 62)));
+  EXPECT_THAT(results_of_queue(line, "Stages=0"), ElementsAre(level_result(p, 1, 62, factors)));
+  EXPECT_THAT(results_of_queue("Factor=100043,1,80\nFactor=100049,1,18\n", "StopAfterFactor=2"),
+              ElementsAre(level_result(100043, 1, 60, "200087", false), level_result(100049, 1, 18)));
+}
+
+TEST(Work, ReportsNeitherCompositeDivisorsNorMersennePrimes) {
+  EXPECT_THAT(results_of_queue("Factor=100043,40,41\nFactor=31,1,40\nFactor=2,1,5\nFactor=11,1,30\nFactor=11,"
+                               "6,7\nFactor=M11,6,7\n"),
+              ElementsAre(level_result(100043, 40, 41), level_result(31, 1, 40), level_result(2, 1, 5),
+                          level_result(11, 1, 30, "23,89"), level_result(11, 6, 7, "89")));
+}
+
+TEST(Work, RunsPrimalityTests) {
+  const std::string cofactor = "PRP=N/A,1,2,2699,-1,99,0,3,5,\"5399,307687,1187561,7570504839257";
+  const auto starts = [](const char* text) { return testing::StartsWith(text); };
+  EXPECT_THAT(
+      results_of_queue("Test=4423\nDoubleCheck=4423,60,1\nTest=11\nPRP=1,2,127,-1\n" + cofactor + "\"\n" +
+                       cofactor + ",1987104667810711\"\n"),
+      testing::UnorderedElementsAre(
+          "status:P,exponent:4423,worktype:LL,res64:0000000000000000",
+          "status:P,exponent:4423,worktype:LL,res64:0000000000000000",
+          "status:C,exponent:11,worktype:LL,res64:00000000000006C8",
+          "status:P,exponent:127,worktype:PRP-3,res64:0000000000000001,residue-type:1",
+          starts("status:C,exponent:2699,worktype:PRP-3"), starts("status:P,exponent:2699,worktype:PRP-3")));
+}
+
+TEST(Work, BatchesShortLines) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", whole_queue(factor_lines(10'000, 1, 36)));
+  const RunResult run = run_program(folder, kWork);
+  EXPECT_EQ(work_results(folder).size(), 10'000U);
+  EXPECT_THAT(run.err, testing::ContainsRegex("rewritten [0-9]{1,2} time"));
+}
+
+TEST(Work, SurvivesKillsAtRandomMoments) {
+  const std::string queue = "# kept\n" + whole_queue(factor_lines(300, 1, 46));
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", queue);
+  std::mt19937 random(1);
+  for (int kill = 0; kill < 10; ++kill) {
+    Process process(folder, program_with(kWork));
+    std::this_thread::sleep_for(std::chrono::milliseconds(random() % 150));
+    process.signal(SIGKILL);
+    process.wait();
+  }
+  EXPECT_EQ(run_program(folder, kWork).status, 0);
+  EXPECT_EQ(work_results(folder), results_of_queue(queue.substr(7)));
+  EXPECT_EQ(folder.read("worktodo.txt"), "# kept\n");
+}
+
+TEST(Work, LosesNothingOfAWriterThatTakesTheLocks) {
+  const TemporaryFolder folder;
+  Process process(folder, program_with(kWorkAndWait));
+  const std::vector<std::string> lines = factor_lines(100, 1, 36);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const std::string name = i % 3 == 0 ? "worktodo.add" : "worktodo.txt";
+    std::optional<FileLock> lock;
+    ASSERT_TRUE(
+        eventually([&] { return (lock = FileLock::try_create(folder / (name + ".lck"))).has_value(); }));
+    std::ofstream(folder / name, std::ios::app) << lines[i];
+    lock.reset();
+    std::this_thread::sleep_for(std::chrono::milliseconds(15));
+  }
+  ASSERT_TRUE(eventually([&] { return work_results(folder).size() >= lines.size(); }));
+
+  const RunResult second = run_program(folder, {"work", "--device", "cpu", "--no-db"});
+  EXPECT_EQ(second.status, 2);
+  EXPECT_THAT(second.err, HasSubstr("another mersenne-scan"));
+
+  process.signal(SIGINT);
+  EXPECT_EQ(process.wait().status, 130);
+  EXPECT_THAT(work_results(folder), testing::UnorderedElementsAreArray(results_of_queue(whole_queue(lines))));
+  EXPECT_EQ(folder.read("worktodo.txt"), "");
+}
+
+TEST(Work, NamesALeftoverLockAndCanBeStopped) {
+  for (const char* lock : {"worktodo.txt.lck", "results.json.txt.lck"}) {
+    const TemporaryFolder folder;
+    folder.write("worktodo.txt", "Factor=138000133,31,32\n");
+    folder.write(lock, "");
+    Process process(folder, program_with(kWork));
+    ASSERT_TRUE(eventually([&] { return process.err().find(lock) != std::string::npos; }));
+    process.signal(SIGINT);
+    EXPECT_EQ(process.wait().status, 130);
+    EXPECT_TRUE(std::filesystem::remove(folder / lock));
+    EXPECT_EQ(run_program(folder, kWork).status, 0);
+    EXPECT_THAT(work_results(folder), ElementsAre(level_result(138000133, 31, 32, "3036002927")));
+  }
+}
+
+TEST(Work, NotesAFinishedLevelWhileTheNextRuns) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "Factor = 1099511627791 , 59 , 80 # deep\r\n");
+  Process process(folder, program_with(kWork));
+  ASSERT_TRUE(eventually([&] { return !work_results(folder).empty(); }));
+  process.signal(SIGTERM);
+  EXPECT_EQ(process.wait().status, 143);
+  EXPECT_EQ(folder.read("worktodo.txt"),
+            fmt::format("Factor = 1099511627791 , {} , 80 # deep\r\n", 59 + work_results(folder).size()));
+}
+
+TEST(Work, WithoutAQueueIsBadUsageAndLeavesNoFile) {
+  const TemporaryFolder folder;
+  const RunResult run = run_program(folder, kWork);
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("worktodo.txt"));
+  EXPECT_THAT(folder.names(), testing::IsEmpty());
+  EXPECT_EQ(run_program({"work", "absent"}).status, 2);
+}
+
+}  // namespace
+}  // namespace mersenne
