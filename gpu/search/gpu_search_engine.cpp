@@ -28,7 +28,7 @@ class GpuSearchEngine final : public SearchEngine {
  public:
   GpuSearchEngine(std::shared_ptr<Device> device, const SearchLimits& limits)
       : device_(std::move(device)),
-        limits_(fit_to_device(limits, device_->info())),
+        limits_(limits),
         slots_(kSearchSlots, [this] { return std::make_unique<SearchSlot>(device_, *tables_, limits_); }) {}
 
   std::string name() const override { return device_->info().name; }
@@ -47,13 +47,13 @@ class GpuSearchEngine final : public SearchEngine {
 
   SearchResult search(const WorkUnit& unit) override {
     const std::span<const KernelSpec> usable = kernels();
-    LaunchPlan plan = plan_launches(unit, usable, limits_, 1);
+    LaunchPlan plan = plan_launches(unit, usable, device_->info(), limits_, 1);
 
     std::unique_lock turnstile(tuning_mutex_);
     const bool is_deep_slice = plan.pieces.size() == 1 && plan.pieces[0].wheel >= 420;
     if (limits_.measure && is_deep_slice) {
       DepthTuner& tuner = tuners_[plan.pieces[0].kernel];
-      plan = plan_launches(unit, usable, limits_, tuner.depth());
+      plan = plan_launches(unit, usable, device_->info(), limits_, tuner.depth());
       if (tuner.in_trial()) {
         const std::lock_guard alone(device_use_);
         SearchResult result;
@@ -97,7 +97,7 @@ class GpuSearchEngine final : public SearchEngine {
       const auto time_family = [&](KernelFamily family) {
         const WorkUnit probe{.spans = std::vector(std::max(device_->info().compute_units, 1U), span),
                              .family = family};
-        return seconds_taken([&] { run(plan_launches(probe, usable, limits_, 1), probe); });
+        return seconds_taken([&] { run(plan_launches(probe, usable, device_->info(), limits_, 1), probe); });
       };
       const double fp64 = std::min(time_family(KernelFamily::Fp64), time_family(KernelFamily::Fp64));
       const double montgomery =

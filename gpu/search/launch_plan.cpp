@@ -15,8 +15,8 @@ constexpr u64 divide_up(u64 a, u64 b) { return a / b + (a % b != 0); }
 
 // A prime pays while the tests that it saves outweigh its strikes, one look at it from each segment, and
 // finding its root. The costs are issue slots, fitted on an H100.
-SievePlan plan_sieve(const SearchKernel& kernel, u64 exponent, u64 count, const SearchLimits& limits,
-                     double depth) {
+SievePlan plan_sieve(const SearchKernel& kernel, u64 exponent, u64 count, const DeviceInfo& device,
+                     const SearchLimits& limits, double depth) {
   constexpr double kStrikeCost = 8;
   constexpr double kLookCost = 64;
   constexpr double kRootCost = 1500;
@@ -24,7 +24,7 @@ SievePlan plan_sieve(const SearchKernel& kernel, u64 exponent, u64 count, const 
   while (wheel != &kWheels.back() && count / wheel[1].size >= limits.positions_for_wheel) ++wheel;
 
   const u64 class_positions = divide_up(count, wheel->size);
-  const u64 segments = divide_up(class_positions, limits.segment_positions);
+  const u64 segments = divide_up(class_positions, segment_capacity(kernel, device, limits));
   const u64 positions = class_positions / segments;
   const double surviving =
       0.8 / (std::bit_width(positions) + 1) * wheel->size / wheel->class_count;  // Mertens
@@ -71,17 +71,20 @@ u32 longest_segment(u64 full_turns, u32 segments) {
 
 std::map<JobShape, std::vector<SearchJob>> jobs_by_shape(const WorkUnit& unit,
                                                          const std::vector<Piece>& pieces,
+                                                         const DeviceInfo& device,
                                                          const SearchLimits& limits) {
   std::map<JobShape, std::vector<SearchJob>> jobs;
   for (u32 index = 0; index < pieces.size(); ++index) {
     const Piece& piece = pieces[index];
     const SearchKernel& kernel = search_kernel_of(*piece.kernel);
-    u64 jobs_left = divide_up(piece.count, u64{piece.wheel} * limits.class_positions);
+    u64 jobs_left = divide_up(
+        piece.count, u64{piece.wheel} * std::min(limits.class_positions, SEARCH_MAX_CLASS_POSITIONS));
     for (u64 done = 0; jobs_left > 0; --jobs_left) {
       const u64 count = (piece.count - done) / jobs_left;
       const SearchJob job =
           make_job(kernel, unit.spans[piece.span], piece, index, piece.offset + done, count);
-      const auto segments = static_cast<u32>(divide_up(job.full_turns + 1, limits.segment_positions));
+      const auto segments =
+          static_cast<u32>(divide_up(job.full_turns + 1, segment_capacity(kernel, device, limits)));
       const auto size_class = static_cast<u32>(std::bit_width(longest_segment(job.full_turns, segments)));
       jobs[{piece.kernel, piece.wheel, piece.sieve_limit, segments, size_class}].push_back(job);
       done += count;
@@ -140,18 +143,17 @@ void choose_sample(LaunchPlan& plan, u64 seed) {
 
 }  // namespace
 
-SearchLimits fit_to_device(SearchLimits limits, const DeviceInfo& device) {
-  // Three groups should share a compute unit. Where a group may have 96 KiB or more, that is about all
-  // that a unit has. NVIDIA's OpenCL allows 48 KiB of a larger store. Elsewhere two groups must do.
+u32 segment_capacity(const SearchKernel& kernel, const DeviceInfo& device, const SearchLimits& limits) {
+  // Where a group may have 96 KiB or more, that is about all that a compute unit has. NVIDIA's OpenCL allows
+  // 48 KiB of a larger store. Elsewhere two groups must fit.
   const u32 allowed = device.local_memory_bytes;
   const bool has_more = device.vendor == kVendorNvidia && allowed <= 48 << 10;
-  const u32 bytes = allowed >= 96 << 10 ? std::min(allowed / 3, 74U << 10) : has_more ? allowed : allowed / 2;
+  const u32 bytes = allowed >= 96 << 10 ? std::min(allowed, 224U << 10) / kernel.groups_per_unit
+                    : has_more          ? allowed
+                                        : allowed / 2;
   constexpr u32 kDriverBytes = 1024;
   const u32 positions = 8 * (bytes - kDriverBytes - SEARCH_FIXED_LOCAL_BYTES);
-  limits.segment_positions = std::min({limits.segment_positions, positions, SEARCH_MAX_SEGMENT_POSITIONS});
-  limits.class_positions = std::min(limits.class_positions, SEARCH_MAX_CLASS_POSITIONS);
-
-  return limits;
+  return std::min({limits.segment_positions, positions, SEARCH_MAX_SEGMENT_POSITIONS});
 }
 
 const SearchKernel& search_kernel_of(const KernelSpec& spec) {
@@ -159,13 +161,13 @@ const SearchKernel& search_kernel_of(const KernelSpec& spec) {
                        [&](const SearchKernel& kernel) { return kernel.spec.name == spec.name; });
 }
 
-LaunchPlan plan_launches(const WorkUnit& unit, std::span<const KernelSpec> kernels,
+LaunchPlan plan_launches(const WorkUnit& unit, std::span<const KernelSpec> kernels, const DeviceInfo& device,
                          const SearchLimits& limits, double depth) {
   LaunchPlan plan;
   plan.pieces = cut_into_pieces(unit, kernels, [&](const KernelSpec& kernel, u64 exponent, u64 count) {
-    return plan_sieve(search_kernel_of(kernel), exponent, count, limits, depth);
+    return plan_sieve(search_kernel_of(kernel), exponent, count, device, limits, depth);
   });
-  for (const auto& [shape, jobs] : jobs_by_shape(unit, plan.pieces, limits)) {
+  for (const auto& [shape, jobs] : jobs_by_shape(unit, plan.pieces, device, limits)) {
     PlannedLaunch launch = launch_for(shape, jobs, unit, limits);
     SearchLaunch& arguments = launch.arguments;
     for (size_t taken = 0; taken < jobs.size(); taken += arguments.job_count) {

@@ -29,13 +29,13 @@ struct LaunchPlan {
   u32 sampled_piece = 0;
 };
 
-// The limits, lowered to what the device and the kernels take.
-SearchLimits fit_to_device(SearchLimits limits, const DeviceInfo& device);
+// The most positions that a segment may have.
+u32 segment_capacity(const SearchKernel& kernel, const DeviceInfo& device, const SearchLimits& limits);
 
 const SearchKernel& search_kernel_of(const KernelSpec& spec);
 
 // `depth` scales how deep the cost model would sieve.
-LaunchPlan plan_launches(const WorkUnit& unit, std::span<const KernelSpec> kernels,
+LaunchPlan plan_launches(const WorkUnit& unit, std::span<const KernelSpec> kernels, const DeviceInfo& device,
                          const SearchLimits& limits, double depth);
 
 }  // namespace mersenne::gpu

@@ -33,7 +33,8 @@ SearchSlot::SearchSlot(const std::shared_ptr<Device>& device, const SieveTables&
       stream_(device) {}
 
 SearchResult SearchSlot::run(LaunchPlan plan, bool sampled) {
-  stream_.zero(counters_);
+  staged_counters_[0] = {};
+  stream_.upload(counters_, staged_counters_);
   for (const PlannedLaunch& planned : plan.launches) {
     if (planned.arguments.first_job == 0) upload_jobs(plan, planned.upload_start);
     launch(planned);

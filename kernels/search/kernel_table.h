@@ -14,6 +14,8 @@ struct SearchKernel {
   unsigned ladder_bits;
   // Rough issue slots for one squaring. The sieve goes deeper for a dearer kernel.
   unsigned squaring_cost;
+  // How many groups share a compute unit's local memory. Fewer get longer segments.
+  unsigned groups_per_unit = 3;
 
   // For candidates of at least this bit width.
   Ladder ladder(u64 exponent, unsigned bit_width) const {
@@ -26,8 +28,8 @@ struct SearchKernel {
 // Within a family, the first that reaches a candidate is the fastest.
 inline constexpr std::array<SearchKernel, 7> kSearchKernels{{
     {{"fp64_50", KernelFamily::Fp64, ResidueForm::DoubledPower, 4, 50}, 49, 13},
-    {{"fp64_68", KernelFamily::Fp64, ResidueForm::DoubledPower, 50, 68}, 0, 36},
-    {{"fp64_82", KernelFamily::Fp64, ResidueForm::DoubledPower, 68, 82}, 0, 34},
+    {{"fp64_68", KernelFamily::Fp64, ResidueForm::DoubledPower, 50, 68}, 0, 38, 2},
+    {{"fp64_82", KernelFamily::Fp64, ResidueForm::DoubledPower, 68, 82}, 0, 36, 2},
     {{"fp64_92", KernelFamily::Fp64, ResidueForm::DoubledPower, 82, 92}, 0, 58},
     {{"montgomery_57", KernelFamily::Montgomery, ResidueForm::InversePower, 4, 57}, 60, 55},
     {{"montgomery_87", KernelFamily::Montgomery, ResidueForm::InversePower, 57, 87}, 90, 120},

@@ -19,7 +19,7 @@ FUNCTION u32 add_to_counter(GLOBAL u32* counter, u64 value) {
 }
 
 // Groups go through a job's classes first, so that the last, shorter segments come last.
-FUNCTION Segment locate_segment(SearchLaunch launch, SearchJob job, GLOBAL const u32* RESTRICT classes) {
+FUNCTION Segment locate_segment(SearchLaunch launch, SearchJob job, GLOBAL const u32* classes) {
   const u32 h = classes[launch.first_class + group_id() % launch.class_count];
   const u32 class_offset = (h * job.class_factor + job.class_shift) % launch.wheel;
   const u32 class_positions = job.full_turns + (class_offset < job.extra_k);

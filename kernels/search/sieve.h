@@ -18,7 +18,7 @@ typedef struct {
 FUNCTION u32 subtract_modulo(u32 a, u32 b, u32 modulus) { return min(a - b, mad_u32(1, a - b, modulus)); }
 
 // Each thread writes whole words, its column of them, so this needs no atomics and no clearing first.
-FUNCTION void strike_tiny_primes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* RESTRICT roots) {
+FUNCTION void strike_tiny_primes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* roots) {
   if (local_id() >= segment.words) return;
   NO_UNROLL for (u32 first = 0; first < SEARCH_TINY_PRIMES; first += TINY_PRIMES_A_PASS) {
     u32 prime[TINY_PRIMES_A_PASS];
@@ -45,8 +45,7 @@ FUNCTION void strike_tiny_primes(LOCAL u32* struck, Segment segment, GLOBAL cons
 }
 
 // A lane takes every 32nd strike. These are `prime` words apart, at the same bit.
-FUNCTION void strike_by_lanes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* RESTRICT roots,
-                              u32 end) {
+FUNCTION void strike_by_lanes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* roots, u32 end) {
   for (u32 i = SEARCH_TINY_PRIMES + local_id() / SEARCH_LANES; i < end;
        i += SEARCH_GROUP_SIZE / SEARCH_LANES) {
     const SieveRoot root = roots[i];
@@ -66,7 +65,7 @@ FUNCTION void strike_alone(LOCAL u32* struck, Segment segment, SieveRoot root) {
   }
 }
 
-FUNCTION void strike_large_primes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* RESTRICT roots,
+FUNCTION void strike_large_primes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* roots,
                                   u32 begin, u32 end) {
   u32 i = begin + local_id();
   for (; i + (LARGE_PRIMES_A_PASS - 1) * SEARCH_GROUP_SIZE < end;
@@ -79,7 +78,7 @@ FUNCTION void strike_large_primes(LOCAL u32* struck, Segment segment, GLOBAL con
 }
 
 // Every thread of the group calls this. Bits past the last position end up struck.
-FUNCTION void sieve_segment(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* RESTRICT roots,
+FUNCTION void sieve_segment(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* roots,
                             u32 lane_primes, u32 prime_count) {
   strike_tiny_primes(struck, segment, roots);
   group_barrier();

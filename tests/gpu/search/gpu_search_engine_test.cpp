@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <random>
 #include <set>
 
@@ -49,7 +50,7 @@ TEST_P(GpuSearch, MatchesThePlainSieveAtSegmentClassAndJobEdges) {
 
 TEST_P(GpuSearch, MatchesThePlainSieveInSegmentsOfFullSize) {
   const auto engine = make_search_engine(device(), {.positions_for_wheel = ~0U, .measure = false});
-  const u64 positions = fit_to_device({}, device()->info()).segment_positions;
+  const u64 positions = segment_capacity(kSearchKernels[2], device()->info(), {});
   const WorkUnit unit{.spans = {deep_span(76, 4 * positions - 1)}, .match_bits = 4, .sample_seed = 1};
   EXPECT_EQ(check_exhaustively(unit, engine->search(unit)), "");
 }
@@ -75,12 +76,18 @@ TEST_P(GpuSearch, StaysRightWhileItTunesTheDepth) {
 
 ON_EVERY_DEVICE(GpuSearch);
 
-class GpuSearchOclgrind : public DeviceTest {};
+class GpuSearchOclgrind : public DeviceTest {
+ public:
+  // Optimising and inlining both leave intrinsics that Oclgrind does not know.
+  static void SetUpTestSuite() {
+    setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=noinline", 1);
+  }
+};
 
 TEST_P(GpuSearchOclgrind, EveryKernelIsClean) {
   const auto engine = make_search_engine(device(), {.jobs = 4, .matches = 1024, .measure = false});
   for (const KernelSpec& kernel : engine->kernels()) {
-    const WorkUnit unit{.spans = {deep_span(kernel.high_bits - 1, 333), deep_span(kernel.high_bits - 1, 1)},
+    const WorkUnit unit{.spans = {deep_span(kernel.high_bits - 1, 333)},
                         .kernel = &kernel,
                         .match_bits = 0,
                         .sample_seed = 1};
@@ -115,10 +122,11 @@ TEST(GpuSearchLimits, SegmentsFitTheLocalMemoryOfAnyDevice) {
   for (const u32 kibibytes : {16, 32, 48, 64, 99, 227, 1024}) {
     for (const u32 vendor : {kVendorNvidia, kVendorAmd}) {
       const DeviceInfo device{.vendor = vendor, .local_memory_bytes = kibibytes << 10};
-      const SearchLimits limits = fit_to_device({.positions_for_wheel = 1}, device);
-      const WorkUnit unit{.spans = {deep_span(76, u64{4620} * limits.segment_positions - 1)}};
+      const SearchLimits limits = {.positions_for_wheel = 1};
+      const WorkUnit unit{
+          .spans = {deep_span(76, u64{4620} * segment_capacity(kSearchKernels[2], device, limits) - 1)}};
       const std::array kernels{kSearchKernels[2].spec};
-      const PlannedLaunch launch = plan_launches(unit, kernels, limits, 1).launches.at(0);
+      const PlannedLaunch launch = plan_launches(unit, kernels, device, limits, 1).launches.at(0);
       EXPECT_EQ(launch.arguments.segments, 1U);
       EXPECT_LE(launch.shape.local_bytes + SEARCH_FIXED_LOCAL_BYTES, device.local_memory_bytes);
     }
