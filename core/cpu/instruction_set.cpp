@@ -39,7 +39,9 @@ namespace mersenne::cpu::HWY_NAMESPACE {
 
 template <class Arithmetic>
 PoweringKernel kernel_of() {
-  return {Arithmetic::kSpec, Arithmetic::kCyclesPerVector / kLanes, &power<Arithmetic>};
+  // The costs are for four vector pipes. Most cores have two for AVX-512.
+  constexpr double kPipeFactor = HWY_TARGET == HWY_AVX3 ? 2 : 1;
+  return {Arithmetic::kSpec, Arithmetic::kCyclesPerVector * kPipeFactor / kLanes, &power<Arithmetic>};
 }
 
 InstructionSet describe(std::string_view name) {

@@ -94,7 +94,7 @@ class MontgomeryIfma {
  public:
   static constexpr KernelSpec kSpec{"montgomery-ifma", KernelFamily::Montgomery, ResidueForm::InversePower, 0,
                                     96};
-  static constexpr double kCyclesPerVector = 11;
+  static constexpr double kCyclesPerVector = 9;
 
   static Ladder ladder(u64 exponent, u32 /*q_bits*/) { return inverse_power_ladder(exponent, 2 * kBits); }
 
