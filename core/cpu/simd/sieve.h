@@ -141,8 +141,8 @@ inline void strike_multiples(SieveState& state, u32 first, u32 end, u32 size) {
     hn::StoreMaskBits(integers, inside, inside_bits);
     const auto lanes =
         hn::LoadU(hn::RebindToUnsigned<decltype(integers)>(), lane_table[inside_bits[0] ^ 0xff].data());
-    hn::StoreU(hn::TableLookupLanes(root, hn::IndicesFromVec(integers, lanes)), integers,
-               last_strikes + count);
+    hn::StoreU(hn::TableLookupLanes(root, hn::IndicesFromVec(integers, hn::BitCast(integers, lanes))),
+               integers, last_strikes + count);
     count += std::popcount(inside_bits[0]);
     const auto next = hn::Add(root, hn::IfThenElseZero(inside, hn::LoadU(integers, primes + index)));
     hn::StoreU(hn::Sub(next, segment_end), integers, roots + index);
