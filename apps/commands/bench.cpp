@@ -1,6 +1,7 @@
 // `bench`: the standard workloads on the chosen devices, each at a size that suits their speed.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "apps/command.h"
@@ -9,6 +10,7 @@
 #include "core/base/errors.h"
 #include "core/bench/figures.h"
 #include "core/cpu/instruction_set.h"
+#include "gpu/prove/gpu_squaring_device.h"
 
 namespace mersenne {
 namespace {
@@ -67,14 +69,16 @@ class Bench {
     // Also under --full: it starts the devices, which no figure should include.
     if (!deep_rate_) deep_rate_ = bench::measure(bench::kDeepJob, rig_, 0.2).k_per_second;
     if (full_) return workload.sizes.back();
-    return bench::size_for(workload, *deep_rate_ * seconds_ * kWholeJobAllowance,
-                           !devices_.selection().gpus.empty());
+    const bool gpu_can_prove =
+        std::ranges::any_of(devices_.selection().gpus, [](const auto& gpu) { return gpu->info().has_fp64; });
+    return bench::size_for(workload, *deep_rate_ * seconds_ * kWholeJobAllowance, gpu_can_prove);
   }
 
   bench::Measurement measure(const bench::SteadyJob& job) { return bench::measure(job, rig_, seconds_); }
   bench::Measurement measure(const bench::ScanJob& job) { return bench::measure(job, rig_); }
   bench::Measurement measure(const bench::ProofJob& job) {
-    ProverSettings settings{.gpus_take_small_exponents = devices_.names_a_gpu()};
+    ProverSettings settings{.gpus_take_small_exponents = true};
+    for (const auto& gpu : devices_.selection().gpus) settings.gpus.push_back(gpu::make_squaring_device(gpu));
     return bench::measure(job, settings);
   }
 

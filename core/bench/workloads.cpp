@@ -93,11 +93,11 @@ std::vector<Workload> workloads_named(std::string_view name) {
   throw UsageError(fmt::format("'{}' is no workload: choose from {}sweep and P:LEVEL", name, names));
 }
 
-const Size& size_for(const Workload& workload, double cost_budget, bool has_gpu) {
+const Size& size_for(const Workload& workload, double cost_budget, bool gpu_can_prove) {
   const Size* chosen = &workload.sizes.front();
   for (const Size& size : workload.sizes) {
     const auto* proof = std::get_if<ProofJob>(&size.job);
-    if (size.cost <= cost_budget && (has_gpu || proof == nullptr || !proof->needs_gpu)) chosen = &size;
+    if (size.cost <= cost_budget && (gpu_can_prove || proof == nullptr || !proof->needs_gpu)) chosen = &size;
   }
   return *chosen;
 }

@@ -56,7 +56,7 @@ std::vector<Workload> workloads_named(std::string_view name);
 std::vector<Workload> standard_workloads();
 
 // The largest size within the budget, or else the smallest.
-const Size& size_for(const Workload& workload, double cost_budget, bool has_gpu);
+const Size& size_for(const Workload& workload, double cost_budget, bool gpu_can_prove);
 
 // In a few words, for a table.
 std::string describe(const SteadyJob& job);

@@ -34,8 +34,8 @@ TEST(SearchLog, LeavesOutKnownAnswers) {
 
 TEST(Workloads, SizeFollowsTheBudgetAndTheDevice) {
   const Workload prove = workloads_named("prove").front();
-  const auto exponent_for = [&](double budget, bool has_gpu) {
-    return std::get<ProofJob>(size_for(prove, budget, has_gpu).job).exponent;
+  const auto exponent_for = [&](double budget, bool gpu_can_prove) {
+    return std::get<ProofJob>(size_for(prove, budget, gpu_can_prove).job).exponent;
   };
   EXPECT_EQ(exponent_for(0, true), 23227);
   EXPECT_EQ(exponent_for(1e15, false), 100003);
