@@ -106,7 +106,7 @@ int run_legacy_command_line(const std::vector<std::string>& words) {
   const LegacySettings settings(flags);
   tell_what_differs(flags, settings, flags_without_effect(flags));
   auto exponents = legacy_exponents(settings);
-  LegacyStages stages(settings, flags.text("device").value_or("auto"));
+  LegacyStages stages(settings, flags);
 
   make_results_folder(settings.results_path.parent_path());
   const auto ledger = open_ledger(flags);

@@ -2,8 +2,11 @@
 
 namespace mersenne {
 
-LegacyStages::LegacyStages(const LegacySettings& settings, std::string_view gpus)
-    : settings_(settings), cpu_("cpu", settings.threads), gpus_(gpus, settings.threads) {}
+LegacyStages::LegacyStages(const LegacySettings& settings, const Arguments& flags)
+    : settings_(settings),
+      cpu_("cpu", settings.threads),
+      gpus_(flags.text("device").value_or("auto"), settings.threads),
+      prover_settings_(prover_settings_from(flags)) {}
 
 ScanServices LegacyStages::services(Ledger* ledger) {
   ScanServices services{.engines = search_engines(),
@@ -11,6 +14,11 @@ ScanServices LegacyStages::services(Ledger* ledger) {
                         .primality = number_engine(settings_.primality_device),
                         .cycles = number_engine(settings_.cycle_device)};
   if (settings_.confirm_order) services.orders = number_engine(settings_.order_device);
+  if (settings_.mode == "lucas") {
+    proofs_.emplace(prover_settings_, devices_for(settings_.search_device),
+                    settings_.test ? nullptr : ledger);
+    services.prove = proofs_->lucas_lehmer();
+  }
   return services;
 }
 

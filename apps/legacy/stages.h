@@ -6,14 +6,14 @@
 
 #include "apps/legacy/settings.h"
 #include "apps/options/devices.h"
+#include "apps/options/proofs.h"
 #include "core/scan/scan.h"
 
 namespace mersenne {
 
 class LegacyStages {
  public:
-  // `gpus` is a list for --device.
-  LegacyStages(const LegacySettings& settings, std::string_view gpus);
+  LegacyStages(const LegacySettings& settings, const Arguments& flags);
 
   ScanServices services(Ledger* ledger);
 
@@ -25,6 +25,8 @@ class LegacyStages {
   const LegacySettings& settings_;
   Devices cpu_;
   Devices gpus_;
+  ProverSettings prover_settings_;
+  std::optional<Proofs> proofs_;
   std::unique_ptr<NumberEngine> cpu_numbers_;
   std::unique_ptr<NumberEngine> gpu_numbers_;
 };

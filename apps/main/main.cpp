@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <new>
 
 #include "apps/command.h"
@@ -80,4 +81,9 @@ int run_main(int count, char** words) {
 }  // namespace
 }  // namespace mersenne
 
-int main(int count, char** words) { return mersenne::run_main(count, words); }
+int main(int count, char** words) {
+  const int status = mersenne::run_main(count, words);
+  // After a stop a thread may still be inside a GPU driver, which must not be torn down under it.
+  if (mersenne::stop_requested()) std::_Exit(status);
+  return status;
+}

@@ -1,5 +1,7 @@
 #include "apps/options/devices.h"
 
+#include <mutex>
+
 #include "core/cpu/cpu_engine.h"
 #include "core/numbers/checked_numbers.h"
 #include "core/scan/scan.h"
@@ -32,17 +34,23 @@ std::optional<KernelFamily> kernel_from(const Arguments& arguments) {
   return kernel == "fp64" ? KernelFamily::Fp64 : KernelFamily::Montgomery;
 }
 
+struct Devices::Opened {
+  std::mutex mutex;
+  std::optional<gpu::DeviceSelection> selection;
+};
+
 Devices::Devices(const Arguments& arguments)
     : Devices(arguments.text("device").value_or("auto"), arguments.number("threads", 1).value_or(0)) {}
 
-Devices::Devices(std::string_view list, u64 threads) : request_(list), threads_(bounded_threads(threads)) {
+Devices::Devices(std::string_view list, u64 threads)
+    : request_(list), threads_(bounded_threads(threads)), opened_(std::make_shared<Opened>()) {
   if (names_a_gpu()) selection();
 }
 
 const gpu::DeviceSelection& Devices::selection() {
-  const std::lock_guard lock(mutex_);
-  if (!selection_) selection_ = request_.resolve();
-  return *selection_;
+  const std::lock_guard lock(opened_->mutex);
+  if (!opened_->selection) opened_->selection = request_.resolve();
+  return *opened_->selection;
 }
 
 EngineList Devices::gpu_search_engines() {
@@ -56,7 +64,8 @@ SearchEngines Devices::search_engines() {
   if (names_a_gpu()) {
     engines.chosen = gpu_search_engines();
   } else if (!request_.cpu_only()) {
-    engines.open_when_big = [this] { return gpu_search_engines(); };
+    // A copy: a stopped scan does not wait for a driver that is slow to start.
+    engines.open_when_big = [devices = *this]() mutable { return devices.gpu_search_engines(); };
   }
   if (request_.includes_cpu()) {
     engines.chosen.push_back(make_cpu_engine(threads_));

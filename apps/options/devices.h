@@ -3,7 +3,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -26,7 +25,7 @@ enum class JobSize { Small, Big };
 // Below this, the CPU has the cycles before a GPU has started.
 inline constexpr u64 kCyclesWorthAGpu = u64{1} << 26;
 
-// Thread-safe. It must outlive the SearchEngines that it gives.
+// Thread-safe. Copies share their devices.
 class Devices {
  public:
   // Both refuse a named device that is absent. `threads` may be any number; 0 means every core.
@@ -49,12 +48,13 @@ class Devices {
   std::vector<std::unique_ptr<NumberEngine>> each_number_engine();
 
  private:
+  struct Opened;
+
   EngineList gpu_search_engines();
 
   gpu::DeviceRequest request_;
   unsigned threads_;
-  std::mutex mutex_;
-  std::optional<gpu::DeviceSelection> selection_;
+  std::shared_ptr<Opened> opened_;
 };
 
 }  // namespace mersenne

@@ -36,25 +36,14 @@ std::vector<std::string> lines_of(std::string_view text) {
   return lines;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "mersenne-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
-  path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 std::filesystem::path TemporaryFolder::write(std::string_view name, std::string_view bytes) const {
-  write_test_file(path_ / name, bytes);
-  return path_ / name;
+  write_test_file(path() / name, bytes);
+  return path() / name;
 }
 
 std::vector<std::string> TemporaryFolder::names() const {
   std::vector<std::string> names;
-  for (const auto& entry : std::filesystem::directory_iterator(path_))
+  for (const auto& entry : std::filesystem::directory_iterator(path()))
     names.push_back(entry.path().filename());
   std::sort(names.begin(), names.end());
   return names;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/system/scratch_folder.h"
+
 namespace mersenne {
 
 // Both throw if they cannot.
@@ -19,25 +21,16 @@ std::filesystem::path source_path(std::string_view relative);
 std::vector<std::string> lines_of(std::string_view text);
 
 // A new, empty folder that goes when this does.
-class TemporaryFolder {
+class TemporaryFolder : public ScratchFolder {
  public:
-  TemporaryFolder();
-  ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
+  std::filesystem::path operator/(std::string_view name) const { return path() / name; }
 
   // Returns the file's path.
   std::filesystem::path write(std::string_view name, std::string_view bytes) const;
-  std::string read(std::string_view name) const { return read_test_file(path_ / name); }
-  bool has(std::string_view name) const { return std::filesystem::exists(path_ / name); }
+  std::string read(std::string_view name) const { return read_test_file(path() / name); }
+  bool has(std::string_view name) const { return std::filesystem::exists(path() / name); }
   // What is in it, sorted.
   std::vector<std::string> names() const;
-
- private:
-  std::filesystem::path path_;
 };
 
 }  // namespace mersenne
