@@ -7,12 +7,11 @@
 #include "apps/options/exponents.h"
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
+#include "apps/options/proofs.h"
 #include "apps/watched_scan.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/input/typed_number.h"
-#include "core/prove/prover.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -51,6 +50,7 @@ int run_scan_command(const Arguments& arguments) {
   const auto exponents = exponents_from(arguments, depth);
   Devices devices(arguments);
   request.threads = devices.threads();
+  const ProverSettings prover_settings = prover_settings_from(arguments);
   const auto ledger = open_ledger(arguments);
 
   const auto numbers =
@@ -60,9 +60,8 @@ int run_scan_command(const Arguments& arguments) {
                         .primality = numbers.get(),
                         .cycles = numbers.get(),
                         .orders = numbers.get()};
-  Prover prover({.stop_requested = stop_requested});
-  if (arguments.has("prove"))
-    services.prove = [&](u64 p) { return prover.prove({p}).status == ProofStatus::Prime; };
+  Proofs proofs(prover_settings, devices, ledger.get());
+  if (arguments.has("prove")) services.prove = proofs.lucas_lehmer();
   run_watched_scan(*tasks_at_depth(*exponents, depth), output, request, services);
   output.commit();
   return 0;
@@ -74,8 +73,7 @@ const CommandRegistration kScanCommand({
     .operands = {.usage = "[FILE...]", .most = kAnyNumber},
     .description =
         "FILE is a list of exponents, or a table with a column named exponent or p: plain, .gz or .zip, or - "
-        "for "
-        "standard input. In a file of results, the rows that are already eliminated are passed over.\n"
+        "for standard input. In a file of results, the rows that are already eliminated are passed over.\n"
         "Prints one row for each exponent, in input order. Finished work goes into the ledger, so a repeated "
         "command resumes, and a deeper one does only the new part.\n"
         "Numbers may be typed as 138000000, 138_000_000, 138e6, 138M or 2^40.",
@@ -83,7 +81,7 @@ const CommandRegistration kScanCommand({
                  "scan --range 138M:139M --bits 44 --out first.csv",
                  "scan first.csv --bits 44:50 --out second.csv"},
     .options = {exponent_options(), depth_options(), scan_stage_options(), row_output_options(),
-                ledger_options(), search_device_options()},
+                ledger_options(), search_device_options(), checkpoint_options()},
     .run = run_scan_command,
 });
 
