@@ -1,0 +1,73 @@
+// scripts/slurm-scan, with an sbatch that runs each job on the spot. tests/full/slurm.sh uses a real one.
+#include <gmock/gmock.h>
+
+#include "tests/support/program.h"
+
+namespace mersenne {
+namespace {
+
+constexpr std::string_view kInstantSbatch = R"(#!/bin/bash
+last=0
+while [[ $1 == -* ]]; do
+  echo "$1" >>sbatch-options
+  [[ $1 != --array=* ]] || last=${1##*-}
+  shift
+done
+for ((task = 0; task <= last; ++task)); do SLURM_ARRAY_TASK_ID=$task bash "$@" >>job-log 2>&1; done
+echo '41;cluster'
+)";
+
+class SlurmScript : public testing::Test {
+ protected:
+  SlurmScript() {
+    std::filesystem::permissions(folder.write("sbatch", kInstantSbatch), std::filesystem::perms::owner_all);
+    std::filesystem::create_symlink(source_path("scripts/slurm-scan"), folder / "slurm-scan");
+  }
+
+  RunResult submit(const std::string& arguments) {
+    return run_shell(folder, "PATH=$PWD:$PATH bash slurm-scan --program mersenne-scan " + arguments);
+  }
+  std::string output_of(const std::string& script) { return run_shell(folder, script).out; }
+
+  TemporaryFolder folder;
+};
+
+TEST_F(SlurmScript, ThreeShardsGiveTheSingleRunsRowsAndSurvivors) {
+  for (const std::string question : {"--range 2:5000 --k 3000", "--exponents 1277 --bits 30:35"}) {
+    const RunResult run = submit("--shards 3 --dir run -- --device cpu " + question);
+    ASSERT_EQ(run.out, "41 41\n") << run;
+    EXPECT_EQ(folder.read("run/results.csv"),
+              output_of("mersenne-scan scan --device cpu --db one.db " + question));
+    const std::string survivors = output_of("mersenne-scan export --db one.db | grep -v factored");
+    EXPECT_THAT(survivors, testing::HasSubstr("1277,no-factor"));
+    EXPECT_EQ(output_of("mersenne-scan export --db run/merged.db | grep -v factored"), survivors);
+    EXPECT_EQ(output_of("grep -c 'nothing searched' job-log; rm -r job-log run one.db"), "1\n");
+  }
+}
+
+TEST_F(SlurmScript, WordsReachTheJobsIntact) {
+  folder.write("it's \"a\" $(list).csv", "37\n");
+  const RunResult run =
+      submit(R"(--shards=2 --dir 'a b%' --sbatch '--comment=x y' -- it*.csv --format jsonl)");
+  ASSERT_EQ(run.status, 0) << run;
+  EXPECT_THAT(folder.read("a b%/results.jsonl"), testing::HasSubstr("\"223\""));
+  EXPECT_THAT(folder.read("sbatch-options"), testing::HasSubstr("\n--comment=x y\n"));
+  EXPECT_THAT(folder.read("sbatch-options"), testing::HasSubstr("/a b%%/shard-%a.log\n"));
+}
+
+TEST_F(SlurmScript, RefusesWhatTheJobsCouldNotRun) {
+  const std::pair<std::string, std::string> cases[] = {{"--shards 0 -- --range 2:9", "--shards"},
+                                                       {"--shards 2 --range 2:9", "--range"},
+                                                       {"--shards 2 -- --range 2:9 --db=x", "--db"},
+                                                       {"--shards 2 -- -", "'-'"},
+                                                       {"--shards 2 --dir", "--dir"}};
+  for (const auto& [arguments, named] : cases) {
+    const RunResult run = submit(arguments);
+    EXPECT_EQ(run.status, 2) << arguments;
+    EXPECT_THAT(run.err, testing::HasSubstr(named));
+  }
+  EXPECT_FALSE(folder.has("sbatch-options"));
+}
+
+}  // namespace
+}  // namespace mersenne

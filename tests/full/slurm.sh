@@ -1,0 +1,121 @@
+#!/usr/bin/env bash
+# Runs scripts/slurm-scan on a real one-node Slurm, requeues two tasks in mid-run, and compares the answer with
+# a single run's. Slurm lives in namespaces of its own: its network has only loopback, and no daemon can outlive
+# this script.
+set -euo pipefail
+
+skip() {
+  echo "skipped: $1"
+  exit 77
+}
+
+if [[ ${1-} != --inside ]]; then
+  PATH=$PATH:/usr/sbin:/sbin
+  for tool in slurmctld slurmd sbatch munged ip unshare; do
+    type -P "$tool" >/dev/null || skip "$tool is missing (Debian: slurmctld slurmd slurm-client munge iproute2)"
+  done
+  isolated=(unshare --net --uts --pid --fork --kill-child --mount-proc)
+  { ((EUID == 0)) && "${isolated[@]}" true 2>/dev/null; } || skip "Slurm needs root, and the right to make namespaces"
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  "${isolated[@]}" bash "$0" --inside "$(realpath "${1:-build}/mersenne-scan")" "$work"
+  exit
+fi
+
+program=$2
+work=$3
+submit=$(realpath "$(dirname "$0")/../../scripts/slurm-scan")
+folder="it's a \"run\" \$HOME %j"
+input="my exponents; 'two'.csv"
+
+fail() {
+  echo "FAILED: $1"
+  tail -n 20 "$work"/*.log "$work/$folder"/*.log
+  exit 1
+}
+
+await() {
+  local deadline=$((SECONDS + 900)) daemon
+  while ((SECONDS < deadline)); do
+    if "$@" >/dev/null 2>&1; then return; fi
+    for daemon in "${daemons[@]}"; do kill -0 "$daemon" || fail "a daemon has died"; done
+    sleep 0.5
+  done
+  fail "timed out on: $*"
+}
+
+start_slurm() {
+  ip link set lo up
+  ip address add 127.0.0.2/8 dev lo # with 127.0.0.1 alone, glibc resolves no IPv4 name for Slurm
+  hostname localhost
+  mkdir state spool
+  (umask 077 && head -c 128 /dev/urandom >munge.key)
+  cat >slurm.conf <<END
+ClusterName=test
+SlurmctldHost=localhost(127.0.0.1)
+SlurmUser=root
+AuthInfo=socket=$work/munge.socket,cred_expire=10
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmdParameters=config_overrides
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=sched_interval=1,batch_sched_delay=0
+MailProg=/bin/true
+StateSaveLocation=$work/state
+SlurmdSpoolDir=$work/spool
+SlurmctldPidFile=$work/slurmctld.pid
+SlurmdPidFile=$work/slurmd.pid
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=3
+PartitionName=all Nodes=localhost Default=YES State=UP
+END
+  export SLURM_CONF=$work/slurm.conf
+  munged -F -f --socket="$work/munge.socket" --key-file="$work/munge.key" --pid-file="$work/munge.pid" \
+    --seed-file="$work/munge.seed" >munged.log 2>&1 &
+  daemons=($!)
+  await test -S munge.socket
+  slurmctld -D >slurmctld.log 2>&1 &
+  daemons+=($!)
+  slurmd -D -N localhost >slurmd.log 2>&1 &
+  daemons+=($!)
+  trap 'kill "${daemons[@]}"' EXIT
+  await node_is_idle
+}
+
+node_is_idle() { [[ $(sinfo --noheader --format=%t) == idle ]]; }
+queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+has_saved_or_ended() { "$program" export --db "$folder/shard-$1.db" | grep -q no-factor || queue_is_empty; }
+
+cd "$work"
+start_slurm
+
+printf 'exponent\n1277\n138000133\n15\n' >"$input"
+# The single run goes deeper until a third of it is long enough to be interrupted, on any machine.
+for ((k = 3000000000, start = SECONDS; SECONDS - start < 24; k += 3000000000)); do
+  question=("$input" --k "$k" --device cpu --threads 1)
+  "$program" scan "${question[@]}" --db single.db --out single.csv --quiet
+done
+
+ids=$("$submit" --shards 3 --dir "$folder" --program "$program" -- "${question[@]}")
+array=${ids% *}
+await has_saved_or_ended 1
+scontrol requeue "${array}_1" || fail "shard 1 ended early" # as a pre-emption does
+await has_saved_or_ended 2
+scancel --batch --signal=USR1 "${array}_2" || fail "shard 2 ended early" # as the time limit's warning does
+await queue_is_empty
+
+for shard in 1 2; do
+  log=$folder/shard-$shard.log
+  grep -q 'restart 1' "$log" || fail "shard $shard was not requeued"
+  grep -q 'is saved' "$log" || fail "shard $shard did not save when it was stopped"
+  grep -q 'known from earlier runs' "$log" || fail "shard $shard did not resume"
+done
+cmp single.csv "$folder/results.csv" || fail "the answer is not the single run's"
+grep -q 'nothing searched' "$folder/merge.log" || fail "the shards left a gap"
+
+"$submit" --shards 2 --dir "$folder" --program "$program" -- missing.csv >/dev/null
+await queue_is_empty
+grep -q 'did not finish: 0 1' "$folder/merge.log" || fail "the merge job did not name the failed shards"
+[[ ! -e $folder/results.csv ]] || fail "a failed run left results"
+echo "passed"
