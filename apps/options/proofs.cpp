@@ -61,6 +61,8 @@ ProverSettings prover_settings_from(const Arguments& arguments) {
 }
 
 std::string progress_text(const ProofProgress& progress) {
+  if (progress.iteration == progress.last_iteration)
+    return fmt::format("M{} in its last check", progress.exponent);
   const double microseconds = progress.seconds_per_iteration * 1e6;
   return fmt::format("M{} at iteration {} on {}, {:.1f} {} each", progress.exponent,
                      grouped(progress.iteration), progress.device,

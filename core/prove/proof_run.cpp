@@ -31,7 +31,7 @@ class Pace {
   explicit Pace(u64 exponent) : budget_(1 + 1'000'000 / exponent) {}
 
   u64 budget() const { return budget_; }
-  double seconds_per_iteration() const { return seconds_ / iterations_; }
+  double seconds_per_iteration() const { return iterations_ > 0 ? seconds_ / iterations_ : 0; }
 
   void record(u64 iterations, double seconds) {
     constexpr double kMemory = 0.99;
@@ -115,9 +115,10 @@ ProofRun::Outcome ProofRun::run_sequence(Squarer& squarer, const std::string& de
     iteration_ = sequence->iteration();
     if (squarer.take_roundoff() > kRoundoffLimit) return Outcome::Roundoff;
     if (!passed) return Outcome::FailedCheck;
-    if (iteration_ == before) continue;
-    pace.record(iteration_ - before, std::max(seconds_since(start), 1e-9));
-    if (settings_.on_progress) {
+    if (iteration_ > before) pace.record(iteration_ - before, std::max(seconds_since(start), 1e-9));
+    // The last Jacobi symbol can take a minute, with no squarings beside it.
+    const bool awaits_jacobi = iteration_ == last_ && state_.method == ProofMethod::LucasLehmer;
+    if (settings_.on_progress && (iteration_ > before || awaits_jacobi)) {
       settings_.on_progress({state_.exponent, iteration_, last_, pace.seconds_per_iteration(), device});
     }
   }

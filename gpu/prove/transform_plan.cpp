@@ -47,9 +47,10 @@ const std::vector<u32>& transform_lengths() {
 }
 
 // A bit more in each word makes the error four times as large, and the error grows a little faster than the
-// root of the length. The constants are fitted to measurements: see docs/proving.md.
+// root of the length. The constants are fitted to measurements: at this limit the worst error is about 0.2 in
+// 100 iterations, and 0.3 in 100,000.
 u64 largest_exponent_for(u32 length) {
-  return static_cast<u64>(length * (24.85 - 0.302 * std::log2(length)));
+  return static_cast<u64>(length * (24.75 - 0.302 * std::log2(length)));
 }
 
 std::optional<TransformPlan> plan_transform(u64 exponent, u32 longer_than, u32 tile_points) {

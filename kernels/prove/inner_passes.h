@@ -26,7 +26,7 @@ FUNCTION void twiddle_points(Complex* x, GLOBAL const Complex* roots, u32 step, 
 
 // Transforms `lines` neighbouring columns of a block whose rows have `stride` points. Point a of column b
 // also takes root ab of the block's order: after the transform, or before it on the way back.
-KERNEL(LARGEST_TILE_GROUP, 3)
+KERNEL(LARGEST_TILE_GROUP, 2)
 strided_pass(GLOBAL Complex* RESTRICT points, GLOBAL const Complex* RESTRICT stage_roots,
              GLOBAL const Complex* RESTRICT coarse_roots, GLOBAL const Complex* RESTRICT root_offsets,
              u32 stride, u32 lines, u32 backward DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {

@@ -86,6 +86,17 @@ TEST(Prover, StopsAtEveryLimit) {
   }
 }
 
+TEST(Prover, ALargeJacobiCheckRunsBesideTheTestAndAStopDoesNotWaitForIt) {
+  const ProofRequest request{.exponent = 756839, .iteration_limit = 3};
+  EXPECT_EQ(Prover().prove(request).res64, 37634);
+
+  unsigned reports_at_the_end = 0;
+  Prover stopped(
+      {.on_progress = [&](const ProofProgress& progress) { reports_at_the_end += progress.iteration == 3; },
+       .stop_requested = [&] { return reports_at_the_end == 2; }});
+  EXPECT_THROW(stopped.prove(request), Interrupted);
+}
+
 TEST(Prover, TestsCofactors) {
   Prover prover;
   ProofRequest request{2699, ProofMethod::Prp, {5399, 307687, 1187561, 7570504839257}};
