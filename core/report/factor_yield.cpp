@@ -6,6 +6,8 @@ namespace {
 // Chance passes 4 deviations once in 30,000. With millions of factors, the rule's own error is the larger.
 constexpr double kChanceDeviations = 4;
 constexpr double kRuleError = 0.03;
+// Some k are far likelier than others, which evens out only over many.
+constexpr u64 kShortestComparedRange = 128;
 
 double expected_in_level(double level) { return std::log(level / (level - 1)); }
 
@@ -27,9 +29,7 @@ void FactorYield::add(const LedgerEntry& entry) {
   const UInt256 smallest = entry.factor_ks.empty() ? UInt256::max() : entry.factor_ks.front();
   for (const KRange& range : entry.searched.ranges()) {
     const KRange watched{std::max<UInt256>(range.first, kFirstComparedK), std::min(range.last, smallest)};
-    if (watched.empty()) continue;
-    // A range of just the factor's own k was recorded because of the factor, and says nothing of rates.
-    if (range.first == smallest && range.last == smallest) continue;
+    if (watched.empty() || range.size() < kShortestComparedRange) continue;
     const double from = bits_of(exponent, watched.first);
     const double to = bits_of(exponent, watched.last);
     exposure_.add(on_exposure_scale(from), on_exposure_scale(to));

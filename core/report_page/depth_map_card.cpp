@@ -11,7 +11,9 @@ namespace mersenne {
 namespace {
 
 constexpr u64 kLongestPrimeGap = 1550;  // below 2^64, so a run of consecutive primes has no break
+constexpr std::size_t kMostBreaks = 20;
 constexpr std::size_t kMostNamedColumns = 6;
+constexpr u64 kLongExponent = 10'000'000'000;  // its label leaves no room for others on a narrow screen
 
 // Shades of a cell. The five from Trace on grow with the share that is searched.
 enum Shade : u8 { Blank, NoCandidates, Trace, Some, Half, Most, All, kShadeCount };
@@ -47,19 +49,27 @@ PlacedColumn shade_column(const MapColumn& column) {
   return placed;
 }
 
-std::vector<PlacedColumn> place_columns(const DepthMap& map) {
-  const std::vector<MapColumn>& columns = map.columns();
-  const auto breaks_before = [&](std::size_t i) {
-    // Where each column is one exponent, the axis is a list and needs no breaks.
-    return i > 0 && map.column_width() > 1 &&
-           columns[i].first_exponent - columns[i - 1].last_exponent >
-               std::max(map.column_width(), kLongestPrimeGap);
-  };
+bool is_far_from_previous(const DepthMap& map, std::size_t i) {
+  return i > 0 && map.columns()[i].first_exponent - map.columns()[i - 1].last_exponent >
+                      std::max(map.column_width(), kLongestPrimeGap);
+}
+
+// Single or scattered exponents stand in a list, where a break after each would say nothing.
+enum class Axis { Even, Broken, List };
+
+Axis axis_for(const DepthMap& map) {
+  std::size_t breaks = 0;
+  for (std::size_t i = 0; i < map.columns().size(); ++i) breaks += is_far_from_previous(map, i) ? 1 : 0;
+  if (map.column_width() == 1 || breaks > kMostBreaks) return Axis::List;
+  return breaks == 0 ? Axis::Even : Axis::Broken;
+}
+
+std::vector<PlacedColumn> place_columns(const DepthMap& map, Axis axis) {
   std::vector<PlacedColumn> placed;
   unsigned x = 0;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    PlacedColumn& column = placed.emplace_back(shade_column(columns[i]));
-    column.after_break = breaks_before(i);
+  for (std::size_t i = 0; i < map.columns().size(); ++i) {
+    PlacedColumn& column = placed.emplace_back(shade_column(map.columns()[i]));
+    column.after_break = axis == Axis::Broken && is_far_from_previous(map, i);
     x += column.after_break ? 1 : 0;
     column.x = x++;
   }
@@ -119,14 +129,15 @@ void label_columns(Plot& plot, const std::vector<PlacedColumn>& columns) {
   const std::size_t labels = columns.size() <= kMostNamedColumns ? columns.size() : 5;
   for (std::size_t i = 0; i < labels; ++i) {
     const PlacedColumn& column = columns[labels == 1 ? 0 : i * (columns.size() - 1) / (labels - 1)];
-    const std::string label = std::to_string(column.data->first_exponent);
-    const bool is_middle = labels % 2 == 1 && i == labels / 2 && label.size() <= 10;
-    plot.x_label(column.x + 0.5, label, i > 0 && i + 1 < labels && !is_middle);
+    const bool is_end = i == 0 || i + 1 == labels;
+    const bool fits_between = 2 * i + 1 == labels && columns.back().data->first_exponent < kLongExponent;
+    plot.x_label(column.x + 0.5, std::to_string(column.data->first_exponent), !is_end && !fits_between);
   }
 }
 
 std::string draw_map(const DepthMap& map) {
-  const std::vector<PlacedColumn> columns = place_columns(map);
+  const Axis axis = axis_for(map);
+  const std::vector<PlacedColumn> columns = place_columns(map, axis);
   unsigned deepest = 0;
   for (const PlacedColumn& column : columns) deepest = std::max(deepest, column.deepest);
   if (deepest == 0) return nothing_yet("No range has been searched for factors.");
@@ -150,13 +161,13 @@ std::string draw_map(const DepthMap& map) {
     if (column.after_break) plot.box("break", {x - 1, x}, levels, "No exponents here are in the ledger");
     plot.box(columns.size() < 60 ? "target apart" : "target", {x, x + 1}, levels, describe_column(column));
   }
-  const bool has_breaks = width > static_cast<double>(columns.size());
-  has_breaks || map.column_width() == 1 ? label_columns(plot, columns) : label_round_exponents(plot, columns);
+  axis == Axis::Even ? label_round_exponents(plot, columns) : label_columns(plot, columns);
 
   std::vector<LegendItem> items{{"s5", "all"},    {"s4", "over 70%"},  {"s3", "40–70%"},
                                 {"s2", "10–40%"}, {"s1", "under 10%"}, {"floor", "no candidates"}};
-  if (has_breaks) items.push_back({"break", "exponents left out"});
-  return plot.finish("exponent <var>p</var>") + legend(items);
+  if (axis == Axis::Broken) items.push_back({"break", "exponents left out"});
+  return plot.finish(axis == Axis::List ? "exponent <var>p</var>, not to scale" : "exponent <var>p</var>") +
+         legend(items);
 }
 
 }  // namespace

@@ -60,7 +60,8 @@ line { stroke: var(--c); shape-rendering: crispEdges }
 .s1 { --c: var(--s1) } .s2 { --c: var(--s2) } .s3 { --c: var(--s3) } .s4 { --c: var(--s4) } .s5 { --c: var(--s5) }
 .rule { --c: var(--rule) } .tick { --c: var(--soft) }
 .break { opacity: .35 }
-.shortfall { --c: var(--bad); opacity: .6 }
+.shortfall { --c: var(--card); stroke: var(--bad); stroke-width: 1.5; stroke-dasharray: 4 3 }
+i.shortfall { border: 1.5px dashed var(--bad) }
 .band { --c: var(--prime); opacity: .35 }
 .expected { --c: var(--ink); stroke-width: 2 }
 i.expected { height: 2px; vertical-align: middle }
