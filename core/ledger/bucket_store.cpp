@@ -13,13 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Every name of one ledger must lead to the same lock.
-std::string real_name(const fs::path& path) {
-  std::error_code error;
-  const fs::path real = fs::weakly_canonical(path, error);
-  return error ? path : real;
-}
-
 FileLock lock_for_writing(const fs::path& path) {
   constexpr int kTries = 10;  // a process that was just killed takes a moment to let go
   constexpr std::chrono::milliseconds kPause{100};
@@ -28,9 +21,10 @@ FileLock lock_for_writing(const fs::path& path) {
   if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
     throw UsageError(fmt::format("{} is not a ledger: it is not a regular file", path.native()));
   }
+  const std::string lock_name = follow_links(path).native() + "-lock";  // the same under every link
   for (int tries = 0; tries < kTries; ++tries) {
     try {
-      if (auto lock = FileLock::try_flock(real_name(path) + "-lock")) return std::move(*lock);
+      if (auto lock = FileLock::try_flock(lock_name)) return std::move(*lock);
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("cannot keep a ledger at {} ({}): name another with --db", path.native(),
                                    error.what()));
@@ -99,7 +93,7 @@ void BucketStore::open() {
 
 void BucketStore::salvage() {
   database_.reset();
-  const std::string real = real_name(path_);
+  const std::string real = follow_links(path_);
   const std::string draft = real + "-salvage";
   const std::string kept = unused_name(real + ".damaged");
   std::error_code error;

@@ -97,7 +97,7 @@ void create_ledger_file(const std::filesystem::path& path) {
       kApplicationId, kLedgerVersion));
   // The journal of a deleted ledger would be played into this one.
   std::error_code ignored;
-  std::filesystem::remove(std::filesystem::weakly_canonical(path, ignored).native() + "-journal", ignored);
+  std::filesystem::remove(follow_links(path).native() + "-journal", ignored);
   write_file_atomically(path, model.image());
 }
 

@@ -17,15 +17,6 @@ namespace fs = std::filesystem;
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
-fs::path follow_links(fs::path path) {
-  constexpr int kMostLinks = 40;
-  std::error_code error;
-  for (int i = 0; i < kMostLinks && fs::is_symlink(path, error); ++i) {
-    path = folder_of(path) / fs::read_symlink(path, error);
-  }
-  return path;
-}
-
 fs::path new_draft_name(const fs::path& target) {
   static std::atomic<unsigned> drafts{0};
   return folder_of(target) / fmt::format(".mersenne-scan-{}-{}.part", getpid(), drafts++);
@@ -38,6 +29,15 @@ bool names_a_descriptor(const fs::path& path) {
 }
 
 }  // namespace
+
+fs::path follow_links(fs::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code error;
+  for (int i = 0; i < kMostLinks && fs::is_symlink(path, error); ++i) {
+    path = folder_of(path) / fs::read_symlink(path, error);
+  }
+  return path;
+}
 
 AtomicFile::AtomicFile(const fs::path& path) : file_(open_draft(path)) {}
 

@@ -108,11 +108,10 @@ TEST_F(LedgerMishap, AnEmptyFileAndAStrayJournalStartANewLedger) {
 }
 
 TEST_F(LedgerMishap, ASecondWriterIsRefusedUnderAnyNameButAReaderIsNot) {
-  Ledger first(path_);
-  fill(first);
   std::filesystem::create_symlink(path_, folder_ / "link.db");
-  EXPECT_THAT([&] { Ledger second(folder_ / "link.db"); },
-              ThrowsMessage<UsageError>(HasSubstr("in use by another")));
+  Ledger first(folder_ / "link.db");
+  fill(first);
+  EXPECT_THAT([&] { Ledger second(path_); }, ThrowsMessage<UsageError>(HasSubstr("in use by another")));
   // The reader holds no lock while its caller is busy, or this commit would never end.
   u64 calls = 0;
   LedgerReader(path_).read([&](std::span<const LedgerEntry>) {
