@@ -12,8 +12,10 @@
 namespace mersenne {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr u32 kApplicationId = 0x4D53634E;  // "MScN"
-constexpr std::string_view kSqliteMagic{"SQLite format 3", 16};
+constexpr std::string_view kSqliteMagic = "SQLite format 3\0"sv;
 
 struct FileHeader {
   bool is_sqlite = false;
