@@ -21,6 +21,7 @@ u64 size_or_zero(const std::filesystem::path& path) {
 }
 
 std::string text_from(const std::filesystem::path& path, u64 offset) {
+  if (offset >= size_or_zero(path)) return {};
   std::ifstream file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(offset));
   return {std::istreambuf_iterator<char>(file), {}};

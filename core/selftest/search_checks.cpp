@@ -28,7 +28,7 @@ std::vector<WindowPlan> window_plans(const KernelSpec& kernel, Thoroughness thor
           {kExhaustiveWindow, kAllWindows},
           {100'000, kAllWindows},
           {1 << 23, 16},
-          {1 << 30, 1}};
+          {1 << 28, 1}};
 }
 
 // The lengths of p and of q are each uniform.

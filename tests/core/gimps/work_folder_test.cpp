@@ -124,6 +124,17 @@ TEST(WorkFolder, WorksOnWhileOthersHoldItsLocks) {
   }
 }
 
+TEST(WorkFolder, KeepsAResultThatItCannotWrite) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "Test=127\n");
+  std::filesystem::create_directory(folder / "results.json.txt");
+  EXPECT_THAT([&] { work_through(folder); }, testing::ThrowsMessage<Fault>(HasSubstr("results.json.txt")));
+  EXPECT_EQ(folder.read("worktodo.txt"), "Test=127\n");
+  std::filesystem::remove(folder / "results.json.txt");
+  EXPECT_TRUE(WorkFolder(folder.path()).synchronise());
+  EXPECT_THAT(results_in(folder), ElementsAre("127 0"));
+}
+
 TEST(WorkFolder, LeavesALockedAdditionAlone) {
   const TemporaryFolder folder;
   folder.write("worktodo.add", "Test=12");
