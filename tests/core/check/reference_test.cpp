@@ -24,6 +24,7 @@ std::vector<std::string> factors_by_gmp(u64 exponent, const UInt256& k_first, u6
   const UnitVerdict verdict = check_result(unit, GmpEngine().search(unit));
   EXPECT_EQ(verdict.failure, "");
   std::vector<std::string> factors;
+  factors.reserve(verdict.factors.size());
   for (const SpanFactor& factor : verdict.factors) {
     factors.push_back(candidate_at(exponent, k_first + factor.offset).to_string());
   }
