@@ -42,8 +42,7 @@ const std::vector<OptionGroup>& original_flags() {
       {"Search",
        {{"mersenne", "incremental|bydivisor|residue|pow2mod|divisor|lucas",
          "The first four search q = 2kp + 1. divisor uses the cycle table, then small k. lucas searches, "
-         "then "
-         "runs Lucas-Lehmer on the survivors."},
+         "then runs Lucas-Lehmer on the survivors."},
         {"min-k", "K", "The first k. Default: 1."},
         {"max-k", "K", "The last k. Default: 5000000."},
         {"residue-max-k", "K", "The same; it goes before --max-k under --mersenne=residue."},
@@ -87,6 +86,7 @@ const OptionGroup& added_flags() {
         {"device", "LIST", "What gpu stands for, such as cuda:1 or opencl. Default: auto."});
     added.options.push_back({"quiet", "", "No progress, summary or routine notices."});
     added.options.push_back({"help", "", "Print this help. Also -? and /?."});
+    added.options.push_back({"version", "", "Print the version."});
     return added;
   }();
   return group;
@@ -102,6 +102,7 @@ constexpr OtherName kOtherNames[] = {{"--primes", "primes-device"},
                                      {"--accelerator", "primes-device"},
                                      {"--use-order", "use-orders", "true"},
                                      {"--test-mode", "test"},
+                                     {"-h", "help"},
                                      {"-?", "help"},
                                      {"/?", "help"}};
 
@@ -137,7 +138,10 @@ std::pair<std::string, std::string> name_and_value(std::string_view word) {
     return {option.name, std::string(other != nullptr ? other->value : "")};
   }
   const std::string_view value = has_value ? word.substr(flag.size() + 1) : "";
-  if (value.empty()) throw UsageError(fmt::format("{0} needs a value, as in {0}={1}", flag, option.value));
+  // A script may pass these two from a variable that is empty.
+  const bool may_be_empty = has_value && option.name.starts_with("results-");
+  if (value.empty() && !may_be_empty)
+    throw UsageError(fmt::format("{0} needs a value, as in {0}={1}", flag, option.value));
   const std::vector<std::string> choices = choices_of(option);
   return {option.name, choices.empty() ? std::string(value) : choose(flag, value, choices)};
 }

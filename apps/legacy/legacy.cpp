@@ -6,6 +6,7 @@
 
 #include "apps/command.h"
 #include "apps/console.h"
+#include "apps/help.h"
 #include "apps/legacy/flags.h"
 #include "apps/legacy/job.h"
 #include "apps/legacy/stages.h"
@@ -98,8 +99,8 @@ void make_results_folder(const std::filesystem::path& folder) {
 
 int run_legacy_command_line(const std::vector<std::string>& words) {
   const Arguments flags = parse_legacy_flags(words);
-  if (flags.has("help")) {
-    print(legacy_help());
+  if (flags.has("help") || flags.has("version")) {
+    print(flags.has("help") ? legacy_help() : version_line());
     return 0;
   }
   set_quiet(flags.has("quiet"));

@@ -82,16 +82,15 @@ std::string results_name(const Arguments& flags, const LegacySettings& settings)
   const auto on_off = [](bool on) { return on ? "on" : "off"; };
   const std::string name = fmt::format(
       "even_perfect_bit_scan_inc-{}_thr-{}_blk-{}_mers-{}_mersdev-{}_ntt-{}_red-{}_primesdev-{}_order-{}_"
-      "orderdev-{}"
-      "_gcd-{}_gputh-{}_llslice-{}_scanb-{}_warm-{}.csv",
+      "orderdev-{}_gcd-{}_gputh-{}_llslice-{}_scanb-{}_warm-{}.csv",
       word("increment", "add"), settings.threads, settings.mode == "bydivisor" ? 1 : number("block-size", 1),
       settings.mode == "residue" ? "incremental" : settings.mode, word("mersenne-device", "gpu"),
       word("ntt", "reference"), word("mod-reduction", "auto"), word("primes-device", "gpu"),
       on_off(settings.confirm_order), word("order-device", "gpu"), on_off(flags.has("gcd-filter")),
       number("gpu-prime-threads", 1), number("ll-slice", 32), number("gpu-scan-batch", 2'097'152),
       number("order-warmup-limit", 5'000'000));
-  const auto prefix = flags.text("results-prefix");
-  return prefix ? *prefix + '_' + name : name;
+  const std::string prefix = word("results-prefix", "");
+  return prefix.empty() ? name : prefix + '_' + name;
 }
 
 }  // namespace

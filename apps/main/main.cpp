@@ -13,6 +13,8 @@
 #include "apps/spelling.h"
 #include "core/base/errors.h"
 #include "core/base/notice.h"
+#include "core/base/text.h"
+#include "core/system/standard_streams.h"
 #include "core/system/stop.h"
 
 namespace mersenne {
@@ -41,7 +43,7 @@ int dispatch(const std::vector<std::string>& words) {
   if (words.empty()) throw UsageError("a command is needed\n\n" + program_help());
   const std::string& first = words.front();
   const std::vector<std::string> rest(words.begin() + 1, words.end());
-  if (first == "help" || first == "--help" || first == "-h") {
+  if (first == "help" || lower_case(first) == "--help" || first == "-h") {
     const bool of_command = !rest.empty() && !rest.front().starts_with('-');
     print(of_command ? help_for(command_named(rest.front())) : program_help());
     return 0;
@@ -65,6 +67,7 @@ int fail(int status, std::string_view message) {
 int run_main(int count, char** words) {
   try {
     const NoticeRedirect to_console(show_message);
+    reserve_closed_standard_streams();
     install_stop_handlers();
     return dispatch({words + 1, words + count});
   } catch (const UsageError& error) {

@@ -1,6 +1,9 @@
 #include "apps/options/exponents.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <filesystem>
 
 #include "apps/options/interval.h"
 #include "core/base/errors.h"
@@ -26,6 +29,11 @@ std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const
   std::vector<std::unique_ptr<ExponentSource>> sources;
   sources.reserve(files.size());
   for (const std::string& file : files) {
+    std::error_code error;
+    if (!file.empty() && file.find_first_not_of("0123456789,") == std::string::npos &&
+        !std::filesystem::exists(file, error)) {
+      throw UsageError(fmt::format("there is no file {0}; for exponents, write --exponents {0}", file));
+    }
     sources.push_back(exponents_from_file(file, arguments.text("column").value_or("")));
   }
   u64 largest = 0;

@@ -82,6 +82,7 @@ TEST(CommandLine, NamesWhatIsWrongAndLeavesNoFile) {
       {"scan --exponents 11 --out .", "cannot write ."},
       {"scan --exponents 11 --column p", "--column needs a FILE"},
       {"scan missing.csv", "missing.csv"},
+      {"scan 11,13", "write --exponents 11,13"},
       {"scan - -", "standard input"},
   };
   const TemporaryFolder folder;

@@ -50,6 +50,7 @@ class Legacy : public testing::Test {
 
 TEST(LegacyFlags, NameTheResultsFile) {
   EXPECT_EQ(results_name_for(kAuthorsLine), kAuthorsFile);
+  EXPECT_EQ(results_name_for(kAuthorsLine + " --results-dir= --results-prefix="), kAuthorsFile);
   EXPECT_EQ(
       results_name_for(
           "--threads=1 --THREADS=3 --Mersenne=Residue --block-size=6 --increment=bit --ntt=staged "

@@ -64,6 +64,14 @@ TEST(ScanAnswers, TakesNumbersAsPeopleTypeThem) {
   }
 }
 
+TEST(ScanAnswers, SendsSurvivorsOnToLucasLehmer) {
+  const TemporaryFolder folder;
+  EXPECT_EQ(scanned_rows(folder, "--exponents 37,67,521 --k 10 --prove"),
+            "37,factored,223,1,3\n67,composite,,,\n521,prime,,,\n");
+  // The verdicts are in the ledger now, but this question does not ask for them.
+  EXPECT_EQ(scanned_rows(folder, "--exponents 67,521 --k 10"), "67,no-factor,,1,10\n521,no-factor,,1,10\n");
+}
+
 TEST(ScanAnswers, PrintsEachFormat) {
   const std::string question = "scan --exponents 37,67,15 --k 10 --format ";
   EXPECT_EQ(run_program(words_of(question + "legacy")).out,
@@ -120,6 +128,18 @@ TEST_P(ScanOnEachBackEnd, PrintsTheSameBytesHoweverItWorks) {
 
 INSTANTIATE_TEST_SUITE_P(Present, ScanOnEachBackEnd, testing::Values("cpu", "all", "cuda", "hip", "opencl"),
                          [](const auto& test) { return test.param; });
+
+TEST(ScanDevices, ASmallJobStartsNoDriver) {
+  // The loader names each library that it is asked for.
+  const RunOptions traced{.environment = {"LD_DEBUG=files"}};
+  const auto asks_for_a_driver = testing::ContainsRegex("libOpenCL|libcuda|libamdhip");
+  if (!testing::Value(run_program({"devices"}, traced).err, asks_for_a_driver))
+    GTEST_SKIP() << "no GPU back end is built";
+  for (const std::string device : {"auto", "all"}) {
+    EXPECT_THAT(run_program(words_of("scan --exponents 11,67,521 --prove --device " + device), traced).err,
+                testing::Not(asks_for_a_driver));
+  }
+}
 
 TEST(ScanSummary, CountsWhatEachStageDid) {
   // Up to 100, the primes 3, 7, 23, 31, 47 and 89 have a prime cycle.

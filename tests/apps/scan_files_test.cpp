@@ -152,6 +152,13 @@ TEST(ScanOutput, NoSpaceIsAFault) {
   EXPECT_EQ(folder.read("results.csv"), "earlier results\n");
 }
 
+TEST(ScanOutput, AClosedStreamIsNotTakenForAFile) {
+  const TemporaryFolder folder;
+  EXPECT_EQ(run_shell(folder, "mersenne-scan scan --exponents 11 --out results.csv 2>&-").status, 0);
+  EXPECT_EQ(folder.read("results.csv"), kScanHeader + kElevenRow);
+  EXPECT_EQ(run_shell(folder, "mersenne-scan scan --exponents 11 >&-").status, 1);
+}
+
 TEST(ScanOutput, EndsQuietlyWhenItsReaderHasGone) {
   const RunResult result = run_shell(
       TemporaryFolder(), "mersenne-scan scan --range 2:10^12 --k 10 --device cpu --quiet | head -n 2");
