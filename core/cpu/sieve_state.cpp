@@ -30,7 +30,8 @@ SievePrimes::SievePrimes(u32 largest) : limit(largest) {
   for (u32 index = 0; primes[index] < static_cast<i32>(kPatternLimit); ++index) {
     const u32 prime = primes[index];
     // An odd square is 1 modulo 8, so this multiple of the prime is -1 modulo 8.
-    root_factors[index] = prime - (prime * (-prime % 8) + 1) / 8;
+    const u32 eighth = (prime * (-prime % 8) + 1) / 8;
+    root_factors[index] = prime - eighth;
     std::vector<u8>& pattern = patterns.emplace_back(prime + kPatternRun);
     for (u32 bit = 0; bit < 8 * pattern.size(); bit += prime) pattern[bit / 8] |= 1 << bit % 8;
   }

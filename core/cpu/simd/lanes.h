@@ -24,7 +24,7 @@ struct Group {
   // GCC would copy the array in 16-byte pieces through memory.
   Group() = default;
   HWY_INLINE Group(const Group& other) { *this = other; }
-  HWY_INLINE Group& operator=(const Group& other) {
+  HWY_INLINE Group& operator=(const Group& other) {  // NOLINT(bugprone-unhandled-self-assignment)
 #pragma GCC unroll 8
     for (u32 i = 0; i < kWays; ++i) way[i] = other.way[i];
     return *this;

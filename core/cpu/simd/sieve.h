@@ -121,7 +121,8 @@ inline void strike_multiples(SieveState& state, u32 first, u32 end, u32 size) {
   u32 certain = size / primes[first];
   for (u32 index = first; index < end; ++index) {
     const u32 prime = primes[index];
-    if (certain * prime > size && (certain = size / prime) == 0) break;
+    if (prime > size) break;
+    if (certain * prime > size) certain = size / prime;
     u32 position = roots[index];
 #pragma GCC unroll 4
     for (u32 i = 0; i < certain; ++i, position += prime) strike(struck, position);

@@ -12,7 +12,7 @@
 #include "core/check/residues.h"
 #include "core/check/result_check.h"
 #include "core/cpu/cpu_engine.h"
-#include "core/cpu/sieve_state.h"
+#include "core/cpu/piece_search.h"
 #include "core/search/k_range.h"
 
 namespace mersenne::cpu {
@@ -158,6 +158,24 @@ TEST_P(CpuInstructions, EngineFindsAFactorAtEitherEndOfARangeOfSeveralSegments) 
     const UnitVerdict verdict = check_result(unit, engine->search(unit));
     EXPECT_EQ(verdict.failure, "");
     EXPECT_EQ(verdict.factors, (std::vector<SpanFactor>{{0, offset}}));
+  }
+}
+
+// The engine keeps its larger wheels for ranges that would take a test too long.
+TEST_P(CpuInstructions, EveryWheelCoversItsClassesExactly) {
+  const auto search = std::make_unique<PieceSearch>();
+  const PoweringKernel& kernel = GetParam()->kernels.back();
+  for (const u32 wheel : kWheels) {
+    for (const u64 count : {wheel - 1, wheel + 1, 9 * wheel}) {
+      const u64 exponent = random_prime(27);
+      const WorkUnit unit{.spans = {{exponent, last_k_below(exponent, 90), count}},
+                          .match_bits = 0,
+                          .sample_seed = random_()};
+      SearchResult result{.pieces = {{0, wheel, 0, count, 500, &kernel.spec}}};
+      search->run({&GetParam()->sieve, &kernel, unit.spans.data(), 0, 0, unit.sample_seed}, result);
+      EXPECT_EQ(check_result(unit, result).failure, "") << wheel << ", " << count;
+      EXPECT_EQ(check_exhaustively(unit, result), "") << wheel << ", " << count;
+    }
   }
 }
 
