@@ -32,8 +32,8 @@ i64 monotonic_milliseconds() {
 
 void on_stop_signal(int signal) {
   if (!stop_requested()) return request_stop(signal);
-  if (signal != SIGHUP && monotonic_milliseconds() - first_signal_time > kEchoMilliseconds)
-    _exit(128 + signal);
+  const bool insists = signal == SIGINT || signal == SIGTERM;
+  if (insists && monotonic_milliseconds() - first_signal_time > kEchoMilliseconds) _exit(128 + signal);
 }
 
 }  // namespace
@@ -45,6 +45,7 @@ void install_stop_handlers() {
   sigemptyset(&action.sa_mask);
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  sigaction(SIGPIPE, &action, nullptr);
 
   struct sigaction hangup {};
   sigaction(SIGHUP, nullptr, &hangup);

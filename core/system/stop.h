@@ -5,8 +5,8 @@
 
 namespace mersenne {
 
-// The first SIGINT, SIGTERM or SIGHUP sets the flag; a later SIGINT or SIGTERM quits at once. SIGHUP stays
-// ignored under nohup. A write past the file size limit becomes an error like a full disk.
+// The first SIGINT, SIGTERM, SIGHUP or SIGPIPE sets the flag; a later SIGINT or SIGTERM quits at once. SIGHUP
+// stays ignored under nohup. A write past the file size limit becomes an error like a full disk.
 void install_stop_handlers();
 
 bool stop_requested();

@@ -45,6 +45,18 @@ TEST_F(LedgerCommands, ExportRepeatsAScanAndSelects) {
   EXPECT_EQ(run("export --out mersenne-scan.db").status, 2);
 }
 
+TEST_F(LedgerCommands, AScanWhoseReaderLeavesStillSaves) {
+  EXPECT_EQ(run("scan --range 2:200000 --k 100 --device cpu --quiet | head -n 1").status, 128 + SIGPIPE);
+  EXPECT_THAT(folder_.names(), testing::ElementsAre("mersenne-scan.db"));
+  EXPECT_THAT(output_of("export --range 11:11"), HasSubstr("11,factored,23"));
+}
+
+TEST_F(LedgerCommands, VerdictsReachExportAndReport) {
+  scan("--exponents 67,127 --k 100 --prove");
+  EXPECT_EQ(output_of("export"), "exponent,status,factor,k_from,k_to\n67,composite,,,\n127,prime,,,\n");
+  EXPECT_THAT(output_of("report"), HasSubstr("<td>14474011…99152128</td><td>77</td>"));
+}
+
 TEST_F(LedgerCommands, StatusShowsGapsAndAnswersAQuestion) {
   scan("--exponents 11,67,101 --k 100");
   scan("--exponents 67 --k 201:300");

@@ -27,7 +27,7 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 TEST(StopDeathTest, TheFirstSignalAsksAndTheSecondQuits) {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
     const auto signal_twice = [&] {
       std::signal(SIGHUP, SIG_DFL);
       install_stop_handlers();
@@ -35,6 +35,7 @@ TEST(StopDeathTest, TheFirstSignalAsksAndTheSecondQuits) {
       if (stop_signal() != signal || sleep_unless_stopped(1h)) _exit(1);
       std::this_thread::sleep_for(250ms);
       raise(SIGHUP);  // a closing terminal sends several
+      raise(SIGPIPE);
       raise(SIGTERM);
     };
     EXPECT_EXIT(signal_twice(), ExitedWithCode(128 + SIGTERM), "");
