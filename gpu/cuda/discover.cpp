@@ -54,11 +54,14 @@ class Binding {
   void make_current() const { api_.set_context(context_); }
   static std::string_view image_of(const Program& program) { return program.cuda_image; }
 
-  // More than 48 KB takes this opt-in. The driver then sizes the carve-out from what each launch asks for,
-  // and leaves the rest to the L1 cache.
-  void prepare(CUfunction function, int static_local_bytes) const {
+  // The largest carve-out lets several such groups share a unit. It comes out of the L1 cache, so other
+  // kernels keep the driver's choice.
+  void allow_large_local_memory(CUfunction function, int static_local_bytes) const {
+    make_current();
     api_.check(api_.set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                            local_memory_bytes_ - static_local_bytes));
+    api_.check(api_.set_function_attribute(function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                                           CU_SHAREDMEM_CARVEOUT_MAX_SHARED));
   }
 
   std::optional<size_t> parameter_size(CUfunction function, size_t index) const {

@@ -38,7 +38,7 @@ class Binding {
   std::string_view image_of(const Program& program) const {
     return on_nvidia_ ? program.cuda_image : program.hip_image;
   }
-  static void prepare(hipFunction_t /*function*/, int /*static_local_bytes*/) {}
+  static void allow_large_local_memory(hipFunction_t /*function*/, int /*static_local_bytes*/) {}
   static std::optional<size_t> parameter_size(hipFunction_t /*function*/, size_t /*index*/) {
     return std::nullopt;
   }

@@ -4,7 +4,7 @@
 //   const Api& api() const;
 //   void make_current() const;                       // on the calling thread; reports no error
 //   std::string_view image_of(const Program&) const;
-//   void prepare(Api::Function, int static_local_bytes) const;
+//   void allow_large_local_memory(Api::Function, int static_local_bytes) const;
 //   std::optional<size_t> parameter_size(Api::Function, size_t index) const;  // 0 past the last
 //
 // The current device is per thread and work moves between threads, so every call makes its device current.
@@ -114,6 +114,7 @@ class ModuleApiContext final : public driver::Context {
     typename Api::Function handle{};  // owned by its module
     int most_threads = 0;
     int static_bytes = 0;
+    bool large_local_memory = false;
     std::vector<std::optional<size_t>> parameter_sizes;  // where the driver tells
     std::vector<Address> addresses;
     std::vector<void*> pointers;
@@ -133,7 +134,6 @@ class ModuleApiContext final : public driver::Context {
       owner.call(&Api::find_function, &function->handle, this->handle, name.c_str());
       owner.call(&Api::function_attribute, &function->most_threads, Api::kLargestGroup, function->handle);
       owner.call(&Api::function_attribute, &function->static_bytes, Api::kStaticLocalBytes, function->handle);
-      owner.binding_.prepare(function->handle, function->static_bytes);
       return function;
     }
   };
@@ -165,6 +165,11 @@ class ModuleApiContext final : public driver::Context {
                 std::span<const driver::Argument> arguments) override {
       auto& function = static_cast<Function&>(any_function);
       function.check(this->context.binding_, arguments);
+      constexpr u32 kOrdinaryLocalBytes = 48 * 1024;
+      if (function.static_bytes + shape.local_bytes > kOrdinaryLocalBytes && !function.large_local_memory) {
+        this->context.binding_.allow_large_local_memory(function.handle, function.static_bytes);
+        function.large_local_memory = true;
+      }
       this->context.call(&Api::launch, function.handle, shape.groups, 1U, 1U, shape.group_size, 1U, 1U,
                          shape.local_bytes, this->handle, function.pack(arguments), nullptr);
     }

@@ -19,5 +19,5 @@ expect_main_job mersenne-scan auto
 expect_main_job mersenne-scan cpu
 in_root 'cd /usr/share && ls man/man1/mersenne-scan.1.gz bash-completion/completions/mersenne-scan'
 
-in_root "$install pocl-opencl-icd >/dev/null"
+in_root "$install ocl-icd-libopencl1 pocl-opencl-icd >/dev/null"
 expect_main_job mersenne-scan opencl

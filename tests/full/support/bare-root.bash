@@ -37,6 +37,7 @@ make_bare_root() {
     [[ ! -e $path ]] || cp -RL --remove-destination --parents "$path" "$root"
   done
   echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/throwaway"
+  echo 'Dpkg::Use-Pty "false";' >"$root/etc/apt/apt.conf.d/no-terminal"
 }
 
 # Runs a bash script in $root, with none of this shell's environment but its proxies.
