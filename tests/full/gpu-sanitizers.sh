@@ -10,7 +10,7 @@ run_under() {
   local folder=$build/sanitize-${1%%,*}
   cmake -S . -B "$folder" -G Ninja --log-level=ERROR -DMERSENNE_SANITIZE="$1" -DCMAKE_UNITY_BUILD=ON \
     -DCMAKE_BUILD_TYPE=None -DMERSENNE_CUDA=OFF -DMERSENNE_HIP=OFF >/dev/null
-  cmake --build "$folder" --target tests_gpu_runtime
+  cmake --build "$folder" --target tests_gpu_runtime --parallel "$(nproc)"
   # Older TSan runtimes cannot start in an address space that is randomised widely.
   MERSENNE_TEST_BACKENDS=opencl setarch --addr-no-randomize "$folder/tests/tests_gpu_runtime" --gtest_filter="$2"
 }
