@@ -5,7 +5,8 @@ set -euo pipefail
 build=$(realpath "$1")
 cd "$(dirname "$0")/../.."
 
-# Only OpenCL: NVIDIA's driver does not start under these sanitizers' address maps.
+# On PoCL, whose device memory is the host's heap: there a copy that overruns shows too.
+export OCL_ICD_VENDORS=pocl.icd
 run_under() {
   local folder=$build/sanitize-${1%%,*}
   cmake -S . -B "$folder" -G Ninja --log-level=ERROR -DMERSENNE_SANITIZE="$1" -DCMAKE_UNITY_BUILD=ON \
