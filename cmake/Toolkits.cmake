@@ -119,7 +119,7 @@ function(mersenne_find_hip)
   endif()
   if(NOT wanted OR wanted STREQUAL "all")
     set(wanted gfx90a gfx90c gfx1030)
-    if(version VERSION_GREATER_EQUAL 5.5)  # earlier compilers accept gfx11, but their runtime does not
+    if(version VERSION_GREATER_EQUAL 5.5)  # the first runtime that drives gfx11
       list(APPEND wanted gfx942 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1200 gfx1201)
     endif()
     if(MERSENNE_HIP_ARCHITECTURES STREQUAL "all")
