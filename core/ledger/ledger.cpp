@@ -13,7 +13,13 @@
 namespace mersenne {
 namespace {
 
-constexpr std::chrono::milliseconds kSaveInterval{1000};
+using SaveClock = std::chrono::steady_clock;
+
+// Unsorted exponents touch every bucket between two saves. Slow saves come less often, or they would never
+// pause.
+constexpr SaveClock::duration kShortestSaveInterval = std::chrono::seconds(1);
+constexpr SaveClock::duration kLongestSaveInterval = std::chrono::seconds(4);
+constexpr int kSaveIntervalInSaveTimes = 8;
 constexpr std::chrono::milliseconds kSaveIntervalOnStop{100};
 constexpr u64 kNoExponent = ~u64{0};
 
@@ -116,16 +122,17 @@ struct Ledger::State {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any wake;
-    auto last_save = std::chrono::steady_clock::now();
+    auto next_save = SaveClock::now() + kShortestSaveInterval;
     while (!wake.wait_for(lock, closing, kSaveIntervalOnStop, [&] { return closing.stop_requested(); })) {
-      const auto now = std::chrono::steady_clock::now();
-      if (now - last_save < kSaveInterval && !stop_requested()) continue;
-      last_save = now;
+      const auto start = SaveClock::now();
+      if (start < next_save && !stop_requested()) continue;
       try {
         cache.save();
       } catch (const std::exception&) {
         return;  // the cache throws it again at the next caller
       }
+      next_save = start + std::clamp((SaveClock::now() - start) * kSaveIntervalInSaveTimes,
+                                     kShortestSaveInterval, kLongestSaveInterval);
     }
   }
 

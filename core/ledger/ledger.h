@@ -1,5 +1,5 @@
 // The record of finished work, which lets a repeated command resume and a deeper one do only the new part.
-// Records go to memory, and a thread of the ledger's own makes them durable once a second.
+// Records go to memory, and a thread of the ledger's own makes them durable every 1 to 4 seconds.
 #pragma once
 
 #include <filesystem>
