@@ -13,6 +13,13 @@
 
 #define SQUARE_TAKES_QUOTIENT
 
+// Four candidates just fit the registers of two groups. Only nvcc can be held to that budget: OpenCL's
+// compiler overruns it, and loses a third of the speed.
+#ifdef __CUDACC__
+#define POWER_BATCH 4
+#define SEARCH_GROUPS_PER_UNIT 2
+#endif
+
 typedef struct {
   double q1;
   double q0;  // |q0| <= 2^31
