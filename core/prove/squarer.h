@@ -42,7 +42,7 @@ class SquaringDevice {
   virtual std::string name() const = 0;
 
   // A squarer with the shortest safe transform that is longer than `longer_than`.
-  // Null if the device cannot serve this exponent. Thread-safe; the device starts on first use.
+  // Null if the device cannot serve this exponent. Thread-safe; the device starts on first use. Throws Fault.
   virtual std::unique_ptr<Squarer> make_squarer(u64 exponent, u32 longer_than) = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/notice.h"
+#include "core/prove/squarer_trial.h"
 #include "gpu/prove/gpu_squarer.h"
 
 namespace mersenne::gpu {
@@ -26,7 +27,9 @@ class GpuSquaringDevice : public SquaringDevice {
       return nullptr;
     }
     try {
-      return make_gpu_squarer(device_, exponent, *plan);
+      std::unique_ptr<Squarer> squarer = make_gpu_squarer(device_, exponent, *plan);
+      if (gives_known_answers(*squarer, exponent)) return squarer;
+      throw Fault(fmt::format("its transform of {} words gave a wrong product", plan->words()));
     } catch (const OutOfDeviceMemory&) {
       notice(fmt::format("M{} does not fit the memory of {}, and must run elsewhere", exponent, name()));
       return nullptr;

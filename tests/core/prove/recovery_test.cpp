@@ -5,6 +5,7 @@
 #include "core/base/errors.h"
 #include "core/prove/checkpoint_format.h"
 #include "core/prove/prover.h"
+#include "core/prove/squarer_trial.h"
 #include "tests/core/prove/known_residues.h"
 #include "tests/core/prove/unreliable_device.h"
 #include "tests/support/files.h"
@@ -104,6 +105,17 @@ TEST_F(Recovery, AFailedDeviceIsRetiredAndTheCpuGoesOn) {
   EXPECT_EQ(prover.prove({1277, ProofMethod::Prp}).res64, known_residues_of(1277).prp);
   EXPECT_EQ(prover.prove({2699, ProofMethod::Prp}).res64, known_residues_of(2699).prp);
   EXPECT_EQ(notices_.text(), "unreliable gets no more primality tests: fell off the bus 1\n");
+}
+
+TEST(SquarerTrial, PassesRightArithmeticAndSeesAnErrorInAnyStep) {
+  for (const u64 exponent : {3, 5, 7, 61, 1277, 756839}) {
+    UnreliableDevice sound([](const Step&) {});
+    EXPECT_TRUE(gives_known_answers(*sound.make_squarer(exponent, 0), exponent)) << exponent;
+    for (u64 number = 1; exponent > 7 && number <= sound.steps(); ++number) {
+      UnreliableDevice faulty(flip_a_bit_at(number));
+      EXPECT_FALSE(gives_known_answers(*faulty.make_squarer(exponent, 0), exponent)) << exponent;
+    }
+  }
 }
 
 TEST(Placement, SmallExponentsStayOnTheCpuUnlessADeviceIsNamed) {
