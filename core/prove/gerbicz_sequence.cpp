@@ -43,8 +43,10 @@ class GerbiczSequence : public CheckedSequence {
 
   void capture() override {
     if (iteration_ == state_.trusted.iteration) return;
-    state_.latest = {iteration_, squarer_.read(kResidue)};
+    // If either read throws, the state stays whole for the next device.
+    mpz_class residue = squarer_.read(kResidue);
     state_.product = squarer_.read(kProduct);
+    state_.latest = {iteration_, std::move(residue)};
     state_.block = static_cast<u32>(block_);
   }
 

@@ -175,6 +175,20 @@ TEST_F(Checkpoints, ATestThatIsStoppedAgainAndAgainEndsRight) {
   }
 }
 
+TEST_F(Checkpoints, ADeviceMayFailAtAnyStepOfASave) {
+  for (u64 last_step = 50; last_step < 65; ++last_step) {
+    const TemporaryFolder folder;
+    ProverSettings settings = on_unreliable_device([&](const Step& step) {
+      if (step.number > last_step) throw Fault("fell off the bus");
+    });
+    settings.checkpoint_folder = folder.path();
+    settings.checkpoint_seconds = 0;
+    const Verdict verdict = Prover(settings).prove({101, ProofMethod::Prp, {}, 50});
+    ASSERT_EQ(verdict.res64, Prover().prove({101, ProofMethod::Prp, {}, 50}).res64) << last_step;
+    ASSERT_EQ(verdict.check_errors, 0) << last_step;
+  }
+}
+
 TEST_F(Checkpoints, AShortTestWritesNothing) {
   EXPECT_TRUE(run({257}));
   EXPECT_THAT(folder_.names(), ElementsAre());
