@@ -63,8 +63,9 @@ class ProofBatch {
     if (finished_ + running_.size() == requests_.size()) state.seconds_left = longest->seconds_left();
     if (requests_.size() > 1)
       state.detail = fmt::format("{} of {} done, {}", finished_, requests_.size(), state.detail);
-    bar_.update(state);
+    bar_->update(state);
   }
+  void remove_bar() { bar_.reset(); }
 
  private:
   void finish(size_t index, const Verdict& verdict) {
@@ -89,13 +90,14 @@ class ProofBatch {
   size_t delivered_ = 0;
   double finished_effort_ = 0;
   std::exception_ptr failure_;
-  ProgressBar bar_{"prove", ""};
+  std::optional<ProgressBar> bar_{std::in_place, "prove", ""};
 };
 
 }  // namespace
 
 void prove_all(std::span<const ProofRequest> requests, ProverSettings settings, Devices& devices,
-               Ledger* ledger, const std::function<void(const Verdict&)>& deliver) {
+               Ledger* ledger, const std::function<void(const Verdict&)>& deliver,
+               const std::function<void()>& publish) {
   const bool keeps_checkpoints = !settings.checkpoint_folder.empty();
   ProofBatch batch(requests, deliver);
   settings.on_progress = [&](const ProofProgress& progress) { batch.show(progress); };
@@ -116,6 +118,8 @@ void prove_all(std::span<const ProofRequest> requests, ProverSettings settings, 
     if (keeps_checkpoints) inform("repeat the command to resume");
     throw;
   }
+  batch.remove_bar();
+  publish();
 }
 
 }  // namespace mersenne

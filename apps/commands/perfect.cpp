@@ -33,8 +33,17 @@ std::optional<UInt256> easy_factor_of(u64 exponent, Ledger* ledger) {
   return known.empty() ? std::nullopt : std::optional(candidate_at(exponent, known.front()));
 }
 
-void require_mersenne_prime(u64 exponent, const Arguments& arguments, const ProverSettings& settings,
-                            Devices& devices) {
+void write_perfect_number(u64 exponent, Output& output) {
+  const std::string digits = perfect_number_digits(exponent);
+  output.write(digits);
+  output.write("\n");
+  output.commit();
+  inform(fmt::format("2^{} * (2^{} - 1) is perfect, and has {}", exponent - 1, exponent,
+                     counted(digits.size(), "digit")));
+}
+
+void prove_and_write(u64 exponent, const Arguments& arguments, const ProverSettings& settings,
+                     Devices& devices, Output& output) {
   if (!is_prime(exponent)) refuse_as_composite(exponent, "its exponent is not prime");
   const ProofRequest request{exponent};
   validate(request);
@@ -42,11 +51,14 @@ void require_mersenne_prime(u64 exponent, const Arguments& arguments, const Prov
   if (const auto factor = easy_factor_of(exponent, ledger.get())) {
     refuse_as_composite(exponent, factor->to_string() + " divides it");
   }
-  prove_all({&request, 1}, settings, devices, ledger.get(), [&](const Verdict& verdict) {
+  const auto require_prime = [&](const Verdict& verdict) {
     if (verdict.status == ProofStatus::Prime) return;
     refuse_as_composite(exponent, fmt::format("its Lucas-Lehmer residue ends in {:016X}", *verdict.res64));
+  };
+  prove_all({&request, 1}, settings, devices, ledger.get(), require_prime, [&] {
+    inform(fmt::format("M{} is prime{}", exponent, exponent == 2 ? "" : ", by the Lucas-Lehmer test"));
+    write_perfect_number(exponent, output);
   });
-  inform(fmt::format("M{} is prime{}", exponent, exponent == 2 ? "" : ", by the Lucas-Lehmer test"));
 }
 
 int run_perfect(const Arguments& arguments) {
@@ -59,18 +71,12 @@ int run_perfect(const Arguments& arguments) {
   if (arguments.has("known") && std::binary_search(known.begin(), known.end(), exponent)) {
     notice(fmt::format("the proof was skipped: M{} is one of the {} known Mersenne primes", exponent,
                        known.size()));
+    write_perfect_number(exponent, output);
   } else {
     if (arguments.has("known"))
       notice(fmt::format("M{} is no known Mersenne prime, so it is tested", exponent));
-    require_mersenne_prime(exponent, arguments, settings, devices);
+    prove_and_write(exponent, arguments, settings, devices, output);
   }
-
-  const std::string digits = perfect_number_digits(exponent);
-  output.write(digits);
-  output.write("\n");
-  output.commit();
-  inform(fmt::format("2^{} * (2^{} - 1) is perfect, and has {}", exponent - 1, exponent,
-                     counted(digits.size(), "digit")));
   return 0;
 }
 

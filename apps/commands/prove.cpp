@@ -69,12 +69,12 @@ int run_prove(const Arguments& arguments) {
   std::map<ProofStatus, u64> statuses;
   u64 errors = 0;
   output.write("exponent,method,iterations,status,res64\n");
-  prove_all(requests, settings, devices, ledger.get(), [&](const Verdict& verdict) {
+  const auto write_row = [&](const Verdict& verdict) {
     output.write(verdict_row(verdict));
     ++statuses[verdict.status];
     errors += verdict.check_errors + verdict.roundoff_errors;
-  });
-  output.commit();
+  };
+  prove_all(requests, settings, devices, ledger.get(), write_row, [&] { output.commit(); });
 
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   std::string summary =

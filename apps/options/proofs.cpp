@@ -12,6 +12,9 @@
 namespace mersenne {
 namespace {
 
+// Seconds of work on any device.
+constexpr u64 kIterationsWorthACommit = 100'000;
+
 // A thread runs one test at a time, so each keeps the clock of its own.
 void tell_progress_now_and_then(const ProofProgress& progress) {
   using Clock = std::chrono::steady_clock;
@@ -73,6 +76,11 @@ std::string progress_text(const ProofProgress& progress) {
 Proofs::Proofs(ProverSettings settings, Devices& devices, Ledger* ledger)
     : settings_(with_messages(std::move(settings))), devices_(devices), ledger_(ledger), on_cpu_(settings_) {}
 
+Proofs::~Proofs() {
+  if (std::uncaught_exceptions() > exceptions_at_start_) return;
+  for (const Verdict& verdict : unstored_) on_cpu_.discard_checkpoints(verdict);
+}
+
 Prover& Proofs::prover_for(u64 exponent) {
   const bool wants_gpu =
       exponent >= kSmallestGpuExponent || (devices_.names_a_gpu() && !devices_.selection().cpu);
@@ -87,18 +95,35 @@ Prover& Proofs::prover_for(u64 exponent) {
 }
 
 Verdict Proofs::prove(const ProofRequest& request) {
-  Ledger* const ledger = request.known_factors.empty() ? ledger_ : nullptr;  // it knows no cofactors
+  const bool uses_ledger = ledger_ != nullptr && request.known_factors.empty();  // it knows no cofactors
   std::optional<Verdict> verdict;
-  if (ledger != nullptr) verdict = ledger->find_verdict(request.exponent, request.method);
-  if (!verdict || verdict->iterations > request.iteration_limit.value_or(verdict->iterations)) {
-    verdict = (is_prime(request.exponent) ? prover_for(request.exponent) : on_cpu_).prove(request);
-    if (ledger != nullptr) ledger->record_verdict(*verdict);
-  }
-  if (on_cpu_.has_checkpoints(*verdict)) {
-    if (ledger != nullptr) ledger->commit();
-    on_cpu_.discard_checkpoints(*verdict);
+  if (uses_ledger) verdict = ledger_->find_verdict(request.exponent, request.method);
+  const bool is_new = !verdict || verdict->iterations > request.iteration_limit.value_or(verdict->iterations);
+  if (is_new) verdict = (is_prime(request.exponent) ? prover_for(request.exponent) : on_cpu_).prove(request);
+  if (uses_ledger) {
+    store(*verdict, is_new);
+  } else if (on_cpu_.has_checkpoints(*verdict)) {
+    const std::lock_guard lock(mutex_);
+    unstored_.push_back(*verdict);
   }
   return *verdict;
+}
+
+void Proofs::store(const Verdict& verdict, bool is_new) {
+  const bool has_checkpoints = on_cpu_.has_checkpoints(verdict);
+  try {
+    if (is_new) ledger_->record_verdict(verdict);
+    if (has_checkpoints || (is_new && verdict.iterations >= kIterationsWorthACommit)) ledger_->commit();
+  } catch (const Fault&) {
+    // On a full disk, this line may be all that is left of weeks of work.
+    if (verdict.res64) {
+      notice(fmt::format("M{}: the result was not stored: {}, {} iterations, {}, res64 {:016X}",
+                         verdict.exponent, name_of(verdict.method), verdict.iterations,
+                         name_of(verdict.status), *verdict.res64));
+    }
+    throw;
+  }
+  if (has_checkpoints) on_cpu_.discard_checkpoints(verdict);
 }
 
 std::function<bool(u64 exponent)> Proofs::lucas_lehmer() {

@@ -2,9 +2,11 @@
 // verdicts.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "apps/arguments.h"
 #include "apps/options/devices.h"
@@ -26,6 +28,9 @@ class Proofs {
  public:
   // The ledger may be null. Unless the settings ask for progress, a long test prints a line now and then.
   Proofs(ProverSettings settings, Devices& devices, Ledger* ledger);
+  // Removes the checkpoints of the verdicts that no ledger holds, unless an exception ends the run. So let it
+  // live until the output is committed.
+  ~Proofs();
 
   // From the ledger if it knows. Otherwise it runs the test, records it and removes its checkpoints.
   Verdict prove(const ProofRequest& request);
@@ -37,12 +42,17 @@ class Proofs {
   Prover& prover_for(u64 exponent);
 
  private:
+  void store(const Verdict& verdict, bool is_new);
+
   ProverSettings settings_;
   Devices& devices_;
   Ledger* ledger_;
   Prover on_cpu_;
   std::once_flag gpus_opened_;
   std::unique_ptr<Prover> on_gpus_;
+  std::mutex mutex_;
+  std::vector<Verdict> unstored_;  // those with checkpoints
+  int exceptions_at_start_ = std::uncaught_exceptions();
 };
 
 }  // namespace mersenne

@@ -116,6 +116,30 @@ TEST_F(BrokenOffProof, ResumesAfterAKillThatLeavesACheckpointCutShort) {
   EXPECT_THAT(resume_and_compare().err, HasSubstr("M216091.prp is damaged"));
 }
 
+TEST(ProveCommand, AVerdictThatNoLedgerHoldsKeepsItsCheckpointUntilItIsWritten) {
+  for (const std::string command : {"prove 1279 --no-db", "prove 1277 --method prp --no-db",
+                                    "perfect 1279 --no-db", "scan --exponents 1279 --k 1 --prove --no-db"}) {
+    const TemporaryFolder folder;
+    const std::string line = "mersenne-scan " + command + " --checkpoints saved --checkpoint-seconds 0";
+    // The header still fits, and then the size limit of 1024 bytes is met.
+    folder.write("results", std::string(980, ' '));
+    const RunResult failed = run_shell(folder, "ulimit -f 1; " + line + " >>results");
+    EXPECT_EQ(failed.status, 1) << failed;
+    const RunResult repeated = run_shell(folder, line);
+    EXPECT_EQ(repeated.status, 0) << repeated;
+    EXPECT_THAT(repeated.err, HasSubstr("resumes at iteration")) << command;
+    EXPECT_TRUE(std::filesystem::is_empty(folder / "saved")) << command;
+  }
+}
+
+TEST(ProveCommand, AVerdictThatTheLedgerHasNoRoomForIsTold) {
+  const TemporaryFolder folder;
+  run_program(folder, {"prove", "11"});
+  const RunResult result = run_shell(folder, "ulimit -f 1; mersenne-scan prove 1277 --checkpoint-seconds 0");
+  EXPECT_EQ(result.status, 1) << result;
+  EXPECT_THAT(result.err, HasSubstr("composite, res64 5613A480590E78BA"));
+}
+
 TEST(ProveCommandFull, AWholeTestThatIsKilledAgainAndAgainEndsOnItsResidue) {
   const TemporaryFolder folder;
   const RunResult result = run_shell(folder, R"(
