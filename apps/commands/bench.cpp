@@ -24,7 +24,8 @@ double bench_seconds(const Arguments& arguments) {
   if (!text) return kDefaultBenchSeconds;
   double seconds = 0;
   const auto [end, error] = std::from_chars(text->data(), text->data() + text->size(), seconds);
-  if (error != std::errc() || end != text->data() + text->size() || !(seconds >= 0.1 && seconds <= 86400)) {
+  const bool in_range = seconds >= 0.1 && seconds <= 86400;  // false for NaN
+  if (error != std::errc() || end != text->data() + text->size() || !in_range) {
     throw UsageError(fmt::format("--seconds: '{}' is not a number from 0.1 to 86400", *text));
   }
   return seconds;
