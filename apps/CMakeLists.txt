@@ -24,7 +24,7 @@ foreach(list ${lists})
   endif()
 endforeach()
 
-foreach(folder . options commands legacy)
+foreach(folder . options runs commands legacy)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   string(REPLACE "." "base" objects apps_${folder})
   if(sources)

@@ -7,7 +7,7 @@
 #include "apps/console.h"
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
-#include "apps/proof_batch.h"
+#include "apps/runs/proof_batch.h"
 #include "core/base/errors.h"
 #include "core/check/factors.h"
 #include "core/input/typed_number.h"

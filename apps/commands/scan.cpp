@@ -8,7 +8,7 @@
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "apps/options/proofs.h"
-#include "apps/watched_scan.h"
+#include "apps/runs/watched_scan.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/input/typed_number.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "apps/console.h"
-#include "apps/watched_scan.h"
+#include "apps/runs/watched_scan.h"
 #include "core/base/errors.h"
 #include "core/base/notice.h"
 #include "core/legacy/cycle_table.h"

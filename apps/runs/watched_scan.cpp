@@ -1,4 +1,4 @@
-#include "apps/watched_scan.h"
+#include "apps/runs/watched_scan.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "apps/proof_batch.h"
+#include "apps/runs/proof_batch.h"
 
 #include <fmt/core.h>
 
