@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
+#include <tuple>
 
 #include "core/check/plain_sieve.h"
 #include "core/search/k_range.h"
@@ -42,6 +45,27 @@ bool is_plausible(u64 count, const Expectation& mean) {
   return nearest > 0 && nearest - seen + seen * std::log(seen / nearest) < kAlarmNats;  // Chernoff's bound
 }
 
+std::vector<bool> find_repeated_spans(const std::vector<Span>& spans) {
+  std::vector<bool> repeated;
+  if (std::ranges::adjacent_find(spans, std::greater_equal(), &Span::exponent) == spans.end())
+    return repeated;
+  std::vector<u32> order(spans.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {},
+                    [&](u32 index) { return std::tie(spans[index].exponent, spans[index].k_first); });
+  const Span* kept = nullptr;
+  for (const u32 index : order) {
+    const Span& span = spans[index];
+    if (kept == nullptr || span.exponent != kept->exponent || span.k_first - kept->k_first >= kept->count) {
+      kept = &span;
+    } else {
+      repeated.resize(spans.size());
+      repeated[index] = true;
+    }
+  }
+  return repeated;
+}
+
 Expectation expected_survivors(const Span& span, const Piece& piece, u64 positions) {
   const auto all = static_cast<double>(positions);
   const double mean = all * sieve_density(span.exponent, piece);
@@ -63,7 +87,12 @@ bool has_even_residues(const Span& span, const Piece& piece, unsigned match_bits
   // For a prime q the power is a k-th root of unity, and with a small k too often 1 or -1.
   if (last_k < 256) return false;
   // A small power of two is reduced too little to be mixed.
-  if (span.exponent < 4 * candidate_at(span.exponent, last_k).bit_width()) return false;
+  const unsigned bits = candidate_at(span.exponent, last_k).bit_width();
+  if (span.exponent < 4 * bits) return false;
+  // So is a larger one beside a bit level: modulo 2^j + c, it is c^(p/j) times a power of two, up to sign.
+  // That must far exceed q, for all but the 16th of the piece that may have the smallest c.
+  const unsigned distance_bits = std::bit_width(span.exponent) + std::bit_width(piece.count / 64);
+  if (span.exponent / bits <= (bits + match_bits + 6) / distance_bits) return false;
   // The residues must run through many multiples of 2^match_bits, in all but the head of the piece.
   return candidate_at(span.exponent, first_k + piece.count / 32).bit_width() > match_bits + 6;
 }

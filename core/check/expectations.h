@@ -2,6 +2,8 @@
 // leans away from a false alarm. docs/trust.md gives the reasoning.
 #pragma once
 
+#include <vector>
+
 #include "core/search/work_unit.h"
 
 namespace mersenne {
@@ -20,6 +22,10 @@ struct Expectation {
 
 // False if a Poisson variable with such a mean strays this far with a chance below e^-40, or 4 in 10^18.
 bool is_plausible(u64 count, const Expectation& mean);
+
+// Marks spans so that the others share no candidate. An input may list an exponent many times, and the counts
+// of its copies all stray the same way. Empty if none is marked.
+std::vector<bool> find_repeated_spans(const std::vector<Span>& spans);
 
 // The survivors among the piece's positions.
 Expectation expected_survivors(const Span& span, const Piece& piece, u64 positions);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 
 #include "core/base/errors.h"
@@ -18,7 +19,10 @@ namespace {
 // Each step throws a Fault with what it found wrong, and may rely on the steps before it.
 class ResultCheck {
  public:
-  ResultCheck(const WorkUnit& unit, const SearchResult& result) : unit_(unit), result_(result) {}
+  ResultCheck(const WorkUnit& unit, const SearchResult& result)
+      : unit_(unit), result_(result), repeated_(find_repeated_spans(unit.spans)) {
+    verdict_.has_repeats = !repeated_.empty();
+  }
 
   UnitVerdict run() && {
     if (result_.overflowed) throw Fault("its queue of hits overflowed");
@@ -74,9 +78,11 @@ class ResultCheck {
     const Tally tally = expected_tally(span, piece);
     tally_.positions += tally.positions;
     tally_.offset_sum += tally.offset_sum;
-    const Expectation survivors = expected_survivors(span, piece, tally.positions);
+    const bool repeated = verdict_.has_repeats && repeated_[piece.span];
+    const Expectation survivors = repeated ? Expectation{0, static_cast<double>(tally.positions)}
+                                           : expected_survivors(span, piece, tally.positions);
     survivors_ += survivors;
-    const bool even = has_even_residues(span, piece, unit_.match_bits);
+    const bool even = !repeated && has_even_residues(span, piece, unit_.match_bits);
     count_of_piece_.push_back(even ? count_for(piece.kernel) : kUneven);
     if (even) even_survivors_[count_of_piece_.back()] += survivors;
   }
@@ -144,7 +150,9 @@ class ResultCheck {
                               match.residue_word == 0 ? "a false hit" : "a wrong residue",
                               place(piece, match.offset)));
     }
-    if (count != kUneven) ++verdict_.near_misses[count].seen;
+    if (count == kUneven) return;
+    ++verdict_.near_misses[count].seen;
+    verdict_.near_miss_marks.push_back(q.low64() ^ std::rotl(span.exponent, 40));
   }
 
   void check_near_misses() {
@@ -190,6 +198,7 @@ class ResultCheck {
 
   const WorkUnit& unit_;
   const SearchResult& result_;
+  const std::vector<bool> repeated_;
   UnitVerdict verdict_;
   Tally tally_;
   Expectation survivors_;

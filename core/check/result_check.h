@@ -31,7 +31,9 @@ struct UnitVerdict {
   std::vector<SpanFactor> factors;  // ascending; without composite divisors and M_p itself
   u64 recomputed = 0;               // the matches that GMP recomputed
   std::vector<NearMissCount> near_misses;
-  double sample_seconds = 0;  // what sieving the sample again took
+  std::vector<u64> near_miss_marks;  // a hash of p and q for each that is counted
+  bool has_repeats = false;          // some spans overlap
+  double sample_seconds = 0;         // what sieving the sample again took
 
   bool passed() const { return failure.empty(); }
 };

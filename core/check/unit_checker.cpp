@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <random>
+#include <unordered_set>
 
 #include "core/base/errors.h"
 #include "core/check/known_answers.h"
@@ -31,6 +32,7 @@ struct KernelRecord {
   bool passed_known_answers = false;
   std::string barred;  // why it gets no more work
   NearMissCount run;
+  std::unordered_set<u64> run_marks;  // of the near misses in its units
 };
 
 struct EngineRecord {
@@ -69,8 +71,15 @@ std::vector<const KernelSpec*> kernels_needed(SearchEngine& engine, const WorkUn
 }
 
 // Adds a unit's near misses to its kernel's run. A run shows a shortfall too slight for one unit.
-void extend_run(KernelRecord& kernel, const NearMissCount& count) {
-  if (kernel.run.expected.least > kNearMissRun) kernel.run = {};
+// Work that is done again is left out: it would multiply the luck of its first time.
+void extend_run(KernelRecord& kernel, const NearMissCount& count, const UnitVerdict& verdict) {
+  if (std::max(kernel.run.expected.least, static_cast<double>(kernel.run_marks.size())) > kNearMissRun) {
+    kernel.run = {};
+    kernel.run_marks.clear();
+  }
+  const auto is_known = [&](u64 mark) { return kernel.run_marks.contains(mark); };
+  if (verdict.has_repeats || std::ranges::any_of(verdict.near_miss_marks, is_known)) return;
+  kernel.run_marks.insert(verdict.near_miss_marks.begin(), verdict.near_miss_marks.end());
   kernel.run.kernel = count.kernel;
   kernel.run.seen += count.seen;
   kernel.run.expected += count.expected;
@@ -138,7 +147,7 @@ UnitVerdict UnitChecker::check(SearchEngine& engine, const WorkUnit& unit, const
   EngineRecord& record = state_->engines[&engine];
   for (const NearMissCount& count : verdict.near_misses) {
     KernelRecord& kernel = record.kernels[count.kernel];
-    extend_run(kernel, count);
+    extend_run(kernel, count, verdict);
     if (!kernel.barred.empty()) verdict.failure = kernel.barred;
   }
   CheckTotals& totals = state_->totals;

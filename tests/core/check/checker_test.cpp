@@ -8,6 +8,7 @@
 #include "core/check/expected_tally.h"
 #include "core/check/factors.h"
 #include "core/check/unit_checker.h"
+#include "core/search/k_range.h"
 #include "tests/core/check/faulty_engine.h"
 
 namespace mersenne {
@@ -98,6 +99,28 @@ TEST(Expectations, BoundTheTrueYieldOfDeepSieves) {
   }
 }
 
+TEST(Expectations, MarkOnlySpansThatShareCandidates) {
+  EXPECT_THAT(find_repeated_spans({{61, 11, 10}, {31, 1, 20}, {61, 1, 10}}), testing::IsEmpty());
+  EXPECT_THAT(find_repeated_spans({{61, 10, 10}, {31, 1, 20}, {61, 1, 10}, {61, 11, 1}}),
+              testing::ElementsAre(true, false, false, false));
+}
+
+TEST(UnitChecker, RaisesNoFalseAlarmOnRepeatedWork) {
+  GmpEngine engine;
+  UnitChecker checker;
+  for (const Span& span : wide_unit(138'000'000, 10, 1, 600).spans) {
+    WorkUnit copies{.spans = std::vector(200, span)};
+    checker.prepare(engine, copies);
+    ASSERT_EQ(checker.check(engine, copies, engine.search(copies)).failure, "");
+  }
+  // Few near misses are expected of each, so some are lucky or unlucky by more than the allowance.
+  for (const Span& span : wide_unit(139'000'000, 10, 1, 20'000).spans) {
+    const WorkUnit unit{.spans = {span}, .match_bits = 7};
+    const SearchResult result = engine.search(unit);
+    for (int i = 0; i < 300; ++i) ASSERT_EQ(checker.check(engine, unit, result).failure, "");
+  }
+}
+
 TEST(UnitChecker, RaisesNoFalseAlarmWhereResiduesAreUneven) {
   std::vector<WorkUnit> units{deep_unit(),
                               wide_unit(2, 30, 1, 20'000),
@@ -107,6 +130,9 @@ TEST(UnitChecker, RaisesNoFalseAlarmWhereResiduesAreUneven) {
                               wide_unit(138'000'000, 3000, 1, 256),
                               wide_unit(138'000'000, 20'000, 60'060, 1)};
   for (WorkUnit& unit : units) std::erase_if(unit.spans, [](const Span& span) { return span.exponent == 2; });
+  // On each side of a bit level.
+  units.push_back({.spans = {{1277, last_k_below(1277, 250) + 1, 20'000}}});
+  units.push_back({.spans = {{1031, last_k_below(1031, 200) - 20'000, 20'000}}});
   // Sophie Germain primes: every candidate is prime, and every one that is searched is a hit.
   units.push_back(wide_unit(1000, 50'000, 1, 1));
   std::erase_if(units.back().spans, [](const Span& span) { return !is_prime_by_gmp(2 * span.exponent + 1); });
