@@ -8,9 +8,6 @@ namespace mersenne {
 namespace {
 
 constexpr std::size_t kBucketsPerPage = 512;
-// No upper bound, since a damaged key could end the rows early without a sign.
-constexpr std::string_view kRowsFromKey =
-    "SELECT key, checksum, entries FROM buckets WHERE key >= ? ORDER BY key";
 
 bool can_read_from(Database& database, u64 key) {
   try {

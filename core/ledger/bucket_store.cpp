@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr u64 kPastLastKey = kLastBucketKey + 1;
+
 FileLock lock_for_writing(const fs::path& path) {
   constexpr int kTries = 10;  // a process that was just killed takes a moment to let go
   constexpr std::chrono::milliseconds kPause{100};
@@ -116,24 +118,26 @@ void BucketStore::salvage() {
 
 BucketStore::Keys BucketStore::stored_keys() {
   return with_salvage([&] {
-    const auto key_at_end = [&](std::string_view order) -> std::optional<u64> {
-      Statement row(*database_,
-                    fmt::format("SELECT key, checksum, entries FROM buckets ORDER BY key {} LIMIT 1", order));
-      if (!row.step()) return std::nullopt;
-      return require_sound(row).key;
-    };
-    return Keys{key_at_end("ASC").value_or(Keys{}.lowest), key_at_end("DESC").value_or(Keys{}.highest)};
+    const auto lowest = first_of(kRowsFromKey, 0);
+    const auto highest = first_of(kRowsBelowKey, kPastLastKey);
+    require_order(!first_of(kRowsBelowKey, lowest ? lowest->key : kPastLastKey) &&
+                  !first_of(kRowsFromKey, highest ? highest->key + 1 : 0));
+    return lowest && highest ? Keys{lowest->key, highest->key} : Keys{};
   });
 }
 
 std::shared_ptr<const std::string> BucketStore::read(u64 key) {
-  return with_salvage([&] {
-    // A neighbour's row is checked if the key has none, since it may be this one under a damaged key.
-    Statement row(*database_,
-                  "SELECT key, checksum, entries FROM buckets WHERE key >= ? ORDER BY key LIMIT 1");
-    row.bind(1, key);
-    const StoredBucket bucket = row.step() ? require_sound(row) : StoredBucket{};
-    return bucket.key == key ? bucket.bytes : nullptr;
+  return with_salvage([&]() -> std::shared_ptr<const std::string> {
+    const auto above = first_of(kRowsFromKey, key);
+    if (above && above->key == key) return above->bytes;
+    // SQLite trusts the order of its tree. A row is truly absent only if its two neighbours lead to each
+    // other.
+    const u64 end = above ? above->key : kPastLastKey;
+    const auto below = first_of(kRowsBelowKey, end);
+    const u64 begin = below ? below->key + 1 : 0;
+    const auto next = first_of(kRowsFromKey, begin);
+    require_order(begin <= key && key < end && (next ? next->key : kPastLastKey) == end);
+    return nullptr;
   });
 }
 
@@ -141,10 +145,18 @@ void BucketStore::write(const std::vector<StoredBucket>& buckets) {
   with_salvage([&] { write_buckets(*database_, buckets); });
 }
 
-StoredBucket BucketStore::require_sound(const Statement& row) const {
+std::optional<StoredBucket> BucketStore::first_of(std::string_view rows, u64 key) {
+  Statement row(*database_, rows);
+  row.bind(1, key);
+  if (!row.step()) return std::nullopt;
   std::optional<StoredBucket> bucket = sound_bucket_in(row);
   if (!bucket) throw DamagedDatabase(fmt::format("the ledger {} is damaged: a checksum is wrong", name()));
-  return std::move(*bucket);
+  return bucket;
+}
+
+void BucketStore::require_order(bool holds) const {
+  if (!holds)
+    throw DamagedDatabase(fmt::format("the ledger {} is damaged: its rows are out of order", name()));
 }
 
 }  // namespace mersenne

@@ -34,7 +34,8 @@ class BucketStore {
   auto with_salvage(const Action& action);
   void open();
   void salvage();
-  StoredBucket require_sound(const Statement& row) const;
+  std::optional<StoredBucket> first_of(std::string_view rows, u64 key);
+  void require_order(bool holds) const;
 
   std::filesystem::path path_;
   FileLock lock_;

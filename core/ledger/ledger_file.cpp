@@ -113,8 +113,8 @@ std::optional<StoredBucket> sound_bucket_in(const Statement& row) {
 }
 
 void write_buckets(Database& database, const std::vector<StoredBucket>& buckets) {
-  Statement replace(database, "INSERT OR REPLACE INTO buckets (key, checksum, entries) VALUES (?, ?, ?)");
-  Statement remove(database, "DELETE FROM buckets WHERE key = ?");
+  Statement replace(database, "INSERT OR REPLACE INTO buckets (rowid, checksum, entries) VALUES (?, ?, ?)");
+  Statement remove(database, "DELETE FROM buckets WHERE rowid = ?");
   try {
     database.execute("BEGIN");
     for (const auto& [key, bytes] : buckets) {

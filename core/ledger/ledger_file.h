@@ -29,6 +29,13 @@ struct StoredBucket {
   std::shared_ptr<const std::string> bytes;
 };
 
+// Statements say rowid for the key: with one wrong letter in the table's definition, `key` is an empty
+// column. There is no upper bound, since a damaged key could end the rows early without a sign.
+inline constexpr std::string_view kRowsFromKey =
+    "SELECT rowid, checksum, entries FROM buckets WHERE rowid >= ? ORDER BY rowid";
+inline constexpr std::string_view kRowsBelowKey =
+    "SELECT rowid, checksum, entries FROM buckets WHERE rowid < ? ORDER BY rowid DESC";
+
 // Takes the key, checksum and entries from a statement's row. Nothing if they do not fit together.
 std::optional<StoredBucket> sound_bucket_in(const Statement& row);
 

@@ -149,6 +149,24 @@ TEST_F(LedgerMishap, ALostPageCostsOnlyItsOwnRecords) {
   EXPECT_TRUE(contents_of(path_) == survivors);
 }
 
+TEST_F(LedgerMishap, APageWrittenInAnothersPlaceIsSalvaged) {
+  const std::vector<std::string> whole = make_filled();
+  const std::string bytes = read_test_file(path_);
+  const std::size_t last = bytes.size() / 8192 - 1;
+  for (const auto& [from, to] : {std::pair<std::size_t, std::size_t>{6, 4}, {3, 5}, {5, 2}, {3, last}}) {
+    SCOPED_TRACE(to);
+    write_test_file(path_, std::string(bytes).replace(to * 8192, 8192, bytes, from * 8192, 8192));
+    EXPECT_LT(expect_recovery(whole), kEntries);
+  }
+}
+
+TEST_F(LedgerMishap, AMisspeltTableDefinitionHidesNoRow) {
+  const std::vector<std::string> whole = make_filled();
+  std::string bytes = read_test_file(path_);
+  write_test_file(path_, bytes.replace(bytes.find("INTEGER PRIMARY"), 15, "INTEGER PVIMARY"));
+  EXPECT_EQ(expect_recovery(whole), kEntries);
+}
+
 TEST_F(LedgerMishap, FlippedBitsNeverMakeAFalseClaim) {
   const std::vector<std::string> whole = make_filled();
   const std::string bytes = read_test_file(path_);
