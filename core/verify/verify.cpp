@@ -79,7 +79,9 @@ class Verifier {
   }
 
   std::string fault_in(const ListedResult& row) {
-    if (row.exponent != claim_.exponent) claim_ = {.exponent = row.exponent};
+    // Only a factored row may have the factors above it in its range.
+    if (row.exponent != claim_.exponent || row.status != Status::Factored)
+      claim_ = {.exponent = row.exponent};
     claim_.line = row.line;
     if (row.status == Status::Skipped) return {};
     if (row.status == Status::Factored && !row.searched) return fault_in_factor(row);

@@ -52,6 +52,7 @@ TEST(Verify, NamesEachKindOfFalseClaim) {
       {"138000133,no-factor,,1,1000000000000", "holds the factor 3036002927, at k = 11"},
       {"138001471,factored,317127380359,1,1149", "holds the factor 1380014711"},
       {"137,no-factor,,19850518918248920000,19850518918248921000", "5439042183600204290159"},
+      {"11,factored,23,1,1\n11,no-factor,,1,3", ":3: p = 11: its range holds the factor 23"},
       {"37,factored,223,1,4", "not at the end"},
       {"15,no-factor,,1,10", "the exponent is composite"},
       {"17,composite-exponent,,,", "the exponent is prime"},
