@@ -56,6 +56,14 @@ bool begins_like_number(std::string_view entry) {
   return start != std::string_view::npos && is_digit(entry[start]);
 }
 
+// The first cell of `p = [31, 61, 89]`, or of `Exponents: 31, 61`, is no note: it holds an exponent too.
+bool opens_list(std::string_view cell) {
+  const size_t mark = cell.find_last_of("[({:=");
+  if (mark == std::string_view::npos) return false;
+  const bool is_time = mark > 0 && is_digit(cell[mark - 1]);
+  return !is_time && looks_like_number(trimmed(cell.substr(mark + 1)));
+}
+
 }  // namespace
 
 std::string_view list_entry(std::string_view line) {
@@ -112,6 +120,11 @@ std::optional<TableShape> shape_of_first_row(std::string_view line, const Column
   if (separator == kBlankSeparator && !begins_like_number(entry) && !looks_like_number(entry) &&
       numbers < cells.size()) {
     return std::nullopt;
+  }
+  if (numbers == 1 && !looks_like_number(cells.front()) && opens_list(cells.front())) {
+    lines.refuse(lines.number(),
+                 quoted_excerpt(line) +
+                     " may be a list or a row: write one exponent a line, or use --column N or --column all");
   }
   if (numbers > 1) {
     lines.refuse(

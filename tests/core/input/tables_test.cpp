@@ -81,6 +81,10 @@ TEST(Lists, RefuseWhatIsAmbiguousOrHasLostDigits) {
   expect_refused("37,223\n41,13367\n", "line 1: two number columns and no header: name one with --column");
   expect_refused("127 521 607\n", "3 number columns");
   expect_refused("31,a\n37,223\n", "line 2: several number columns");
+  for (const char* list : {"[31, 61, 89]\n", "p = (31, 61, 89)\n", "Exponents: 31, 61\n"}) {
+    expect_refused(list, "may be a list or a row");
+  }
+  expect_read("12:30,31\nrig (2),61\n", {31, 61});
   expect_refused("2026\np\n31\n", "line 2: a header below numbers");
 }
 
