@@ -134,9 +134,9 @@ std::shared_ptr<const std::string> BucketStore::read(u64 key) {
     // other.
     const u64 end = above ? above->key : kPastLastKey;
     const auto below = first_of(kRowsBelowKey, end);
-    const u64 begin = below ? below->key + 1 : 0;
-    const auto next = first_of(kRowsFromKey, begin);
-    require_order(begin <= key && key < end && (next ? next->key : kPastLastKey) == end);
+    const auto next = below ? first_of(std::string(kRowsFromKey) + " LIMIT 1 OFFSET 1", below->key)
+                            : first_of(kRowsFromKey, 0);
+    require_order((!below || below->key < key) && key < end && (next ? next->key : kPastLastKey) == end);
     return nullptr;
   });
 }

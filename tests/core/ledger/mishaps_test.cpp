@@ -153,7 +153,8 @@ TEST_F(LedgerMishap, APageWrittenInAnothersPlaceIsSalvaged) {
   const std::vector<std::string> whole = make_filled();
   const std::string bytes = read_test_file(path_);
   const std::size_t last = bytes.size() / 8192 - 1;
-  for (const auto& [from, to] : {std::pair<std::size_t, std::size_t>{6, 4}, {3, 5}, {5, 2}, {3, last}}) {
+  for (const auto& [from, to] :
+       {std::pair<std::size_t, std::size_t>{6, 4}, {3, 5}, {4, 5}, {5, 4}, {5, 2}, {3, last}}) {
     SCOPED_TRACE(to);
     write_test_file(path_, std::string(bytes).replace(to * 8192, 8192, bytes, from * 8192, 8192));
     EXPECT_LT(expect_recovery(whole), kEntries);
