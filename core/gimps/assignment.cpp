@@ -8,6 +8,7 @@
 #include "core/base/errors.h"
 #include "core/check/factors.h"
 #include "core/gimps/text.h"
+#include "core/input/cells.h"
 #include "core/search/k_range.h"
 
 namespace mersenne::gimps {
@@ -144,7 +145,7 @@ ProofRequest Assignment::proof_request() const {
 }
 
 ParsedLine parse_work_line(std::string_view line) {
-  const std::string_view text = without_comment(without_byte_order_mark(line));
+  const std::string_view text = without_comment(bare_line(line));
   if (text.empty() || text.starts_with('[')) return {};
   try {
     return read_assignment(text);

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "core/base/errors.h"
+#include "core/base/text.h"
+#include "core/input/cells.h"
 #include "core/system/file.h"
 
 namespace mersenne::gimps {
@@ -19,21 +21,25 @@ std::string read_text_if_present(const std::filesystem::path& path) {
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+  return text.starts_with(kUtf8Bom) ? text.substr(kUtf8Bom.size()) : text;
 }
 
+namespace {
+
+size_t line_end_in(std::string_view text) {
+  return std::ranges::find_if(text, [](char byte) { return byte == '\r' || byte == '\n'; }) - text.begin();
+}
+
+}  // namespace
+
 std::string_view take_line(std::string_view& text) {
-  const size_t end = text.find('\n');
-  const std::string_view line = end == std::string_view::npos ? text : text.substr(0, end + 1);
+  const size_t end = line_end_in(text);
+  const std::string_view line = text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
   text.remove_prefix(line.size());
   return line;
 }
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
+std::string_view bare_line(std::string_view line) { return trimmed(line.substr(0, line_end_in(line))); }
 
 bool equals_in_any_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(

@@ -1,4 +1,5 @@
-// What the GIMPS text files share: lines that may end in CRLF, a byte order mark, and words in any case.
+// What the GIMPS text files share: lines that end in LF, CRLF or CR, a byte order mark, and words in any
+// case.
 #pragma once
 
 #include <filesystem>
@@ -15,7 +16,8 @@ std::string_view without_byte_order_mark(std::string_view text);
 // Takes the first line, with its end, off `text`.
 std::string_view take_line(std::string_view& text);
 
-std::string_view trimmed(std::string_view text);
+// Without its end and the blanks around it, those that come with text pasted from a web page included.
+std::string_view bare_line(std::string_view line);
 
 bool equals_in_any_case(std::string_view a, std::string_view b);
 

@@ -5,6 +5,7 @@
 #include "core/base/errors.h"
 #include "core/base/notice.h"
 #include "core/gimps/text.h"
+#include "core/input/cells.h"
 #include "core/system/durable_file.h"
 
 namespace mersenne::gimps {
@@ -26,16 +27,6 @@ FileLock take_ownership(const std::filesystem::path& folder) {
                                  (folder / kWorktodo).string()));
   }
   return std::move(*lock);
-}
-
-// A message shows the start of a line, without bytes that a terminal would act on.
-std::string excerpt_of(std::string_view line) {
-  constexpr size_t kShown = 80;
-  std::string text(line.substr(0, kShown));
-  for (char& byte : text) {
-    if (byte < ' ' || byte > '~') byte = '?';
-  }
-  return line.size() > kShown ? text + "..." : text;
 }
 
 }  // namespace
@@ -99,6 +90,7 @@ bool WorkFolder::update_queue() {
   const bool add_in_use = exists(add_path);
   const auto add_lock = add_in_use ? try_lock(add_path) : std::nullopt;
 
+  stamp_ = queue_stamp();
   const std::string before = read_text_if_present(path);
   const bool editing = !outbox_.has_results();  // a line stays until its result is delivered
   std::string after = editing ? with_edits(before, outbox_.edits()) : before;
@@ -108,6 +100,7 @@ bool WorkFolder::update_queue() {
   }
   if (after != before) {
     write_file_atomically(path, after);
+    stamp_ = queue_stamp();
     ++rewrites_;
   }
   if (add_lock && std::filesystem::remove(add_path)) sync_folder_of(add_path);
@@ -116,34 +109,34 @@ bool WorkFolder::update_queue() {
   return add_lock || !add_in_use;
 }
 
+WorkFolder::Stamp WorkFolder::queue_stamp() const {
+  std::error_code missing;
+  return {last_write_time(folder_ / kWorktodo, missing), file_size(folder_ / kWorktodo, missing)};
+}
+
 void WorkFolder::read_assignments(std::string_view worktodo) {
   assignments_ = assignments_in(worktodo, [&](u64 number, std::string_view line, const std::string& problem) {
     if (!reported_lines_.emplace(line).second) return;
-    notice(fmt::format("{}:{}: '{}' is kept and not run: {}", (folder_ / kWorktodo).string(), number,
-                       excerpt_of(line), problem));
+    notice(fmt::format("{}:{}: {} is kept and not run: {}", (folder_ / kWorktodo).string(), number,
+                       quoted_excerpt(line), problem));
   });
   first_unfinished_ = 0;
-  keys_.clear();
-  for (const Assignment& assignment : assignments_) keys_.insert(assignment.key());
 }
 
-std::vector<Assignment> WorkFolder::upcoming(const std::function<bool(const Assignment&)>& take) {
+std::vector<Assignment> WorkFolder::upcoming(const std::function<Choice(const Assignment&)>& choose) {
   const std::lock_guard lock(mutex_);
+  if (stamp_ && *stamp_ != queue_stamp()) update_queue();
   std::vector<Assignment> batch;
-  std::set<std::string> taken;
+  std::set<std::string> seen;
   for (size_t index = first_unfinished_; index < assignments_.size(); ++index) {
     const std::optional<Assignment> left = after_edits(assignments_[index], outbox_.edits());
     if (!left && index == first_unfinished_) ++first_unfinished_;
-    if (!left || !taken.insert(left->key()).second) continue;
-    if (!take(*left)) break;
-    batch.push_back(*left);
+    if (!left || !seen.insert(left->key()).second) continue;
+    const Choice choice = choose(*left);
+    if (choice == Choice::Stop) break;
+    if (choice == Choice::Take) batch.push_back(*left);
   }
   return batch;
-}
-
-bool WorkFolder::is_queued(const Assignment& assignment) const {
-  const std::lock_guard lock(mutex_);
-  return keys_.contains(assignment.key());
 }
 
 void WorkFolder::finish(const Assignment& assignment, std::string result,

@@ -27,9 +27,10 @@ class WorkFolder {
   // The same, if there is finished work or a worktodo.add.
   void synchronise_if_needed();
 
-  // The assignments at the head of the queue, for as long as `take` accepts them.
-  std::vector<Assignment> upcoming(const std::function<bool(const Assignment&)>& take);
-  bool is_queued(const Assignment& assignment) const;
+  // Offers the lines from the top, and gives those that are taken. If someone has changed the queue it is
+  // read again first: a line that was given back must not start, and an urgent one must not wait.
+  enum class Choice { Take, Pass, Stop };
+  std::vector<Assignment> upcoming(const std::function<Choice(const Assignment&)>& choose);
 
   // `new_low_bits` is where the line goes on; with none it is removed.
   void finish(const Assignment& assignment, std::string result, std::optional<unsigned> new_low_bits);
@@ -39,6 +40,9 @@ class WorkFolder {
   u64 rewrites() const;
 
  private:
+  using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+  Stamp queue_stamp() const;
   std::optional<FileLock> try_lock(const std::filesystem::path& file);
   bool deliver_results();
   bool update_queue();
@@ -54,7 +58,7 @@ class WorkFolder {
   mutable std::mutex mutex_;
   Outbox outbox_;
   std::vector<Assignment> assignments_;  // as last read, before the outbox's edits
-  std::set<std::string> keys_;           // of those
+  std::optional<Stamp> stamp_;           // of the file that they came from
   size_t first_unfinished_ = 0;
   std::set<std::string, std::less<>> reported_lines_;
   std::map<std::string, Blockage> blockages_;  // by the lock's path

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <set>
 
 #include "core/base/errors.h"
 #include "core/gimps/courier.h"
+#include "core/gimps/test_crew.h"
 #include "core/system/stop.h"
 
 namespace mersenne::gimps {
@@ -87,20 +88,27 @@ class Worker {
   Depth next_level(const Assignment& line) const { return Depth::of_bits(line.low_bits, level_end(line)); }
 
   bool run_next_batch() {
+    using enum WorkFolder::Choice;
     std::set<u64> exponents;
     double k_count = 0;
-    bool factoring = false;
+    std::optional<u64> first_test;
     const std::vector<Assignment> batch = folder_.upcoming([&](const Assignment& line) {
       const bool first = exponents.empty();
-      if (first) factoring = line.type == WorkType::Factor;
-      if (factoring != (line.type == WorkType::Factor) || !exponents.insert(line.exponent).second)
-        return false;
-      if (factoring) k_count += next_level(line).range_for(line.exponent).size().to_double();
-      return first || k_count <= batch_k_;
+      if (line.type != WorkType::Factor) {
+        if (first) first_test = line.exponent;
+        return Stop;
+      }
+      k_count += next_level(line).range_for(line.exponent).size().to_double();
+      if (!first && k_count > batch_k_) return Stop;
+      return exponents.insert(line.exponent).second ? Take : Pass;  // its other lines go in later batches
     });
-    if (batch.empty()) return false;
-    factoring ? factor(batch) : test_side_by_side(batch);
-    return true;
+    if (first_test) {
+      run_leading_tests(folder_, *first_test, services_.tests_at_once,
+                        [&](const Assignment& line) { test(line); });
+    } else if (!batch.empty()) {
+      factor(batch);
+    }
+    return first_test || !batch.empty();
   }
 
   void factor(const std::vector<Assignment>& lines) {
@@ -134,24 +142,6 @@ class Worker {
     for (const UInt256& factor : outcome.factors) words += " " + factor.to_string();
     services_.announce(
         fmt::format("M{} has {} from 2^{} to 2^{}", line.exponent, words, line.low_bits, outcome.high_bits));
-  }
-
-  void test_side_by_side(const std::vector<Assignment>& lines) {
-    std::atomic<size_t> next = 0;
-    const auto take_tests = [&] {
-      try {
-        for (size_t index = next++; index < lines.size() && !stop_requested(); index = next++) {
-          if (folder_.is_queued(lines[index])) test(lines[index]);
-        }
-      } catch (...) {
-        next = lines.size();
-        throw;
-      }
-    };
-    const u64 largest = std::ranges::max(lines, {}, &Assignment::exponent).exponent;
-    std::vector<std::future<void>> threads(std::min<size_t>(lines.size(), services_.tests_at_once(largest)));
-    for (std::future<void>& thread : threads) thread = std::async(std::launch::async, take_tests);
-    for (std::future<void>& thread : threads) thread.get();
   }
 
   void test(const Assignment& line) {

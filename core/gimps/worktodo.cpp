@@ -60,7 +60,7 @@ std::vector<Assignment> assignments_in(std::string_view worktodo, const LineProb
     const std::string_view line = take_line(worktodo);
     ParsedLine parsed = parse_work_line(line);
     if (parsed.assignment) assignments.push_back(std::move(*parsed.assignment));
-    if (!parsed.problem.empty()) on_problem(number, trimmed(without_byte_order_mark(line)), parsed.problem);
+    if (!parsed.problem.empty()) on_problem(number, bare_line(line), parsed.problem);
   }
   return assignments;
 }

@@ -20,7 +20,12 @@ constexpr bool is_visible_ascii(char byte) { return byte > ' ' && byte <= '~'; }
 size_t trailing_blank(std::string_view text) {
   if (text.empty() || is_visible_ascii(text.back())) return 0;
   const auto* blank = std::ranges::find_if(kBlanks, [&](std::string_view b) { return text.ends_with(b); });
-  return blank == kBlanks.end() ? 0 : blank->size();
+  if (blank == kBlanks.end()) return 0;
+  // The no-break space of Latin-1 is also the last byte of UTF-8 letters, such as U+00E0.
+  const bool ends_a_letter = *blank == "\xA0" && text.size() > 1 &&
+                             static_cast<u8>(text[text.size() - 2]) >= 0x80 &&
+                             text[text.size() - 2] != '\xA0';
+  return ends_a_letter ? 0 : blank->size();
 }
 
 constexpr bool separates(char byte, char separator) {

@@ -79,7 +79,7 @@ TEST(Work, RunsItsLinesAndKeepsEveryOtherByte) {
   EXPECT_EQ(folder.read("worktodo.txt"), head + foreign);
   EXPECT_THAT(folder.read("results.json.txt"),
               HasSubstr(R"("user":"o\"neil","aid":"0123456789ABCDEF0123456789ABCDEF")"));
-  EXPECT_THAT(run.err, HasSubstr("worktodo.txt:5: 'ECM2"));
+  EXPECT_THAT(run.err, HasSubstr("worktodo.txt:5: \"ECM2"));
   EXPECT_EQ(run.err.find("ECM2"), run.err.rfind("ECM2"));
 }
 

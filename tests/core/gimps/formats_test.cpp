@@ -24,6 +24,9 @@ TEST(WorkLine, IsReadGenerously) {
        "Factor,,67,1,31,0"},
       {"\tfactor = 0 , m67 , 1 , 31 \\\\ a note, with commas", "Factor,,67,1,31,0"},
       {"Factor=" + kAid + ",67,70,256//" + std::string(100'000, 'x'), "Factor," + kAid + ",67,70,256,0"},
+      {"Factor=67,\u00A0"
+       "1,31\u00A0\r\n",
+       "Factor,,67,1,31,0"},
       {"Test=9689", "Test,,9689,0,0,0"},
       {"Test=" + kAid + ",M9689,64,1 # mine", "Test," + kAid + ",9689,0,0,0"},
       {"DoubleCheck=N/A,9689,64,1", "DoubleCheck,,9689,0,0,0"},
@@ -84,6 +87,11 @@ TEST(Worktodo, EditsLeaveEveryOtherByte) {
   EXPECT_EQ(with_edits(after, edits), after);
 }
 
+TEST(Worktodo, ALoneCarriageReturnEndsALine) {
+  EXPECT_EQ(with_edits("[Worker #1]\rTest=127\r# note\r", {{assignment_of("Test=127").key(), std::nullopt}}),
+            "[Worker #1]\r# note\r");
+}
+
 TEST(Worktodo, AddedLinesStandOnTheirOwn) {
   EXPECT_EQ(with_lines_added("a\r\nb", "\xEF\xBB\xBFx"), "a\r\nb\r\nx\r\n");
   EXPECT_EQ(with_lines_added("", "x\n"), "x\n");
@@ -107,6 +115,9 @@ TEST(WorkSettings, ComeFromTheIniFile) {
   EXPECT_EQ(settings.computer, "box");
   EXPECT_FALSE(settings.stages);
   EXPECT_EQ(settings.after_factor, AfterFactor::StopAtOnce);
+  folder.write("mfaktc.ini", "\uFEFFV5UserID=Nicol\u00E0  # me\rComputerID=rig #2\r");
+  EXPECT_EQ(read_work_settings(folder.path()).user, "Nicol\u00E0");
+  EXPECT_EQ(read_work_settings(folder.path()).computer, "rig #2");
   folder.write("mfaktc.ini", "\nStopAfterFactor=3\n");
   EXPECT_THAT([&] { read_work_settings(folder.path()); },
               testing::ThrowsMessage<UsageError>(HasSubstr("mfaktc.ini:2: StopAfterFactor")));

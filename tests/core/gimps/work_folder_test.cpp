@@ -28,9 +28,13 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+std::vector<Assignment> all_queued(WorkFolder& work) {
+  return work.upcoming([](const Assignment&) { return WorkFolder::Choice::Take; });
+}
+
 // Gives each line's result a level at a time. The process id stands for a timestamp, which a rerun changes.
 void finish_what_is_queued(WorkFolder& work) {
-  for (const Assignment& line : work.upcoming([](const Assignment&) { return true; })) {
+  for (const Assignment& line : all_queued(work)) {
     const unsigned next = line.low_bits + 1;
     work.finish(line, fmt::format("{} {} by {}", line.exponent, line.low_bits, getpid()),
                 next < line.high_bits ? std::optional(next) : std::nullopt);
