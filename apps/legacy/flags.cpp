@@ -84,6 +84,7 @@ const OptionGroup& added_flags() {
     OptionGroup added = {"Added by mersenne-scan", ledger_options().options};
     added.options.push_back(
         {"device", "LIST", "What gpu stands for, such as cuda:1 or opencl. Default: auto."});
+    added.options.push_back({"column", "NAME|N|all", "The column of --filter-p that holds the exponents."});
     added.options.push_back({"quiet", "", "No progress, summary or routine notices."});
     added.options.push_back({"help", "", "Print this help. Also -? and /?."});
     added.options.push_back({"version", "", "Print the version."});

@@ -74,7 +74,8 @@ std::unique_ptr<ExponentSource> legacy_exponents(const LegacySettings& settings)
   const u64 reached = settings.last_exponent && !file ? last : first;
   settings.depth_for(reached).range_for(reached);  // a depth past the limit is refused now
 
-  if (file && !test_lacks_file) return distinct_exponents(exponents_from_file(*file), first, last);
+  if (file && !test_lacks_file)
+    return distinct_exponents(exponents_from_file(*file, settings.exponent_column), first, last);
   return settings.bit_increment && !file ? exponents_by_bit_increment(first, last)
                                          : exponents_from_range(first, last);
 }

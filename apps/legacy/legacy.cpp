@@ -78,6 +78,11 @@ void tell_of_earlier_rows(const LegacySettings& settings, ResultsFile& results, 
   const std::string& name = results.path().native();
   if (results.earlier_rows() == 0) return inform("results go to " + name);
   inform(fmt::format("continuing {}, which has {}", name, counted(results.earlier_rows(), "row")));
+  if (results.false_divisors() > 0) {
+    notice(fmt::format(
+        "warning: that file lists {} that GMP does not confirm. `{} scan {}` searches those exponents again",
+        counted(results.false_divisors(), "divisor"), kProgramName, shell_word(name)));
+  }
   if (const u64 unvouched = count_unvouched(settings, results.take_earlier_survivors(), ledger)) {
     notice(
         fmt::format("warning: the ledger does not vouch for {} in that file at this depth. "
@@ -87,6 +92,22 @@ void tell_of_earlier_rows(const LegacySettings& settings, ResultsFile& results, 
                     settings.mode == "divisor" ? "" : " --k " + k_range_text(settings.k_range)));
   }
 }
+
+// An exponent that has a row is never searched again, so what a kill kept from the ledger would be missing
+// there for good.
+class LedgerFirst : public RowSink {
+ public:
+  LedgerFirst(Ledger* ledger, RowSink& sink) : ledger_(ledger), sink_(sink) {}
+
+  void write(std::span<const Row> rows) override {
+    if (ledger_ != nullptr) ledger_->commit();
+    sink_.write(rows);
+  }
+
+ private:
+  Ledger* ledger_;
+  RowSink& sink_;
+};
 
 void make_results_folder(const std::filesystem::path& folder) {
   std::error_code error;
@@ -116,7 +137,8 @@ int run_legacy_command_line(const std::vector<std::string>& words) {
 
   if (settings.test) return run_test_mode(settings, *exponents, results, stages.services(ledger.get()));
   exponents = exponents_where(std::move(exponents), [&](u64 exponent) { return !results.held(exponent); });
-  run_legacy_scan(settings, *exponents, results, stages.services(ledger.get()));
+  LedgerFirst sink(ledger.get(), results);
+  run_legacy_scan(settings, *exponents, sink, stages.services(ledger.get()));
   return 0;
 }
 

@@ -9,7 +9,6 @@
 #include "core/base/text.h"
 #include "core/input/typed_number.h"
 #include "core/legacy/cycle_table.h"
-#include "core/system/file.h"
 #include "core/system/machine.h"
 
 namespace mersenne {
@@ -68,8 +67,7 @@ SkipFilters filters_from(const Arguments& flags) {
       throw UsageError(fmt::format("--zero-conj: '{}' is not F:R, such as 0.6:5", *text));
     filters.zero_conjunction = {parse_share(parts[0], "--zero-conj"), parse_u64(parts[1], "--zero-conj")};
   }
-  if (const auto path = flags.text("rle-blacklist"))
-    filters.blacklist = parse_run_length_blacklist(read_file(*path), *path);
+  if (const auto path = flags.text("rle-blacklist")) filters.blacklist = read_run_length_blacklist(*path);
   filters.largest_blacklisted = flags.number("rle-hard-max").value_or(filters.largest_blacklisted);
   filters.blacklist_only_last_7 = flags.text("rle-only-last7") != "false";
   return filters;
@@ -99,6 +97,7 @@ LegacySettings::LegacySettings(const Arguments& flags)
     : first_exponent(flags.number("prime", 0, kExponentLimit - 1)),
       last_exponent(flags.number("max-prime")),
       exponent_file(flags.text("filter-p")),
+      exponent_column(flags.text("column").value_or("")),
       bit_increment(flags.text("increment") == "bit"),
       filters(filters_from(flags)),
       mode(flags.text("mersenne").value_or("incremental")),

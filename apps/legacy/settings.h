@@ -22,6 +22,7 @@ struct LegacySettings {
   std::optional<u64> first_exponent;
   std::optional<u64> last_exponent;
   std::optional<std::string> exponent_file;
+  std::string exponent_column;
   bool bit_increment;
   SkipFilters filters;
 

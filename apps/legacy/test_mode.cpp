@@ -69,8 +69,9 @@ int run_test_mode(const LegacySettings& settings, ExponentSource& exponents, Res
     throw UsageError(fmt::format("--threads: --test takes at most {}", kMostTestThreads));
   }
   const std::vector<u64> chosen = first_exponents(exponents, kExponentsPerThread * settings.threads);
-  if (chosen.empty())
-    throw UsageError("--test has no exponent to run: see --filter-p, --prime and --max-prime");
+  if (std::ranges::all_of(chosen, [&](u64 exponent) { return settings.filters.skips(exponent); }))
+    throw UsageError(
+        "--test has no exponent to run: see --filter-p, --prime, --max-prime and the skip filters");
   Ledger* const ledger = std::exchange(services.ledger, nullptr);
   try {
     KeptRows kept;

@@ -8,6 +8,7 @@
 #include "core/base/errors.h"
 #include "core/base/notice.h"
 #include "core/base/text.h"
+#include "core/check/factors.h"
 #include "core/input/cells.h"
 #include "core/system/durable_file.h"
 #include "core/system/stop.h"
@@ -28,6 +29,18 @@ std::string read_part(const std::filesystem::path& path, u64 offset, u64 count) 
   return bytes;
 }
 
+// The results' own name may already be as long as a name can be.
+std::filesystem::path lock_path_for(const std::filesystem::path& path) {
+  constexpr size_t kLongestStem = 249;
+  return path.parent_path() / ("." + path.filename().native().substr(0, kLongestStem) + ".lock");
+}
+
+bool has_false_divisor(const ListedResult& row) {
+  if (row.status != Status::Factored) return false;
+  const std::optional<UInt256> divisor = UInt256::from_decimal(row.factor);
+  return !divisor || !is_proper_divisor(row.exponent, *divisor);
+}
+
 bool is_whole_line(std::string_view line, ResultLayout layout) {
   const std::vector<std::string> fields = split_at(',', lower_case(trimmed(without_cr(line))));
   const std::string& last = fields.back();
@@ -38,8 +51,7 @@ bool is_whole_line(std::string_view line, ResultLayout layout) {
 }  // namespace
 
 ResultsFile::ResultsFile(std::filesystem::path path)
-    : path_(std::move(path)),
-      lock_(FileLock::try_flock(path_.parent_path() / ("." + path_.filename().native() + ".lock"))) {
+    : path_(std::move(path)), lock_(FileLock::try_flock(lock_path_for(path_))) {
   if (!lock_) throw UsageError(fmt::format("another process is writing {}", path_.native()));
   const ResultLayout layout = read_header();
   mend_last_line(layout);
@@ -63,8 +75,10 @@ ResultLayout ResultsFile::read_header() {
   }
   const std::string_view header = header_of(ResultLayout::Legacy);
   if (!header.starts_with(start)) {  // else there is no file, or no more than a part of the header
-    throw UsageError(fmt::format("{}, line 1: cannot continue this file, as its header is not {}",
-                                 path_.native(), trimmed(header)));
+    throw UsageError(
+        fmt::format("{}, line 1: cannot continue this file, as its header is not {}; move it away, or choose "
+                    "another --results-prefix",
+                    path_.native(), trimmed(header)));
   }
   write_file_atomically(path_, header);
   return ResultLayout::Legacy;
@@ -88,6 +102,7 @@ void ResultsFile::read_rows() {
   while (const std::optional<ListedResult> row = reader->next()) {
     throw_if_stop_requested();
     earlier_.push_back(row->exponent);
+    if (has_false_divisor(*row)) ++false_divisors_;
     if (row->status == Status::NoFactor) survivors_.push_back(row->exponent);
   }
   if (!std::is_sorted(earlier_.begin(), earlier_.end())) std::sort(earlier_.begin(), earlier_.end());

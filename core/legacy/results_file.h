@@ -21,6 +21,7 @@ class ResultsFile : public RowSink {
 
   // Of the rows that it held when it was opened.
   u64 earlier_rows() const { return earlier_.size(); }
+  u64 false_divisors() const { return false_divisors_; }
   bool held(u64 exponent) const;
   std::vector<u64> take_earlier_survivors() { return std::move(survivors_); }
 
@@ -38,6 +39,7 @@ class ResultsFile : public RowSink {
   bool crlf_ = false;
   std::vector<u64> earlier_;  // ascending
   std::vector<u64> survivors_;
+  u64 false_divisors_ = 0;
   std::optional<RowWriter> writer_;
 };
 

@@ -1,14 +1,11 @@
 #include "core/legacy/skip_filters.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <charconv>
 
-#include "core/base/errors.h"
-#include "core/base/text.h"
 #include "core/input/cells.h"
+#include "core/input/line_reader.h"
 
 namespace mersenne {
 namespace {
@@ -41,15 +38,24 @@ std::optional<u64> number_with_runs(std::string_view runs) {
   return width < 64 ? number : 0;
 }
 
-// Likewise for a line in either form; 0 also if its flag is True.
+// The flag is the first cell that is True or False, wherever a spreadsheet has put it.
+bool is_flagged_true(std::string_view line) {
+  std::vector<std::string_view> cells;
+  split_cells(line, likely_separator(line), cells);
+  for (const std::string_view cell : cells) {
+    const std::string word = folded(cell);
+    if (word == "true" || word == "false") return word == "true";
+  }
+  return false;
+}
+
+// As number_with_runs(), for a line in either form; 0 also if its flag is True.
 std::optional<u64> blacklisted_by(std::string_view line) {
   const size_t open = line.find('[');
   const size_t close = line.find(']');
   if (open > close || close == std::string_view::npos) return number_with_runs(line);
   const std::optional<u64> number = number_with_runs(line.substr(open + 1, close - open - 1));
-  const std::string_view flag = line.substr(line.find_last_of(",;\t]") + 1);
-  const bool kept = folded(flag) == "true";
-  return number && kept ? 0 : number;
+  return number && is_flagged_true(line) ? 0 : number;
 }
 
 }  // namespace
@@ -60,22 +66,17 @@ bool SkipFilters::skips(u64 exponent) const {
          blacklist->contains(exponent);
 }
 
-std::unordered_set<u64> parse_run_length_blacklist(std::string_view text, std::string_view file_name) {
-  if (text.starts_with(kUtf8Bom)) text.remove_prefix(kUtf8Bom.size());
+std::unordered_set<u64> read_run_length_blacklist(const std::string& path) {
   std::unordered_set<u64> numbers;
-  u64 line_number = 0;
+  LineReader lines(path);
   bool may_be_header = true;
-  for (const std::string& whole_line : split_at('\n', text)) {
-    ++line_number;
-    const std::string_view line = without_remark(without_cr(whole_line));
-    if (line.empty() || is_comment(line)) continue;
+  while (const std::optional<std::string_view> whole_line = lines.next()) {
+    const std::string_view line = without_remark(*whole_line);
+    if (is_filler(line) || is_comment(line)) continue;
     const std::optional<u64> number = blacklisted_by(line);
     const bool header = may_be_header && line.find_first_of("0123456789") == std::string_view::npos;
     may_be_header = false;
-    if (!number && !header) {
-      throw UsageError(
-          fmt::format("{}, line {}: expected bit run lengths, such as 1-3-1", file_name, line_number));
-    }
+    if (!number && !header) lines.refuse(lines.number(), "expected bit run lengths, such as 1-3-1");
     if (number.value_or(0) != 0) numbers.insert(*number);
   }
   return numbers;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
+#include <string>
 #include <unordered_set>
 
 #include "core/base/integers.h"
@@ -26,8 +26,8 @@ struct SkipFilters {
   bool skips(u64 exponent) const;
 };
 
-// The numbers whose bit run lengths, from the top, are a line of the text: `1-3-1` is 17. A line may also be
+// The numbers whose bit run lengths, from the top, are a line of the file: `1-3-1` is 17. A line may also be
 // `"[1, 3, 1]",composite,count,flag`, which counts unless the flag is True. Throws UsageError with the line.
-std::unordered_set<u64> parse_run_length_blacklist(std::string_view text, std::string_view file_name);
+std::unordered_set<u64> read_run_length_blacklist(const std::string& path);
 
 }  // namespace mersenne

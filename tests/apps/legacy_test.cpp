@@ -161,6 +161,18 @@ TEST_F(Legacy, ContinuesTheOriginalsFileWithoutTrustingIt) {
   EXPECT_THAT(run_shell(folder_, advice).out, HasSubstr("43,factored,431,1,5\n")) << advice;
 }
 
+TEST_F(Legacy, WarnsOfAFalseDivisorInTheFileThatItContinues) {
+  const std::string line = "--filter-p=two.csv --column=2 --max-k=10";
+  folder_.write("two.csv", "1,13\n2,37\n");
+  folder_.write(results_name_for(line), kLegacyHeader + "13,8191,True,True,False\n");
+  EXPECT_EQ(rows_after(line), "13,8191,True,True,False\n37,223,True,True,False\n");
+  EXPECT_THAT(last_.err, HasSubstr("1 divisor that GMP does not confirm"));
+}
+
+TEST_F(Legacy, ATestThatSkipsEveryExponentDoesNotPass) {
+  expect_refused(folder_, "--test --threads=1 --prime=37 --zero-hard=0", "no exponent to run");
+}
+
 TEST_F(Legacy, ContinuesItsOwnFileWithNoWarning) {
   rows_after("--prime=59 --max-prime=61 --max-k=10");
   EXPECT_EQ(rows_after("--prime=59 --max-prime=67 --max-k=10"),
@@ -234,6 +246,7 @@ void expect_to_resume(const TemporaryFolder& folder, const std::string& line, co
     })) << run.err();
     run.signal(signal);
     EXPECT_EQ(run.wait().status, 128 + signal);
+    EXPECT_THAT(run.err(), Not(HasSubstr("does not vouch")));  // the ledger has all that the file has
     const std::string now = folder.read(name);
     EXPECT_TRUE(now.starts_with(rows));
     rows = now.substr(0, now.rfind('\n') + 1);

@@ -36,14 +36,21 @@ TEST(SkipFilters, ApplyTheBlacklistWithinItsBounds) {
   EXPECT_TRUE(filters.skips(19));
 }
 
+std::unordered_set<u64> blacklist_of(const std::string& text) {
+  const TemporaryFolder folder;
+  return read_run_length_blacklist(folder.write("list.txt", text));
+}
+
 TEST(SkipFilters, ReadEveryFormOfTheBlacklist) {
-  EXPECT_THAT(parse_run_length_blacklist(
-                  "\xEF\xBB\xBFpattern,set,count,in_primes\r\n1-3-1\r\n\r\n# a remark\n1 2\t2\n5\n2;1,1\n"
-                  "\"[1, 2, 1, 1, 1]\",composite,3,False\n\"[7]\",composite,1,True\n40-40\n",
-                  "list"),
-              UnorderedElementsAre(17, 19, 31, 13, 37));
-  EXPECT_THAT([] { parse_run_length_blacklist("1-3-1\n1-x\n", "list.txt"); },
-              ThrowsMessage<UsageError>(HasSubstr("list.txt, line 2")));
+  EXPECT_THAT(
+      blacklist_of("\xEF\xBB\xBFpattern,set,count,in_primes\r\n1-3-1\r\n\r\n# a remark\n1 2\t2\n5\n2;1,1\n"
+                   "\"[1, 2, 1, 1, 1]\",composite,3,False\n\"[7]\",composite,1,True\n40-40\n"),
+      UnorderedElementsAre(17, 19, 31, 13, 37));
+  EXPECT_THAT(
+      blacklist_of(
+          "\"[7]\",composite,1,True,\r,,,\r[1, 2, 2];composite;1;TRUE;a note\r\"[5]\",composite,1,False\r"),
+      ElementsAre(31));
+  EXPECT_THAT([] { blacklist_of("1-3-1\n1-x\n"); }, ThrowsMessage<UsageError>(HasSubstr("list.txt, line 2")));
 }
 
 TEST(LegacyExponents, FollowTheBitIncrementToTheLimit) {
@@ -151,6 +158,13 @@ TEST(ResultsFile, KnowsItsRowsAndAdmitsOneWriter) {
   EXPECT_THAT(file.take_earlier_survivors(), ElementsAre(61));
   EXPECT_THAT([&] { ResultsFile second(file.path()); },
               ThrowsMessage<UsageError>(HasSubstr("another process")));
+}
+
+TEST(ResultsFile, CountsFalseDivisorsUnderTheLongestName) {
+  const TemporaryFolder folder;
+  const ResultsFile file(folder.write(
+      std::string(255, 'n'), kHeader + kRow37 + "13,8191,True,True,False\n61,223,True,True,False\n"));
+  EXPECT_EQ(file.false_divisors(), 2U);
 }
 
 TEST(ResultsFile, LeavesAnotherFileAlone) {
