@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <deque>
 #include <mutex>
 
 #include "apps/console.h"
+#include "core/base/stopwatch.h"
 #include "core/system/machine.h"
 
 namespace mersenne {
@@ -37,7 +37,7 @@ class ProgressBar::Display {
 
   void update(const ProgressState& state) {
     const std::lock_guard lock(mutex_);
-    const double now = std::chrono::duration<double>(Clock::now() - start_).count();
+    const double now = stopwatch_.seconds();
     if (!samples_.empty() && now - samples_.back().seconds < kSampleSeconds) return;
     remember({now, state.work, state.fraction});
     if (redraws_) {
@@ -49,8 +49,6 @@ class ProgressBar::Display {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   struct Sample {
     double seconds = 0;
     double work = 0;
@@ -104,7 +102,7 @@ class ProgressBar::Display {
   const std::string label_;
   const std::string unit_;
   const bool redraws_ = terminal_can_redraw();
-  const Clock::time_point start_ = Clock::now();
+  const Stopwatch stopwatch_;
   std::mutex mutex_;
   std::deque<Sample> samples_;
   double next_line_ = kFirstLineSeconds;

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <tbb/task_arena.h>
 
-#include <chrono>
-
 #include "apps/command.h"
 #include "apps/console.h"
 #include "apps/options/devices.h"
@@ -12,6 +10,7 @@
 #include "apps/progress.h"
 #include "core/base/errors.h"
 #include "core/base/notice.h"
+#include "core/base/stopwatch.h"
 #include "core/numbers/cycle_stream.h"
 #include "core/numbers/cycle_text.h"
 #include "core/system/stop.h"
@@ -43,7 +42,7 @@ int run_cycles(const Arguments& arguments) {
   const u64 first = arguments.number("from", 0, *limit).value_or(0);
   Output output(arguments);
   Devices devices(arguments);
-  const auto started = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const auto engine =
       devices.number_engine(*limit - first >= kCyclesWorthAGpu ? JobSize::Big : JobSize::Small);
 
@@ -51,8 +50,8 @@ int run_cycles(const Arguments& arguments) {
     return write_cycles(*engine, first, *limit, output);
   });
   output.commit();
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
-  inform(fmt::format("{} in {} on {}", counted(rows, "cycle"), duration_text(taken.count()), engine->name()));
+  inform(fmt::format("{} in {} on {}", counted(rows, "cycle"), duration_text(stopwatch.seconds()),
+                     engine->name()));
   return 0;
 }
 

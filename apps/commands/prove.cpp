@@ -1,7 +1,6 @@
 // `prove`: primality tests of the exponents named on the command line.
 #include <fmt/core.h>
 
-#include <chrono>
 #include <map>
 
 #include "apps/command.h"
@@ -10,6 +9,7 @@
 #include "apps/options/output.h"
 #include "apps/runs/proof_batch.h"
 #include "core/base/errors.h"
+#include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/input/typed_number.h"
 
@@ -59,7 +59,7 @@ std::string verdict_row(const Verdict& verdict) {
 }
 
 int run_prove(const Arguments& arguments) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const std::vector<ProofRequest> requests = proof_requests_from(arguments);
   Output output(arguments);
   Devices devices(arguments);
@@ -76,9 +76,8 @@ int run_prove(const Arguments& arguments) {
   };
   prove_all(requests, settings, devices, ledger.get(), write_row, [&] { output.commit(); });
 
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   std::string summary =
-      fmt::format("{} in {}:", counted(requests.size(), "exponent"), duration_text(time.count()));
+      fmt::format("{} in {}:", counted(requests.size(), "exponent"), duration_text(stopwatch.seconds()));
   for (const auto& [status, count] : statuses)
     summary += fmt::format(" {} {},", grouped(count), name_of(status));
   summary.pop_back();

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "apps/console.h"
 #include "apps/legacy/job.h"
 #include "core/base/errors.h"
 #include "core/base/notice.h"
+#include "core/base/stopwatch.h"
 #include "core/ledger/ledger.h"
 #include "core/legacy/legacy_exponents.h"
 #include "core/legacy/row_check.h"
@@ -75,10 +75,9 @@ int run_test_mode(const LegacySettings& settings, ExponentSource& exponents, Res
   Ledger* const ledger = std::exchange(services.ledger, nullptr);
   try {
     KeptRows kept;
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     run_legacy_scan(settings, *exponents_from_list(chosen), kept, services);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    print(fmt::format("Test elapsed time: {:.3f} s\n", elapsed.count()));
+    print(fmt::format("Test elapsed time: {:.3f} s\n", stopwatch.seconds()));
 
     check_rows(settings, chosen, kept.rows);
     if (ledger != nullptr) record_rows(settings, kept.rows, *ledger);

@@ -1,1 +1,1 @@
-mersenne_library(PkgConfig::gmp fmt::fmt Threads::Threads)
+mersenne_library(PkgConfig::gmp fmt::fmt Threads::Threads ZLIB::ZLIB)

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <chrono>
 
 #include "core/base/errors.h"
+#include "core/base/stopwatch.h"
 #include "core/check/expected_tally.h"
 #include "core/check/factors.h"
 #include "core/check/plain_sieve.h"
@@ -185,11 +185,11 @@ class ResultCheck {
         !is_searched_class(span.exponent, k, piece.wheel)) {
       throw Fault("its sample of the sieve is no segment of the unit");
     }
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     const std::vector<u8> survives =
         plain_sieve(span.exponent, k, piece.wheel, sample.count, piece.sieve_limit);
     const auto survivors = std::count(survives.begin(), survives.end(), 1);
-    verdict_.sample_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    verdict_.sample_seconds = stopwatch.seconds();
     if (survivors != sample.survivors) {
       throw Fault(fmt::format("its sieve left {} candidates, not {}, in the segment from {}",
                               sample.survivors, survivors, place(piece, sample.first_offset)));

@@ -2,9 +2,10 @@
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <nlohmann/json.hpp>
+
+#include "core/base/checksum.h"
 
 namespace mersenne::gimps {
 namespace {
@@ -51,8 +52,7 @@ std::string factoring_line(const Assignment& assignment, const FactoringOutcome&
       "{};TF;{};;{};{};{:d};;;{};{};{};{};{};{};{}", assignment.exponent, fmt::join(factors, ","),
       assignment.low_bits, outcome.high_bits, outcome.range_complete, reporter.program, reporter.version,
       reporter.kernel, reporter.details, reporter.os, reporter.architecture, timestamp);
-  const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(summed.data()), summed.size());
-  result["checksum"] = {{"version", 1}, {"checksum", fmt::format("{:08X}", checksum)}};
+  result["checksum"] = {{"version", 1}, {"checksum", fmt::format("{:08X}", crc32_of(summed))}};
   return as_line(result);
 }
 

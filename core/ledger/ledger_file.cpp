@@ -1,10 +1,10 @@
 #include "core/ledger/ledger_file.h"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <array>
 
+#include "core/base/checksum.h"
 #include "core/ledger/bucket.h"
 #include "core/system/durable_file.h"
 #include "core/system/file_lock.h"
@@ -62,10 +62,9 @@ Database::Mode identify(const std::filesystem::path& path, LedgerAccess access) 
 
 // It covers the key, so a row that lands under another key cannot vouch for other exponents.
 u32 bucket_checksum(u64 key, std::string_view bytes) {
-  std::array<Bytef, 8> key_bytes{};
-  for (std::size_t i = 0; i < key_bytes.size(); ++i) key_bytes[i] = static_cast<Bytef>(key >> 8 * i);
-  const uLong of_key = crc32_z(0, key_bytes.data(), key_bytes.size());
-  return static_cast<u32>(crc32_z(of_key, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+  std::array<char, 8> key_bytes{};
+  for (std::size_t i = 0; i < key_bytes.size(); ++i) key_bytes[i] = static_cast<char>(key >> 8 * i);
+  return crc32_of(bytes, crc32_of({key_bytes.data(), key_bytes.size()}));
 }
 
 }  // namespace

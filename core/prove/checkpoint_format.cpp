@@ -1,8 +1,8 @@
 #include "core/prove/checkpoint_format.h"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
+#include "core/base/checksum.h"
 #include "core/base/errors.h"
 #include "core/prove/prover.h"
 
@@ -13,10 +13,6 @@ namespace {
 constexpr std::string_view kCheckpointMagic = "MSCANCKP";
 constexpr u32 kCheckpointVersion = 1;
 constexpr size_t kHeaderBytes = 52;
-
-u32 checksum_of(std::string_view bytes) {
-  return static_cast<u32>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
 
 size_t residue_words(u64 exponent) { return (exponent + 63) / 64; }
 
@@ -88,7 +84,7 @@ std::string encode_checkpoint(const ProofState& state) {
     bytes.resize(start + residue_bytes);
     mpz_export(&bytes[start], nullptr, -1, sizeof(u64), -1, 0, residue->get_mpz_t());
   }
-  append_integer(bytes, checksum_of(bytes));
+  append_integer(bytes, crc32_of(bytes));
   return bytes;
 }
 
@@ -96,7 +92,7 @@ std::optional<ProofState> decode_checkpoint(std::string_view bytes, std::string_
   if (bytes.size() < kHeaderBytes + sizeof(u32) || !bytes.starts_with(kCheckpointMagic)) return std::nullopt;
   std::string_view checksum = bytes.substr(bytes.size() - sizeof(u32));
   bytes.remove_suffix(sizeof(u32));
-  if (take_integer<u32>(checksum) != checksum_of(bytes)) return std::nullopt;
+  if (take_integer<u32>(checksum) != crc32_of(bytes)) return std::nullopt;
 
   bytes.remove_prefix(kCheckpointMagic.size());
   const u32 version = take_integer<u32>(bytes);

@@ -21,10 +21,6 @@ constexpr unsigned kErrorsBeforeGivingUp = 5;
 constexpr double kSliceSeconds = 0.1;
 constexpr double kShortestSaveSeconds = 5;
 
-double seconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 // Sizes slices from the speed so far.
 class Pace {
  public:
@@ -71,7 +67,7 @@ void ProofRun::run_on(SquaringDevice& device) {
     transform_length_ = squarer->transform_length();
     const Outcome outcome = run_sequence(*squarer, device.name());
     if (outcome == Outcome::Finished) {
-      if (has_checkpoint_ || seconds_since(saved_at_) >= kShortestSaveSeconds) save();
+      if (has_checkpoint_ || since_save_.seconds() >= kShortestSaveSeconds) save();
       return;
     }
     if (outcome == Outcome::Stopped) throw Interrupted();
@@ -109,13 +105,13 @@ ProofRun::Outcome ProofRun::run_sequence(Squarer& squarer, const std::string& de
       save();
     }
 
-    const Clock::time_point start = Clock::now();
+    const Stopwatch stopwatch;
     const u64 before = sequence->iteration();
     const bool passed = sequence->advance(pace.budget());
     iteration_ = sequence->iteration();
     if (squarer.take_roundoff() > kRoundoffLimit) return Outcome::Roundoff;
     if (!passed) return Outcome::FailedCheck;
-    if (iteration_ > before) pace.record(iteration_ - before, std::max(seconds_since(start), 1e-9));
+    if (iteration_ > before) pace.record(iteration_ - before, std::max(stopwatch.seconds(), 1e-9));
     // The last Jacobi symbol can take a minute, with no squarings beside it.
     const bool awaits_jacobi = iteration_ == last_ && state_.method == ProofMethod::LucasLehmer;
     if (settings_.on_progress && (iteration_ > before || awaits_jacobi)) {
@@ -139,7 +135,7 @@ bool ProofRun::save_is_due() const {
   // By default, about 200 KB a second: gentle on a disk that runs for months.
   const double by_size =
       std::clamp(static_cast<double>(state_.exponent) / 500'000, kShortestSaveSeconds, 600.0);
-  return files_ && seconds_since(saved_at_) >= settings_.checkpoint_seconds.value_or(by_size);
+  return files_ && since_save_.seconds() >= settings_.checkpoint_seconds.value_or(by_size);
 }
 
 // A full disk does not end the test, which needs no disk to finish.
@@ -154,7 +150,7 @@ void ProofRun::save() {
       notice(fmt::format("M{}: the checkpoint was not saved: {}", state_.exponent, fault.what()));
     }
   }
-  saved_at_ = Clock::now();
+  since_save_.restart();
 }
 
 }  // namespace mersenne

@@ -2,9 +2,9 @@
 // round-off, rolls back after errors, reports progress, saves and stops.
 #pragma once
 
-#include <chrono>
 #include <optional>
 
+#include "core/base/stopwatch.h"
 #include "core/prove/checked_sequence.h"
 #include "core/prove/checkpoint_files.h"
 #include "core/prove/prover.h"
@@ -25,7 +25,6 @@ class ProofRun {
   void run_on(SquaringDevice& device);
 
  private:
-  using Clock = std::chrono::steady_clock;
   enum class Outcome { Finished, FailedCheck, Roundoff, Stopped };
 
   Outcome run_sequence(Squarer& squarer, const std::string& device);
@@ -39,7 +38,7 @@ class ProofRun {
   std::optional<CheckpointFiles> files_;
   bool has_checkpoint_ = false;
   bool saving_fails_ = false;
-  Clock::time_point saved_at_ = Clock::now();
+  Stopwatch since_save_;
   u64 iteration_ = 0;
   u32 transform_length_ = 0;
 };

@@ -31,7 +31,7 @@ void ScanMeter::add_written(std::span<const Row> rows, std::size_t tasks) {
 ScanSummary ScanMeter::summary() const {
   const std::lock_guard lock(mutex_);
   ScanSummary summary = summary_;
-  summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  summary.seconds = stopwatch_.seconds();
   if (share_read_)
     summary.share_done = *share_read_ * (cost_done_ < cost_read_ ? cost_done_ / cost_read_ : 1);
   return summary;

@@ -1,12 +1,12 @@
 // Adds up what the stages have done, and reports it a few times a second. Thread-safe.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
 
+#include "core/base/stopwatch.h"
 #include "core/scan/scan_summary.h"
 
 namespace mersenne {
@@ -29,7 +29,7 @@ class ScanMeter {
   ScanSummary summary() const;
 
  private:
-  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch_;
   mutable std::mutex mutex_;
   ScanSummary summary_;
   std::optional<double> share_read_;

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "core/base/errors.h"
 #include "core/base/notice.h"
+#include "core/base/stopwatch.h"
 #include "core/scan/ghz_days.h"
 #include "core/search/k_range.h"
 
@@ -19,9 +19,9 @@ UnitOutcome UnitRunner::run(SearchEngine& engine, const Work& work,
   SearchResult result;
   try {
     checker_.prepare(engine, unit);
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     result = engine.search(unit);
-    outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    outcome.seconds = stopwatch.seconds();
   } catch (const Fault& fault) {
     outcome.failure = fault.what();
     return outcome;

@@ -38,11 +38,6 @@ std::string os_name() { return system_names().sysname; }
 std::string architecture() { return system_names().machine; }
 std::string host_name() { return system_names().nodename; }
 
-std::filesystem::path running_program_path() {
-  std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored);
-}
-
 std::optional<std::filesystem::path> cache_folder() {
   std::filesystem::path folder = absolute_path_in("XDG_CACHE_HOME");
   if (folder.empty()) {

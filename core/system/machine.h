@@ -14,12 +14,10 @@ std::string os_name();       // "Linux"
 std::string architecture();  // "x86_64"
 std::string host_name();
 
-std::filesystem::path running_program_path();
-
 // $XDG_CACHE_HOME/mersenne-scan or ~/.cache/mersenne-scan, created if need be. Nothing if that fails.
 std::optional<std::filesystem::path> cache_folder();
 
-enum class StandardStream { Input, Output, Error };
+enum class StandardStream { Output = 1, Error = 2 };
 
 bool is_terminal(StandardStream stream);
 

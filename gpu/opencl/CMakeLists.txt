@@ -1,3 +1,3 @@
 if(MERSENNE_WITH_OPENCL)
-  mersenne_library(gpu_runtime core_system opencl_toolkit ZLIB::ZLIB)
+  mersenne_library(gpu_runtime core_system opencl_toolkit)
 endif()

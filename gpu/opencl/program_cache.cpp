@@ -1,10 +1,10 @@
 #include "gpu/opencl/program_cache.h"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <stdexcept>
 
+#include "core/base/checksum.h"
 #include "core/system/durable_file.h"
 #include "core/system/file.h"
 
@@ -13,9 +13,7 @@ namespace {
 
 constexpr size_t kChecksumDigits = 8;
 
-std::string checksum_of(std::string_view bytes) {
-  return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
+std::string checksum_of(std::string_view bytes) { return fmt::format("{:08x}", crc32_of(bytes)); }
 
 }  // namespace
 

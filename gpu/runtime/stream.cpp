@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "core/base/notice.h"
+#include "core/base/stopwatch.h"
 
 namespace mersenne::gpu {
 namespace {
@@ -119,12 +120,11 @@ void Stream::launch(const std::string& kernel, driver::Function& function, const
   if (!trace_) return start();
 
   wait();
-  const auto began = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   start();
   wait();
-  const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - began;
   notice(fmt::format("{}: {} took {:.3f} ms", device_->info().name, describe_launch(kernel, shape),
-                     took.count()));
+                     1e3 * stopwatch.seconds()));
 }
 
 }  // namespace mersenne::gpu
