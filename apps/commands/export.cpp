@@ -70,10 +70,10 @@ int run_export(const Arguments& arguments) {
 const CommandRegistration kExportCommand({
     .name = "export",
     .summary = "Prints what the ledger knows, in the columns of a scan",
-    .description = "Rows ascend by exponent: one for each factor, or else the verdict, or else one for each "
-                   "searched range. "
-                   "The legacy layout has one row for each exponent, with the smallest known factor.\n"
-                   "Each factor is checked again first. It works beside a running scan.",
+    .description =
+        "Rows ascend by exponent: one for each factor, or else the verdict, or else one for each searched "
+        "range. The legacy layout has one row for each exponent, with the smallest known factor.\n"
+        "Each factor is checked again first. It works beside a running scan.",
     .examples = {"export --out all.csv", "export --range 138M:139M --status no-factor --format legacy"},
     .options = {export_selection_options(), row_output_options(), ledger_file_options()},
     .run = run_export,

@@ -35,9 +35,8 @@ int run_merge(const Arguments& arguments) {
   u64 problems = 0;
   for (const std::string& source : arguments.operands()) {
     std::error_code ignored;
-    if (std::filesystem::equivalent(source, target, ignored)) {
-      inform(fmt::format("{}: passed over, as it is the ledger that is merged into",
-                         source));  // as in `merge *.db`
+    if (std::filesystem::equivalent(source, target, ignored)) {  // as in `merge *.db`
+      inform(fmt::format("{}: passed over, as it is the ledger that is merged into", source));
     } else {
       problems += merge_into(ledger, source);
     }
@@ -54,11 +53,11 @@ const CommandRegistration kMergeCommand({
     .name = "merge",
     .summary = "Adds other ledgers to this one",
     .operands = {.usage = "LEDGER...", .least = 1, .most = kAnyNumber},
-    .description = "The order does not matter, and it is safe to repeat. The other ledgers are only read, "
-                   "and may be in use.\n"
-                   "Each factor is checked again. A false factor, a damaged record, or two ledgers that "
-                   "contradict each other "
-                   "give a message and exit status 1; all that is sound is merged even so.",
+    .description =
+        "The order does not matter, and it is safe to repeat. The other ledgers are only read, and may be in "
+        "use.\n"
+        "Each factor is checked again. A false factor, a damaged record, or two ledgers that contradict each "
+        "other give a message and exit status 1; all that is sound is merged even so.",
     .examples = {"merge shard-0.db shard-1.db shard-2.db --db all.db"},
     .options = {ledger_file_options()},
     .run = run_merge,

@@ -127,11 +127,9 @@ const CommandRegistration kStatusCommand({
     .summary = "Shows the ledger's progress, and what is still uncovered",
     .operands = {.usage = "[FILE...]", .most = kAnyNumber},
     .description = "On its own, it counts the ledger's exponents by status and its survivors by depth, and "
-                   "lists the gaps in "
-                   "their search.\n"
+                   "lists the gaps in their search.\n"
                    "With the exponents or the depth of a scan, it says how much of that scan is done. A "
-                   "depth alone is asked "
-                   "of every exponent in the ledger. It works beside a running scan.",
+                   "depth alone is asked of every exponent in the ledger. It works beside a running scan.",
     .examples = {"status", "status --range 138M:139M --bits 50", "status --bits 44 --uncovered"},
     .options = {exponent_options(),
                 depth_options(),

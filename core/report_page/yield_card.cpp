@@ -29,10 +29,8 @@ std::string state_verdict(const ByLevel<Yield>& yields, const Yield& total) {
   if (!short_levels.empty() || total.falls_short()) {
     return fmt::format(
         "<p class='verdict bad'><b>A clear shortfall{}{}.</b> In all, {} Either factors were missed, or the "
-        "input left out "
-        "exponents whose factors were known already. Search some of these exponents again, on another device "
-        "and with "
-        "<code>--no-db</code>.</p>\n",
+        "input left out exponents whose factors were known already. Search some of these exponents again, on "
+        "another device and with <code>--no-db</code>.</p>\n",
         short_levels, short_levels.empty() ? "" : " bits", counts);
   }
   if (total.least_plausible() <= 0) {
