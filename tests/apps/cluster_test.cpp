@@ -59,6 +59,8 @@ TEST_F(SlurmScript, RefusesWhatTheJobsCouldNotRun) {
   const std::pair<std::string, std::string> cases[] = {{"--shards 0 -- --range 2:9", "--shards"},
                                                        {"--shards 2 --range 2:9", "--range"},
                                                        {"--shards 2 -- --range 2:9 --db=x", "--db"},
+                                                       {"--shards 2 -- --range 2:9 -o x", "-o"},
+                                                       {"--shards 2 -- --range 2:9 --bitz 30", "--bitz"},
                                                        {"--shards 2 -- -", "'-'"},
                                                        {"--shards 2 --dir", "--dir"}};
   for (const auto& [arguments, named] : cases) {
