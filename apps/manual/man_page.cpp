@@ -20,7 +20,7 @@ Results go to standard output; progress, notices and a summary go to standard er
 Device, kernel, thread count and interruptions change the time, and never the output.
 .PP
 A first argument that is one of EvenPerfectBitScanner's flags selects that program's command line.
-.B mersenne\-scan \-?
+.B mersenne\-scan \(aq\-?\(aq
 lists them.
 )";
 
@@ -115,7 +115,7 @@ std::string roff_command(const Command& command, std::string& shared_entries) {
   text += fmt::format(".PP\nShared options: {}.\n.PP\n.RS\n.EX\n", shared_flags);
   for (const std::string& example : command.examples)
     text += roff(fmt::format("{} {}", kProgramName, example)) + '\n';
-  return text + ".EE\n.RE\n";
+  return text + ".EE\n.nh\n.RE\n";  // .EE turns hyphenation on again, which would cut flags in two
 }
 
 }  // namespace

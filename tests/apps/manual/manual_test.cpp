@@ -28,6 +28,16 @@ TEST(ManPage, RendersWithoutWarningsAndShowsEveryOptionAndExample) {
   }
 }
 
+TEST(ManPage, CutsNoWordAtTheEndOfALine) {
+  const TemporaryFolder folder;
+  if (run_shell(folder, "command -v groff").status != 0) GTEST_SKIP() << "groff is not installed";
+  const RunResult page = Process(folder, {"groff", "-man", "-Tutf8", "-P-cbou",
+                                          program_path().parent_path() / "mersenne-scan.1"})
+                             .wait();
+  EXPECT_THAT(page.out,
+              testing::AllOf(HasSubstr("--checkpoint-seconds"), testing::Not(HasSubstr("\u2010\n"))));
+}
+
 class Completion : public testing::Test {
  protected:
   // What Tab offers for the last of these words.
