@@ -6,10 +6,9 @@ install(PROGRAMS scripts/slurm-scan TYPE BIN)
 install(FILES ${PROJECT_BINARY_DIR}/mersenne-scan.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/mersenne-scan.bash
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME mersenne-scan)
-# In the checkout's layout, so that the README's links hold.
-install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
-install(FILES data/exponents.csv DESTINATION ${CMAKE_INSTALL_DOCDIR}/data)
+# In the checkout's layout, so that the manual's links hold.
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs data TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(CPACK_GENERATOR DEB)
