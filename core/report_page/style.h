@@ -73,6 +73,7 @@ i.expected { height: 2px; vertical-align: middle }
 .verdict b { color: var(--c) } .good { --c: var(--good) } .bad { --c: var(--bad) }
 .nothing { margin-top: 14px; padding: 28px 16px; border: 1px dashed var(--edge); border-radius: 8px;
   color: var(--soft); text-align: center }
+.nothing code { white-space: normal }
 summary { margin-top: 6px; font-size: 13px; cursor: pointer }
 .scroll { max-height: 372px; margin-top: 10px; overflow: auto }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
