@@ -13,14 +13,6 @@ namespace {
 constexpr u64 kCycleBlockLength = u64{1} << 21;
 constexpr int kMostBlocksInFlight = 96;
 
-CycleBlockWork delivering(const CycleSink& sink, bool prime_cycles_only) {
-  return [&sink, prime_cycles_only](std::vector<DivisorCycle> cycles, u64 reached) {
-    if (prime_cycles_only)
-      std::erase_if(cycles, [](const DivisorCycle& entry) { return !is_prime(entry.cycle); });
-    return [&sink, kept = std::move(cycles), reached] { sink(kept, reached); };
-  };
-}
-
 }  // namespace
 
 void process_cycles(NumberEngine& engine, u64 first, u64 last, const CycleBlockWork& work) {
@@ -41,12 +33,11 @@ void process_cycles(NumberEngine& engine, u64 first, u64 last, const CycleBlockW
                                                               [](const Delivery& deliver) { deliver(); }));
 }
 
-void stream_cycles(NumberEngine& engine, u64 first, u64 last, const CycleSink& sink) {
-  process_cycles(engine, first, last, delivering(sink, false));
-}
-
 void stream_mersenne_divisors(NumberEngine& engine, u64 last, const CycleSink& sink) {
-  process_cycles(engine, 0, last, delivering(sink, true));
+  process_cycles(engine, 0, last, [&sink](std::vector<DivisorCycle> cycles, u64 reached) {
+    std::erase_if(cycles, [](const DivisorCycle& entry) { return !is_prime(entry.cycle); });
+    return [&sink, kept = std::move(cycles), reached] { sink(kept, reached); };
+  });
 }
 
 }  // namespace mersenne

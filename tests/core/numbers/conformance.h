@@ -108,11 +108,14 @@ inline void expect_right_cycles_at_edges(NumberEngine& engine) {
 inline void expect_known_cycle_digest(NumberEngine& engine) {
   std::string text;
   std::vector<DivisorCycle> streamed;
-  stream_cycles(engine, 0, 4000000, [&](std::span<const DivisorCycle> cycles, u64 reached) {
+  const auto deliver = [&](std::span<const DivisorCycle> cycles, u64 reached) {
     EXPECT_LE(cycles.back().divisor, reached);
     streamed.insert(streamed.end(), cycles.begin(), cycles.end());
     for (const auto& [divisor, cycle] : cycles)
       text += std::to_string(divisor) + ',' + std::to_string(cycle) + '\n';
+  };
+  process_cycles(engine, 0, 4000000, [&](std::vector<DivisorCycle> cycles, u64 reached) {
+    return [&deliver, kept = std::move(cycles), reached] { deliver(kept, reached); };
   });
   EXPECT_EQ(streamed.size(), 283145);
   EXPECT_EQ(sha256_of(text), "8639658e3a8af3bc813b0e3e2bf86a20666cd2362a5c8ed9fa65b9e6613c4986");

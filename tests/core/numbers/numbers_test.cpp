@@ -34,7 +34,7 @@ TEST(CycleStream, FindsTheDivisorsOfMersenneNumbers) {
 
 TEST(CycleStream, StopsWhenItsSinkThrows) {
   const auto stop = [](std::span<const DivisorCycle>, u64) { throw Interrupted(); };
-  EXPECT_THROW(stream_cycles(*make_cpu_number_engine(), 0, kLargestCycleDivisor, stop), Interrupted);
+  EXPECT_THROW(stream_mersenne_divisors(*make_cpu_number_engine(), kLargestCycleDivisor, stop), Interrupted);
 }
 
 TEST(NumberKernels, MultiplyAsGmpDoes) {
