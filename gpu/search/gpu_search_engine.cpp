@@ -1,11 +1,11 @@
 #include "gpu/search/gpu_search_engine.h"
 
 #include <algorithm>
-#include <chrono>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
 
+#include "core/base/stopwatch.h"
 #include "core/search/k_range.h"
 #include "gpu/runtime/slot_pool.h"
 #include "gpu/search/depth_tuner.h"
@@ -16,13 +16,6 @@ namespace {
 
 // While one slot's launch drains and its result is read, another's fills the device.
 constexpr unsigned kSearchSlots = 3;
-
-template <class Work>
-double seconds_taken(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 class GpuSearchEngine final : public SearchEngine {
  public:
@@ -56,9 +49,9 @@ class GpuSearchEngine final : public SearchEngine {
       plan = plan_launches(unit, usable, device_->info(), limits_, tuner.depth());
       if (tuner.in_trial()) {
         const std::lock_guard alone(device_use_);
-        SearchResult result;
-        const double seconds = seconds_taken([&] { result = run(std::move(plan), unit); });
-        tuner.record_trial(static_cast<double>(unit.spans[0].count) / seconds);
+        const Stopwatch stopwatch;
+        SearchResult result = run(std::move(plan), unit);
+        tuner.record_trial(static_cast<double>(unit.spans[0].count) / stopwatch.seconds());
         return result;
       }
       tuner.count_slice();
@@ -97,7 +90,9 @@ class GpuSearchEngine final : public SearchEngine {
       const auto time_family = [&](KernelFamily family) {
         const WorkUnit probe{.spans = std::vector(std::max(device_->info().compute_units, 1U), span),
                              .family = family};
-        return seconds_taken([&] { run(plan_launches(probe, usable, device_->info(), limits_, 1), probe); });
+        const Stopwatch stopwatch;
+        run(plan_launches(probe, usable, device_->info(), limits_, 1), probe);
+        return stopwatch.seconds();
       };
       const double fp64 = std::min(time_family(KernelFamily::Fp64), time_family(KernelFamily::Fp64));
       const double montgomery =

@@ -31,7 +31,6 @@ using std::min;
 u32 local_id();
 u32 group_id();
 u32 group_size();
-u32 group_count();
 u32 global_id();
 void group_barrier();                         // orders local memory only
 u32 atomic_add_u32(u32* address, u32 value);  // both give the old value
