@@ -15,6 +15,7 @@ namespace mersenne::gpu::opencl {
 namespace {
 
 using SharedBuffer = std::shared_ptr<std::remove_pointer_t<cl_mem>>;
+using SharedQueue = std::shared_ptr<std::remove_pointer_t<cl_command_queue>>;
 
 class Memory final : public driver::Memory {
  public:
@@ -136,7 +137,7 @@ class Module final : public driver::Module {
 
 class Queue final : public driver::Queue {
  public:
-  explicit Queue(Owned<cl_command_queue> queue) : queue_(std::move(queue)) {}
+  explicit Queue(SharedQueue queue) : queue_(std::move(queue)) {}
 
   void upload(const driver::Region& to, const void* from) override {
     enqueue(api().upload, handle_of(to), CL_FALSE, to.offset, to.bytes, from);
@@ -197,7 +198,7 @@ class Queue final : public driver::Queue {
     }
   }
 
-  Owned<cl_command_queue> queue_;
+  SharedQueue queue_;
   u64 launches_since_wait_ = 0;
 };
 
@@ -209,6 +210,12 @@ class Context final : public driver::Context {
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
     context_ = create(api().create_context, properties.data(), 1U, &device_, nullptr, nullptr);
     service_queue_ = new_queue();
+    // PoCL 3.1 can abort when two queues run one kernel at once. There all streams share a queue, which
+    // costs little: a launch takes every core anyway.
+    if (query<std::string>(api().platform_info, platform, CL_PLATFORM_NAME) ==
+        "Portable Computing Language") {
+      only_queue_ = new_queue();
+    }
   }
 
   // Drivers put off an allocation until its first use. Force it, so that a lack of memory shows here.
@@ -223,7 +230,9 @@ class Context final : public driver::Context {
   std::unique_ptr<driver::PinnedMemory> allocate_pinned(size_t bytes) override {
     return std::make_unique<PinnedMemory>(context_.get(), service_queue_.get(), bytes);
   }
-  std::unique_ptr<driver::Queue> make_queue() override { return std::make_unique<Queue>(new_queue()); }
+  std::unique_ptr<driver::Queue> make_queue() override {
+    return std::make_unique<Queue>(only_queue_ ? only_queue_ : SharedQueue(new_queue()));
+  }
   std::unique_ptr<driver::Module> load(const Program& program) override {
     return std::make_unique<Module>(build(context_.get(), device_, program, cache_), device_);
   }
@@ -237,6 +246,7 @@ class Context final : public driver::Context {
   std::optional<ProgramCache> cache_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> service_queue_;
+  SharedQueue only_queue_;
 };
 
 }  // namespace
