@@ -5,6 +5,7 @@
 #include <future>
 #include <thread>
 
+#include "core/system/file_lock.h"
 #include "gpu/runtime/slot_pool.h"
 #include "tests/gpu/runtime/probes.h"
 
@@ -56,10 +57,7 @@ void expect_right_jobs(const std::shared_ptr<Device>& device, u32 thread_count, 
     ++slots_made;
     return std::make_unique<TransformSlot>(device);
   });
-  // Not a std::latch: its waiters spin for as long as others keep arriving.
-  std::promise<void> start;
-  const std::shared_future<void> all_started = start.get_future();
-  const auto work = [&](u32 thread) {
+  const auto work = [&](u32 thread, const std::shared_future<void>& all_started) {
     all_started.wait();
     for (u32 job = thread * jobs_each; job < (thread + 1) * jobs_each; ++job) {
       right_jobs += pool.lease()->run_job(job, launches) ? 1 : 0;
@@ -67,7 +65,11 @@ void expect_right_jobs(const std::shared_ptr<Device>& device, u32 thread_count, 
   };
   std::vector<std::jthread> threads;
   threads.reserve(thread_count);
-  for (u32 thread = 0; thread < thread_count; ++thread) threads.emplace_back(work, thread);
+  // Not a std::latch: its waiters spin for as long as others keep arriving. It is declared after the threads
+  // so that, if one cannot be made, the broken promise frees the rest before they are joined.
+  std::promise<void> start;
+  const std::shared_future<void> all_started = start.get_future();
+  for (u32 thread = 0; thread < thread_count; ++thread) threads.emplace_back(work, thread, all_started);
   start.set_value();
   threads.clear();
   EXPECT_EQ(right_jobs, thread_count * jobs_each);
@@ -85,6 +87,11 @@ TEST_P(ThreadsFull, SixteenThousandShareOneDevice) {
   constexpr int kFutexHash = 78;
   constexpr unsigned long kSetSlots = 1;
   prctl(kFutexHash, kSetSlots, 1UL << 15, 0UL, 0UL);
+  // Many systems allow 32,768 threads in all, so the devices take turns.
+  std::optional<FileLock> turn;
+  while (!(turn = FileLock::try_flock(testing::TempDir() + "mersenne-scan-threads-test.lock"))) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
   expect_right_jobs(device(), 16384, 1, 1);
 }
 
