@@ -16,5 +16,9 @@ run_under() {
   MERSENNE_TEST_BACKENDS=opencl setarch --addr-no-randomize "$folder/tests/tests_gpu_runtime" --gtest_filter="$2"
 }
 
-run_under address,undefined '-*SixteenThousand*:OclgrindLog.*'
+# PoCL's compiler leaks, and suppressing PoCL would hide our own leaks of OpenCL objects. So a first run fills
+# its cache of kernels, and the second looks for leaks.
+for find_leaks in 0 1; do
+  ASAN_OPTIONS=detect_leaks=$find_leaks run_under address,undefined '-*SixteenThousand*:OclgrindLog.*'
+done
 run_under thread 'SlotPool.*:Guards.*:*/Threads.*'
