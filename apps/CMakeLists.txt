@@ -9,8 +9,8 @@ add_executable(mersenne-scan main/main.cpp)
 target_link_libraries(mersenne-scan PRIVATE apps_all)
 set_target_properties(mersenne-scan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/*/CMakeLists.txt
-     ${PROJECT_SOURCE_DIR}/gpu/*/CMakeLists.txt)
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/CMakeLists.txt
+     ${PROJECT_SOURCE_DIR}/gpu/CMakeLists.txt)
 foreach(list ${lists})
   get_filename_component(folder ${list} DIRECTORY)
   string(REPLACE "/" "_" library ${folder})

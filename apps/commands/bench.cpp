@@ -8,9 +8,9 @@
 #include "apps/options/devices.h"
 #include "apps/options/output.h"
 #include "core/base/errors.h"
-#include "core/bench/figures.h"
-#include "core/cpu/instruction_set.h"
-#include "gpu/prove/gpu_squaring_device.h"
+#include "core/search/cpu/instruction_set.h"
+#include "core/tools/bench/figures.h"
+#include "gpu/squaring/gpu_squaring_device.h"
 
 namespace mersenne {
 namespace {

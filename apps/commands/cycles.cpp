@@ -11,8 +11,8 @@
 #include "core/base/errors.h"
 #include "core/base/notice.h"
 #include "core/base/stopwatch.h"
-#include "core/numbers/cycle_stream.h"
-#include "core/numbers/cycle_text.h"
+#include "core/io/output/cycle_text.h"
+#include "core/math/cycle_stream.h"
 #include "core/system/stop.h"
 
 namespace mersenne {

@@ -5,7 +5,7 @@
 
 #include "apps/command.h"
 #include "apps/console.h"
-#include "core/cpu/instruction_set.h"
+#include "core/search/cpu/instruction_set.h"
 #include "core/system/machine.h"
 #include "gpu/devices/selection.h"
 

@@ -8,7 +8,7 @@
 #include "apps/spelling.h"
 #include "core/base/text.h"
 #include "core/ledger/ledger_reader.h"
-#include "core/report/entry_rows.h"
+#include "core/tools/report/entry_rows.h"
 
 namespace mersenne {
 namespace {

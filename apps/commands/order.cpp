@@ -6,8 +6,8 @@
 #include "apps/options/devices.h"
 #include "apps/options/output.h"
 #include "core/base/errors.h"
-#include "core/input/typed_number.h"
-#include "core/numbers/cycle_text.h"
+#include "core/io/input/typed_number.h"
+#include "core/io/output/cycle_text.h"
 
 namespace mersenne {
 namespace {

@@ -9,10 +9,10 @@
 #include "apps/options/output.h"
 #include "apps/runs/proof_batch.h"
 #include "core/base/errors.h"
-#include "core/check/factors.h"
-#include "core/input/typed_number.h"
+#include "core/io/input/typed_number.h"
+#include "core/math/factors.h"
+#include "core/math/k_range.h"
 #include "core/prove/perfect_number.h"
-#include "core/search/k_range.h"
 
 namespace mersenne {
 namespace {

@@ -6,8 +6,8 @@
 #include "apps/options/output.h"
 #include "core/base/errors.h"
 #include "core/ledger/ledger_reader.h"
-#include "core/report_page/page.h"
 #include "core/system/machine.h"
+#include "core/tools/report_page/page.h"
 
 namespace mersenne {
 namespace {

@@ -11,7 +11,7 @@
 #include "apps/runs/watched_scan.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/input/typed_number.h"
+#include "core/io/input/typed_number.h"
 
 namespace mersenne {
 namespace {
@@ -62,7 +62,7 @@ int run_scan_command(const Arguments& arguments) {
                         .orders = numbers.get()};
   Proofs proofs(prover_settings, devices, ledger.get());
   if (arguments.has("prove")) services.prove = proofs.lucas_lehmer();
-  run_watched_scan(*tasks_at_depth(*exponents, depth), output, request, services);
+  run_watched_scan(*questions_at_depth(*exponents, depth), output, request, services);
   output.commit();
   return 0;
 }

@@ -1,13 +1,13 @@
 // `selftest`: known answers through every kernel of the chosen devices, and through GMP, their judge.
-#include "core/selftest/selftest.h"
+#include "core/tools/selftest/selftest.h"
 
 #include <fmt/core.h>
 
 #include "apps/command.h"
 #include "apps/console.h"
 #include "apps/options/devices.h"
-#include "core/check/gmp_engine.h"
-#include "gpu/prove/gpu_squaring_device.h"
+#include "core/search/check/gmp_engine.h"
+#include "gpu/squaring/gpu_squaring_device.h"
 
 namespace mersenne {
 namespace {

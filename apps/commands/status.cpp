@@ -9,10 +9,10 @@
 #include "apps/options/exponents.h"
 #include "apps/options/ledger.h"
 #include "core/base/counts.h"
-#include "core/report/coverage.h"
-#include "core/report/entry_rows.h"
-#include "core/report/percent.h"
-#include "core/report/totals.h"
+#include "core/tools/report/coverage.h"
+#include "core/tools/report/entry_rows.h"
+#include "core/tools/report/percent.h"
+#include "core/tools/report/totals.h"
 
 namespace mersenne {
 namespace {

@@ -1,5 +1,5 @@
 // `verify`: a second opinion on a results file or a ledger.
-#include "core/verify/verify.h"
+#include "core/tools/verify/verify.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include "apps/console.h"
 #include "core/base/errors.h"
 #include "core/base/notice.h"
-#include "core/scan/scan.h"
+#include "core/search/pipeline/scan.h"
 
 namespace mersenne {
 namespace {

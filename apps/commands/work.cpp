@@ -8,8 +8,8 @@
 #include "apps/options/proofs.h"
 #include "apps/progress.h"
 #include "core/base/errors.h"
-#include "core/gimps/worker.h"
-#include "core/scan/scan.h"
+#include "core/compat/gimps/worker.h"
+#include "core/search/pipeline/scan.h"
 #include "core/system/machine.h"
 
 namespace mersenne {
@@ -23,7 +23,7 @@ class QueueScanner {
         engines_(devices.search_engines()),
         ledger_(ledger) {}
 
-  ScanSummary scan(TaskSource& tasks, RowSink& sink, bool all_factors, const std::string& label) {
+  ScanSummary scan(QuestionSource& questions, RowSink& sink, bool all_factors, const std::string& label) {
     ProgressBar bar(label, "k");
     ScanServices services{.engines = engines_, .ledger = ledger_};
     const auto opened = std::make_shared<EngineList>();  // after a stop, a driver may still be starting
@@ -38,7 +38,7 @@ class QueueScanner {
                   .detail = fmt::format("{:.1f} GHz-days/day", rate)});
     };
     request_.all_factors = all_factors;
-    ScanSummary summary = run_scan(tasks, sink, request_, services);
+    ScanSummary summary = run_scan(questions, sink, request_, services);
     if (summary.interrupted && ledger_ != nullptr) ledger_->commit();
     if (summary.interrupted) return summary;
     if (!opened->empty()) {

@@ -8,8 +8,8 @@
 #include "apps/runs/watched_scan.h"
 #include "core/base/errors.h"
 #include "core/base/notice.h"
-#include "core/legacy/cycle_table.h"
-#include "core/legacy/legacy_exponents.h"
+#include "core/compat/legacy/cycle_table.h"
+#include "core/compat/legacy/legacy_exponents.h"
 
 namespace mersenne {
 namespace {
@@ -17,17 +17,17 @@ namespace {
 constexpr u64 kDefaultFirstExponent = 136'279'841;
 constexpr u64 kFirstTestExponent = 31;
 
-class LegacyTasks : public TaskSource {
+class LegacyQuestions : public QuestionSource {
  public:
-  LegacyTasks(const LegacySettings& settings, ExponentSource& exponents)
+  LegacyQuestions(const LegacySettings& settings, ExponentSource& exponents)
       : settings_(settings), exponents_(exponents) {}
 
-  std::size_t read(std::span<Task> tasks) override {
-    batch_.resize(tasks.size());
+  std::size_t read(std::span<Question> questions) override {
+    batch_.resize(questions.size());
     const std::size_t count = exponents_.read(batch_);
     for (std::size_t i = 0; i < count; ++i) {
       const u64 exponent = batch_[i].exponent;
-      tasks[i] = {exponent, settings_.filters.skips(exponent), settings_.depth_for(exponent)};
+      questions[i] = {exponent, settings_.filters.skips(exponent), settings_.depth_for(exponent)};
     }
     return count;
   }
@@ -83,11 +83,11 @@ std::unique_ptr<ExponentSource> legacy_exponents(const LegacySettings& settings)
 void run_legacy_scan(const LegacySettings& settings, ExponentSource& exponents, RowSink& sink,
                      const ScanServices& services) {
   prepare_cycle_table(settings.cycle_table, *services.cycles);
-  LegacyTasks tasks(settings, exponents);
+  LegacyQuestions questions(settings, exponents);
   const ScanRequest request{.cycles_limit = settings.mode == "divisor" ? kCycleTableLimit : 0,
                             .confirm_order = settings.confirm_order,
                             .threads = settings.threads};
-  run_watched_scan(tasks, sink, request, services);
+  run_watched_scan(questions, sink, request, services);
 }
 
 }  // namespace mersenne

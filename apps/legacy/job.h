@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "apps/legacy/settings.h"
-#include "core/scan/scan.h"
+#include "core/search/pipeline/scan.h"
 
 namespace mersenne {
 

@@ -15,7 +15,7 @@
 #include "apps/spelling.h"
 #include "core/base/errors.h"
 #include "core/base/notice.h"
-#include "core/legacy/legacy_exponents.h"
+#include "core/compat/legacy/legacy_exponents.h"
 #include "core/system/stop.h"
 
 namespace mersenne {

@@ -7,8 +7,8 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/input/typed_number.h"
-#include "core/legacy/cycle_table.h"
+#include "core/compat/legacy/cycle_table.h"
+#include "core/io/input/typed_number.h"
 #include "core/system/machine.h"
 
 namespace mersenne {

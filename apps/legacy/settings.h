@@ -6,8 +6,8 @@
 #include <string>
 
 #include "apps/arguments.h"
-#include "core/legacy/skip_filters.h"
-#include "core/scan/depth.h"
+#include "core/compat/legacy/skip_filters.h"
+#include "core/search/pipeline/depth.h"
 
 namespace mersenne {
 

@@ -7,7 +7,7 @@
 #include "apps/legacy/settings.h"
 #include "apps/options/devices.h"
 #include "apps/options/proofs.h"
-#include "core/scan/scan.h"
+#include "core/search/pipeline/scan.h"
 
 namespace mersenne {
 

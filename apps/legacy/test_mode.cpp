@@ -9,9 +9,9 @@
 #include "core/base/errors.h"
 #include "core/base/notice.h"
 #include "core/base/stopwatch.h"
+#include "core/compat/legacy/legacy_exponents.h"
+#include "core/compat/legacy/row_check.h"
 #include "core/ledger/ledger.h"
-#include "core/legacy/legacy_exponents.h"
-#include "core/legacy/row_check.h"
 #include "core/system/stop.h"
 
 namespace mersenne {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "apps/legacy/settings.h"
-#include "core/legacy/results_file.h"
-#include "core/scan/scan.h"
+#include "core/compat/legacy/results_file.h"
+#include "core/search/pipeline/scan.h"
 
 namespace mersenne {
 

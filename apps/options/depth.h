@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apps/arguments.h"
-#include "core/scan/depth.h"
+#include "core/search/pipeline/depth.h"
 
 namespace mersenne {
 

@@ -2,9 +2,9 @@
 
 #include <mutex>
 
-#include "core/cpu/cpu_engine.h"
-#include "core/numbers/checked_numbers.h"
-#include "core/scan/scan.h"
+#include "core/math/checked_numbers.h"
+#include "core/search/cpu/cpu_engine.h"
+#include "core/search/pipeline/scan.h"
 #include "gpu/numbers/gpu_number_engine.h"
 #include "gpu/search/gpu_search_engine.h"
 

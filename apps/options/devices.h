@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "apps/arguments.h"
-#include "core/numbers/number_engine.h"
-#include "core/scan/search_engines.h"
+#include "core/math/number_engine.h"
+#include "core/search/pipeline/search_engines.h"
 #include "gpu/devices/selection.h"
 
 namespace mersenne {

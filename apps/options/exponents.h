@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "apps/arguments.h"
-#include "core/input/exponent_source.h"
-#include "core/scan/depth.h"
+#include "core/io/input/exponent_source.h"
+#include "core/search/pipeline/depth.h"
 
 namespace mersenne {
 

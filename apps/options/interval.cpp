@@ -4,8 +4,8 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/input/typed_number.h"
-#include "core/search/k_range.h"
+#include "core/io/input/typed_number.h"
+#include "core/math/k_range.h"
 
 namespace mersenne {
 

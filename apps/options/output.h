@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "apps/arguments.h"
-#include "core/output/row_writer.h"
+#include "core/io/output/row_writer.h"
 #include "core/system/durable_file.h"
 
 namespace mersenne {

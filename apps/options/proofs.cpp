@@ -7,7 +7,7 @@
 #include "apps/console.h"
 #include "apps/options/ledger.h"
 #include "core/base/errors.h"
-#include "gpu/prove/gpu_squaring_device.h"
+#include "gpu/squaring/gpu_squaring_device.h"
 
 namespace mersenne {
 namespace {

@@ -72,7 +72,7 @@ std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
   return text;
 }
 
-ScanSummary run_with_progress(TaskSource& tasks, RowSink& sink, const ScanRequest& request,
+ScanSummary run_with_progress(QuestionSource& questions, RowSink& sink, const ScanRequest& request,
                               ScanServices services) {
   ProgressBar bar("scan", "k");
   services.progress = [&](const ScanSummary& summary) {
@@ -81,14 +81,14 @@ ScanSummary run_with_progress(TaskSource& tasks, RowSink& sink, const ScanReques
                 .detail = fmt::format("{} done, {} factored", grouped(summary.exponents()),
                                       grouped(summary.answered_as(Status::Factored)))});
   };
-  return run_scan(tasks, sink, request, services);
+  return run_scan(questions, sink, request, services);
 }
 
 }  // namespace
 
-ScanSummary run_watched_scan(TaskSource& tasks, RowSink& sink, const ScanRequest& request,
+ScanSummary run_watched_scan(QuestionSource& questions, RowSink& sink, const ScanRequest& request,
                              const ScanServices& services) {
-  ScanSummary summary = run_with_progress(tasks, sink, request, services);
+  ScanSummary summary = run_with_progress(questions, sink, request, services);
   if (services.ledger != nullptr) services.ledger->commit();
   inform(summary_text(summary, request, services));
   if (summary.interrupted) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/search/k_range.h"
+#include "core/math/k_range.h"
 
 namespace mersenne {
 

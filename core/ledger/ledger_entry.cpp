@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "core/base/big_integer.h"
-#include "core/check/factors.h"
+#include "core/math/factors.h"
 
 namespace mersenne {
 namespace {

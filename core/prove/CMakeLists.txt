@@ -1,1 +1,1 @@
-mersenne_library(core_base core_check core_system PkgConfig::gmp fmt::fmt Threads::Threads)
+mersenne_library(core_math core_squaring core_system)

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "core/prove/proof_state.h"
-#include "core/prove/squarer.h"
+#include "core/squaring/squarer.h"
 
 namespace mersenne {
 

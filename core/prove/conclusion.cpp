@@ -2,7 +2,7 @@
 
 #include "core/base/big_integer.h"
 #include "core/base/errors.h"
-#include "core/prove/modulus.h"
+#include "core/squaring/modulus.h"
 
 namespace mersenne {
 namespace {

@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "core/prove/squarer.h"
+#include "core/squaring/squarer.h"
 
 namespace mersenne {
 

@@ -4,7 +4,7 @@
 
 #include "core/prove/background.h"
 #include "core/prove/checked_sequence.h"
-#include "core/prove/modulus.h"
+#include "core/squaring/modulus.h"
 
 namespace mersenne {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/prove/background.h"
-#include "core/prove/modulus.h"
+#include "core/squaring/modulus.h"
 #include "core/system/stop.h"
 
 namespace mersenne {

@@ -4,11 +4,11 @@
 
 #include "core/base/errors.h"
 #include "core/base/notice.h"
-#include "core/check/factors.h"
+#include "core/math/factors.h"
 #include "core/prove/conclusion.h"
-#include "core/prove/gmp_squarer.h"
 #include "core/prove/gpu_roster.h"
 #include "core/prove/proof_run.h"
+#include "core/squaring/gmp_squarer.h"
 #include "core/system/stop.h"
 
 namespace mersenne {

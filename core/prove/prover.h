@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "core/prove/squarer.h"
 #include "core/prove/verdict.h"
+#include "core/squaring/squarer.h"
 
 namespace mersenne {
 
@@ -43,7 +43,7 @@ struct ProofProgress {
 };
 
 struct ProverSettings {
-  // Each runs one test at a time. gpu/prove/gpu_squaring_device.h makes them.
+  // Each runs one test at a time. gpu/squaring/gpu_squaring_device.h makes them.
   std::vector<std::shared_ptr<SquaringDevice>> gpus;
   // The user named the GPUs, so they get small exponents too. Otherwise those run on the calling thread.
   bool gpus_take_small_exponents = false;

@@ -1,1 +1,1 @@
-mersenne_library(core_numbers gpu_runtime gpu_programs)
+mersenne_library(core_math gpu_runtime gpu_programs)

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/numbers/checked_numbers.h"
+#include "core/math/checked_numbers.h"
 #include "gpu/numbers/number_slots.h"
 #include "gpu/runtime/slot_pool.h"
 

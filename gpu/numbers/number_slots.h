@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/numbers/prime_segment.h"
+#include "core/math/prime_segment.h"
 #include "gpu/runtime/kernel.h"
 
 namespace mersenne::gpu {

@@ -6,7 +6,7 @@
 #include <shared_mutex>
 
 #include "core/base/stopwatch.h"
-#include "core/search/k_range.h"
+#include "core/math/k_range.h"
 #include "gpu/runtime/slot_pool.h"
 #include "gpu/search/depth_tuner.h"
 #include "gpu/search/search_slot.h"

@@ -4,7 +4,7 @@
 #include <bit>
 #include <map>
 
-#include "core/search/k_range.h"
+#include "core/math/k_range.h"
 #include "core/search/pieces.h"
 #include "gpu/search/wheels.h"
 

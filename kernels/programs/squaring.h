@@ -1,6 +1,6 @@
 // Squaring and multiplying modulo 2^p - 1 by a weighted transform. Needs FP64.
-#include "kernels/prove/carry_pass.h"
-#include "kernels/prove/inner_passes.h"
+#include "kernels/squaring/carry_pass.h"
+#include "kernels/squaring/inner_passes.h"
 
 CARRY_KERNEL(8)
 CARRY_KERNEL(9)

@@ -7,7 +7,7 @@
 #include "apps/legacy/job.h"
 #include "apps/legacy/test_mode.h"
 #include "tests/apps/scan_runs.h"
-#include "tests/core/check/faulty_engine.h"
+#include "tests/core/search/check/faulty_engine.h"
 
 namespace mersenne {
 namespace {

@@ -1,1 +1,1 @@
-mersenne_test(core_check core_cpu core_numbers gpu_search tests_gpu_support)
+mersenne_test(core_search_check core_search_cpu core_math gpu_search tests_gpu_support)

@@ -4,11 +4,11 @@
 #include <future>
 #include <random>
 
-#include "core/check/known_answers.h"
-#include "core/check/result_check.h"
-#include "core/cpu/cpu_engine.h"
-#include "core/numbers/number_engine.h"
-#include "core/search/k_range.h"
+#include "core/math/k_range.h"
+#include "core/math/number_engine.h"
+#include "core/search/check/known_answers.h"
+#include "core/search/check/result_check.h"
+#include "core/search/cpu/cpu_engine.h"
 #include "gpu/search/gpu_search_engine.h"
 #include "tests/gpu/support/device_test.h"
 

@@ -1,1 +1,1 @@
-mersenne_test(core_scan core_check core_cpu core_ledger core_selftest core_verify tests_support)
+mersenne_test(core_search_pipeline core_search_check core_search_cpu core_ledger core_tools_selftest core_tools_verify tests_support)

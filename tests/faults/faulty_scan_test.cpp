@@ -1,13 +1,13 @@
 // Broken engines in the real pipeline, with a real ledger: the answer is right or there is none.
 #include <gmock/gmock.h>
 
-#include "core/cpu/cpu_engine.h"
 #include "core/ledger/ledger.h"
-#include "core/prove/gmp_squarer.h"
-#include "core/scan/scan.h"
-#include "core/selftest/selftest.h"
-#include "core/verify/verify.h"
-#include "tests/core/check/faulty_engine.h"
+#include "core/search/cpu/cpu_engine.h"
+#include "core/search/pipeline/scan.h"
+#include "core/squaring/gmp_squarer.h"
+#include "core/tools/selftest/selftest.h"
+#include "core/tools/verify/verify.h"
+#include "tests/core/search/check/faulty_engine.h"
 #include "tests/support/files.h"
 #include "tests/support/notice_capture.h"
 

@@ -7,9 +7,9 @@
 #include <cstdlib>
 
 #include "core/base/notice.h"
-#include "core/input/exponent_source.h"
-#include "core/input/result_reader.h"
-#include "core/input/typed_number.h"
+#include "core/io/input/exponent_source.h"
+#include "core/io/input/result_reader.h"
+#include "core/io/input/typed_number.h"
 
 namespace mersenne {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "core/base/big_integer.h"
 #include "core/base/errors.h"
-#include "core/prove/modulus.h"
 #include "core/prove/perfect_number.h"
+#include "core/squaring/modulus.h"
 #include "tests/core/prove/known_residues.h"
 
 namespace mersenne {

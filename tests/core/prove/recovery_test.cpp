@@ -5,7 +5,7 @@
 #include "core/base/errors.h"
 #include "core/prove/checkpoint_format.h"
 #include "core/prove/prover.h"
-#include "core/prove/squarer_trial.h"
+#include "core/squaring/squarer_trial.h"
 #include "tests/core/prove/known_residues.h"
 #include "tests/core/prove/unreliable_device.h"
 #include "tests/support/files.h"

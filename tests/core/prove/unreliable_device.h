@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "core/prove/gmp_squarer.h"
+#include "core/squaring/gmp_squarer.h"
 
 namespace mersenne {
 

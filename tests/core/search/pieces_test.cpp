@@ -5,7 +5,7 @@
 #include <array>
 
 #include "core/base/errors.h"
-#include "core/search/k_range.h"
+#include "core/math/k_range.h"
 
 namespace mersenne {
 namespace {

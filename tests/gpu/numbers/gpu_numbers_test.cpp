@@ -1,7 +1,7 @@
 #include <thread>
 
 #include "gpu/numbers/gpu_number_engine.h"
-#include "tests/core/numbers/conformance.h"
+#include "tests/core/math/conformance.h"
 #include "tests/gpu/support/device_test.h"
 
 namespace mersenne::gpu {

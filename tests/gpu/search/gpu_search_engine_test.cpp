@@ -8,8 +8,8 @@
 #include <random>
 #include <set>
 
-#include "core/check/result_check.h"
-#include "core/search/k_range.h"
+#include "core/math/k_range.h"
+#include "core/search/check/result_check.h"
 #include "gpu/search/depth_tuner.h"
 #include "gpu/search/launch_plan.h"
 #include "tests/gpu/support/device_test.h"

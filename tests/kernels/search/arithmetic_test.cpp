@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "core/check/residues.h"
+#include "core/search/check/residues.h"
 #include "kernels/search/candidate.h"
 #include "kernels/search/fp64.h"
 #include "kernels/search/kernel_table.h"

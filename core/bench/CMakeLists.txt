@@ -1,1 +1,0 @@
-mersenne_library(core_cpu core_output core_prove core_scan nlohmann_json::nlohmann_json)

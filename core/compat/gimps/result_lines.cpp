@@ -1,0 +1,79 @@
+#include "core/compat/gimps/result_lines.h"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/base/checksum.h"
+
+namespace mersenne::gimps {
+namespace {
+
+using ResultJson = nlohmann::ordered_json;
+
+void add_origin(ResultJson& result, const Assignment& assignment, const Reporter& reporter,
+                const std::string& timestamp) {
+  result["timestamp"] = timestamp;
+  if (!reporter.user.empty()) result["user"] = reporter.user;
+  if (!reporter.computer.empty()) result["computer"] = reporter.computer;
+  if (!assignment.aid.empty()) result["aid"] = assignment.aid;
+}
+
+// A name from an old ini file need not be UTF-8.
+std::string as_line(const ResultJson& result) {
+  return result.dump(-1, ' ', false, ResultJson::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string utc_timestamp() { return fmt::format("{:%Y-%m-%d %H:%M:%S}", fmt::gmtime(std::time(nullptr))); }
+
+std::string factoring_line(const Assignment& assignment, const FactoringOutcome& outcome,
+                           const Reporter& reporter, const std::string& timestamp) {
+  std::vector<std::string> factors;
+  factors.reserve(outcome.factors.size());
+  for (const UInt256& factor : outcome.factors) factors.push_back(factor.to_string());
+  ResultJson result{{"exponent", assignment.exponent},
+                    {"worktype", "TF"},
+                    {"status", factors.empty() ? "NF" : "F"},
+                    {"bitlo", assignment.low_bits},
+                    {"bithi", outcome.high_bits},
+                    {"rangecomplete", outcome.range_complete}};
+  if (!factors.empty()) result["factors"] = factors;
+  result["program"] = {{"name", reporter.program},
+                       {"version", reporter.version},
+                       {"kernel", reporter.kernel},
+                       {"details", reporter.details}};
+  add_origin(result, assignment, reporter, timestamp);
+  result["os"] = {{"os", reporter.os}, {"architecture", reporter.architecture}};
+
+  const std::string summed = fmt::format(
+      "{};TF;{};;{};{};{:d};;;{};{};{};{};{};{};{}", assignment.exponent, fmt::join(factors, ","),
+      assignment.low_bits, outcome.high_bits, outcome.range_complete, reporter.program, reporter.version,
+      reporter.kernel, reporter.details, reporter.os, reporter.architecture, timestamp);
+  result["checksum"] = {{"version", 1}, {"checksum", fmt::format("{:08X}", crc32_of(summed))}};
+  return as_line(result);
+}
+
+std::string primality_line(const Assignment& assignment, const Verdict& verdict, const Reporter& reporter,
+                           const std::string& timestamp) {
+  const bool prp = assignment.type == WorkType::Prp;
+  ResultJson result{{"status", verdict.status == ProofStatus::Composite ? "C" : "P"},
+                    {"exponent", assignment.exponent},
+                    {"worktype", prp ? "PRP-3" : "LL"},
+                    {"res64", fmt::format("{:016X}", verdict.res64.value_or(0))}};
+  if (prp) result["residue-type"] = assignment.residue_type;
+  for (const mpz_class& factor : assignment.known_factors)
+    result["known-factors"].push_back(factor.get_str());
+  result["fft-length"] = verdict.transform_length;
+  result["shift-count"] = 0;
+  result["error-code"] = "00000000";  // an error that was noticed was also rolled back
+  result["errors"] = {{prp ? "gerbicz" : "jacobi", verdict.check_errors},
+                      {"roundoff", verdict.roundoff_errors}};
+  result["program"] = {{"name", reporter.program}, {"version", reporter.version}};
+  add_origin(result, assignment, reporter, timestamp);
+  return as_line(result);
+}
+
+}  // namespace mersenne::gimps

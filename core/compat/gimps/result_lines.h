@@ -1,0 +1,37 @@
+// The lines of results.json.txt.
+#pragma once
+
+#include "core/base/uint256.h"
+#include "core/compat/gimps/assignment.h"
+
+namespace mersenne::gimps {
+
+// Who did the work, and where.
+struct Reporter {
+  std::string program;
+  std::string version;
+  std::string kernel;
+  std::string details;
+  std::string os;
+  std::string architecture;
+  std::string user;  // this and the next are left out if empty
+  std::string computer;
+};
+
+// Of the levels from the assignment's low_bits to high_bits.
+struct FactoringOutcome {
+  unsigned high_bits = 0;
+  bool range_complete = true;
+  std::vector<UInt256> factors;  // ascending
+};
+
+// YYYY-MM-DD HH:MM:SS
+std::string utc_timestamp();
+
+// Each gives one JSON object, without a line end.
+std::string factoring_line(const Assignment& assignment, const FactoringOutcome& outcome,
+                           const Reporter& reporter, const std::string& timestamp);
+std::string primality_line(const Assignment& assignment, const Verdict& verdict, const Reporter& reporter,
+                           const std::string& timestamp);
+
+}  // namespace mersenne::gimps

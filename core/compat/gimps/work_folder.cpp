@@ -1,0 +1,161 @@
+#include "core/compat/gimps/work_folder.h"
+
+#include <fmt/core.h>
+
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/compat/gimps/text.h"
+#include "core/io/input/cells.h"
+#include "core/system/durable_file.h"
+
+namespace mersenne::gimps {
+namespace {
+
+constexpr const char* kWorktodo = "worktodo.txt";
+constexpr const char* kWorktodoAdd = "worktodo.add";
+constexpr const char* kResults = "results.json.txt";
+
+// A writer that only appends a line is gone by then.
+constexpr std::chrono::milliseconds kSilentWait{200};
+
+FileLock take_ownership(const std::filesystem::path& folder) {
+  std::error_code error;
+  if (!std::filesystem::is_directory(folder, error)) throw UsageError(folder.string() + " is not a folder");
+  auto lock = FileLock::try_flock(folder / ".mersenne-scan.work");
+  if (!lock) {
+    throw UsageError(fmt::format("another mersenne-scan works on {}; one process can feed all devices",
+                                 (folder / kWorktodo).string()));
+  }
+  return std::move(*lock);
+}
+
+}  // namespace
+
+WorkFolder::WorkFolder(const std::filesystem::path& folder)
+    : folder_(folder), ownership_(take_ownership(folder)), outbox_(folder / "mersenne-scan.outbox") {
+  // A lock that a kill left would hold up other programs. Taking it over and letting go removes it.
+  for (const char* name : {kWorktodo, kWorktodoAdd, kResults}) {
+    const std::string lock = (folder_ / name).string() + ".lck";
+    if (std::filesystem::exists(lock)) FileLock::try_create(lock);
+  }
+}
+
+bool WorkFolder::has_queue() const {
+  const std::lock_guard lock(mutex_);
+  return exists(folder_ / kWorktodo) || exists(folder_ / kWorktodoAdd) || !outbox_.empty();
+}
+
+bool WorkFolder::synchronise() {
+  const std::lock_guard lock(mutex_);
+  const bool delivered = deliver_results();
+  return update_queue() && delivered;
+}
+
+void WorkFolder::synchronise_if_needed() {
+  std::unique_lock lock(mutex_);
+  if (outbox_.empty() && !exists(folder_ / kWorktodoAdd)) return;
+  lock.unlock();
+  synchronise();
+}
+
+std::optional<FileLock> WorkFolder::try_lock(const std::filesystem::path& file) {
+  const std::string path = file.string() + ".lck";
+  auto lock = FileLock::try_create(path);
+  if (lock) {
+    blockages_.erase(path);
+    return lock;
+  }
+  const auto now = std::chrono::steady_clock::now();
+  Blockage& blockage = blockages_.try_emplace(path, Blockage{now}).first->second;
+  if (now - blockage.since >= kSilentWait && !std::exchange(blockage.told, true)) {
+    notice(
+        fmt::format("waiting for {}; delete it if no program is using {}", path, file.filename().string()));
+  }
+  return std::nullopt;
+}
+
+bool WorkFolder::deliver_results() {
+  if (outbox_.has_results()) {
+    if (const auto lock = try_lock(folder_ / kResults)) outbox_.deliver_results(folder_ / kResults);
+  }
+  outbox_.save();
+  return !outbox_.has_results();
+}
+
+bool WorkFolder::update_queue() {
+  const std::filesystem::path path = folder_ / kWorktodo;
+  const std::filesystem::path add_path = folder_ / kWorktodoAdd;
+  const auto lock = try_lock(path);
+  if (!lock) return false;
+  const bool add_in_use = exists(add_path);
+  const auto add_lock = add_in_use ? try_lock(add_path) : std::nullopt;
+
+  stamp_ = queue_stamp();
+  const std::string before = read_text_if_present(path);
+  const bool editing = !outbox_.has_results();  // a line stays until its result is delivered
+  std::string after = editing ? with_edits(before, outbox_.edits()) : before;
+  if (add_lock) {
+    const std::string added = read_text_if_present(add_path);
+    if (!ends_with_lines(before, added)) after = with_lines_added(after, added);
+  }
+  if (after != before) {
+    write_file_atomically(path, after);
+    stamp_ = queue_stamp();
+    ++rewrites_;
+  }
+  if (add_lock && std::filesystem::remove(add_path)) sync_folder_of(add_path);
+  read_assignments(after);
+  if (editing) outbox_.forget_edits();
+  return add_lock || !add_in_use;
+}
+
+WorkFolder::Stamp WorkFolder::queue_stamp() const {
+  std::error_code missing;
+  return {last_write_time(folder_ / kWorktodo, missing), file_size(folder_ / kWorktodo, missing)};
+}
+
+void WorkFolder::read_assignments(std::string_view worktodo) {
+  assignments_ = assignments_in(worktodo, [&](u64 number, std::string_view line, const std::string& problem) {
+    if (!reported_lines_.emplace(line).second) return;
+    notice(fmt::format("{}:{}: {} is kept and not run: {}", (folder_ / kWorktodo).string(), number,
+                       quoted_excerpt(line), problem));
+  });
+  first_unfinished_ = 0;
+}
+
+std::vector<Assignment> WorkFolder::upcoming(const std::function<Choice(const Assignment&)>& choose) {
+  const std::lock_guard lock(mutex_);
+  if (stamp_ && *stamp_ != queue_stamp()) update_queue();
+  std::vector<Assignment> batch;
+  std::set<std::string> seen;
+  for (size_t index = first_unfinished_; index < assignments_.size(); ++index) {
+    const std::optional<Assignment> left = after_edits(assignments_[index], outbox_.edits());
+    if (!left && index == first_unfinished_) ++first_unfinished_;
+    if (!left || !seen.insert(left->key()).second) continue;
+    const Choice choice = choose(*left);
+    if (choice == Choice::Stop) break;
+    if (choice == Choice::Take) batch.push_back(*left);
+  }
+  return batch;
+}
+
+void WorkFolder::finish(const Assignment& assignment, std::string result,
+                        std::optional<unsigned> new_low_bits) {
+  const std::lock_guard lock(mutex_);
+  outbox_.add(std::move(result), assignment.key(), new_low_bits);
+}
+
+void WorkFolder::tell_undelivered() const {
+  const std::lock_guard lock(mutex_);
+  if (outbox_.empty()) return;
+  notice(fmt::format("{}.lck is in the way: finished work is kept in {} for the next run",
+                     (folder_ / (outbox_.has_results() ? kResults : kWorktodo)).string(),
+                     outbox_.path().string()));
+}
+
+u64 WorkFolder::rewrites() const {
+  const std::lock_guard lock(mutex_);
+  return rewrites_;
+}
+
+}  // namespace mersenne::gimps

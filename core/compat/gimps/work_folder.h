@@ -1,0 +1,68 @@
+// A folder with a worktodo.txt, which other programs change while we work. Work goes on from a copy in
+// memory, so a lock that someone holds for minutes idles no device, and many results share one rewrite of the
+// queue.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <set>
+
+#include "core/compat/gimps/outbox.h"
+#include "core/system/file_lock.h"
+
+namespace mersenne::gimps {
+
+// Thread-safe.
+class WorkFolder {
+ public:
+  // Throws UsageError if it is no folder, or if another process works in it.
+  explicit WorkFolder(const std::filesystem::path& folder);
+
+  const std::filesystem::path& path() const { return folder_; }
+  bool has_queue() const;
+
+  // Saves finished work, delivers it, takes in worktodo.add and reads the queue again. It never waits: false
+  // means that a lock was in the way of some of that.
+  bool synchronise();
+  // The same, if there is finished work or a worktodo.add.
+  void synchronise_if_needed();
+
+  // Offers the lines from the top, and gives those that are taken. If someone has changed the queue it is
+  // read again first: a line that was given back must not start, and an urgent one must not wait.
+  enum class Choice { Take, Pass, Stop };
+  std::vector<Assignment> upcoming(const std::function<Choice(const Assignment&)>& choose);
+
+  // `new_low_bits` is where the line goes on; with none it is removed.
+  void finish(const Assignment& assignment, std::string result, std::optional<unsigned> new_low_bits);
+
+  // Says so, if finished work is still waiting for a lock.
+  void tell_undelivered() const;
+  u64 rewrites() const;
+
+ private:
+  using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+  Stamp queue_stamp() const;
+  std::optional<FileLock> try_lock(const std::filesystem::path& file);
+  bool deliver_results();
+  bool update_queue();
+  void read_assignments(std::string_view worktodo);
+
+  struct Blockage {
+    std::chrono::steady_clock::time_point since;
+    bool told = false;
+  };
+
+  std::filesystem::path folder_;
+  FileLock ownership_;
+  mutable std::mutex mutex_;
+  Outbox outbox_;
+  std::vector<Assignment> assignments_;  // as last read, before the outbox's edits
+  std::optional<Stamp> stamp_;           // of the file that they came from
+  size_t first_unfinished_ = 0;
+  std::set<std::string, std::less<>> reported_lines_;
+  std::map<std::string, Blockage> blockages_;  // by the lock's path
+  u64 rewrites_ = 0;
+};
+
+}  // namespace mersenne::gimps

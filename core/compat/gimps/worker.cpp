@@ -1,0 +1,174 @@
+#include "core/compat/gimps/worker.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+
+#include "core/base/errors.h"
+#include "core/compat/gimps/periodic_delivery.h"
+#include "core/compat/gimps/test_crew.h"
+#include "core/system/stop.h"
+
+namespace mersenne::gimps {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr unsigned kFirstStageBits = 60;  // the levels up to here count as one
+// Long enough to hide the pipeline's start, and short enough that lines finish in about their order.
+constexpr double kBatchSeconds = 10;
+constexpr double kLeastBatchK = 0x1p32;
+
+class Worker {
+ public:
+  Worker(WorkFolder& folder, const WorkSettings& settings, const Reporter& reporter,
+         const WorkServices& services)
+      : folder_(folder), settings_(settings), reporter_(reporter), services_(services) {}
+
+  WorkTotals run(bool wait) {
+    const PeriodicDelivery delivery(folder_);
+    while (true) {
+      throw_if_stop_requested();
+      if (run_next_batch()) continue;
+      const bool up_to_date = folder_.synchronise();
+      if (run_next_batch()) continue;
+      if (up_to_date && !wait) return {results_, factors_, ghz_days_};
+      sleep_unless_stopped(up_to_date ? 500ms : 20ms);
+    }
+  }
+
+ private:
+  // Hands the pipeline a level of each line, and turns the rows that come back into results.
+  class LevelBatch : public QuestionSource, public RowSink {
+   public:
+    LevelBatch(Worker& worker, std::span<const Assignment> lines)
+        : worker_(worker), unread_(lines), unanswered_(lines) {}
+
+    size_t read(std::span<Question> questions) override {
+      const size_t count = std::min(questions.size(), unread_.size());
+      for (size_t i = 0; i < count; ++i) {
+        questions[i] = {.exponent = unread_[i].exponent, .depth = worker_.next_level(unread_[i])};
+      }
+      unread_ = unread_.subspan(count);
+      return count;
+    }
+
+    std::optional<double> share_read() const override {
+      return 1 - static_cast<double>(unread_.size()) / static_cast<double>(size_);
+    }
+
+    // A line's rows come together, and no exponent is twice in a batch.
+    void write(std::span<const Row> rows) override {
+      std::vector<UInt256> factors;
+      for (size_t i = 0; i < rows.size(); ++i) {
+        if (rows[i].status == Status::Factored) factors.push_back(rows[i].factor());
+        if (i + 1 < rows.size() && rows[i + 1].exponent == rows[i].exponent) continue;
+        if (unanswered_.empty() || unanswered_.front().exponent != rows[i].exponent) {
+          throw Fault("the search answered the queue's lines out of order");
+        }
+        worker_.finish_level(unanswered_.front(), std::exchange(factors, {}));
+        unanswered_ = unanswered_.subspan(1);
+      }
+    }
+
+   private:
+    Worker& worker_;
+    std::span<const Assignment> unread_;
+    std::span<const Assignment> unanswered_;
+    size_t size_ = unread_.size();
+  };
+
+  unsigned level_end(const Assignment& line) const {
+    return settings_.stages ? std::min(line.high_bits, std::max(line.low_bits + 1, kFirstStageBits))
+                            : line.high_bits;
+  }
+
+  Depth next_level(const Assignment& line) const { return Depth::of_bits(line.low_bits, level_end(line)); }
+
+  bool run_next_batch() {
+    using enum WorkFolder::Choice;
+    std::set<u64> exponents;
+    double k_count = 0;
+    std::optional<u64> first_test;
+    const std::vector<Assignment> batch = folder_.upcoming([&](const Assignment& line) {
+      const bool first = exponents.empty();
+      if (line.type != WorkType::Factor) {
+        if (first) first_test = line.exponent;
+        return Stop;
+      }
+      k_count += next_level(line).range_for(line.exponent).size().to_double();
+      if (!first && k_count > batch_k_) return Stop;
+      return exponents.insert(line.exponent).second ? Take : Pass;  // its other lines go in later batches
+    });
+    if (first_test) {
+      run_leading_tests(folder_, *first_test, services_.tests_at_once,
+                        [&](const Assignment& line) { test(line); });
+    } else if (!batch.empty()) {
+      factor(batch);
+    }
+    return first_test || !batch.empty();
+  }
+
+  void factor(const std::vector<Assignment>& lines) {
+    const Assignment& first = lines.front();
+    const std::string label = lines.size() > 1 ? fmt::format("{} lines", lines.size())
+                                               : fmt::format("M{} to 2^{}", first.exponent, level_end(first));
+    LevelBatch batch(*this, lines);
+    const ScanSummary summary =
+        services_.scan(batch, batch, settings_.after_factor != AfterFactor::StopAtOnce, label);
+    if (summary.interrupted) throw Interrupted();
+    ghz_days_ += summary.ghz_days;
+    // What the ledger knew, or a factor cut short, tells nothing of the devices' speed.
+    if (summary.k_searched > kLeastBatchK / 4) {
+      batch_k_ = std::max(kLeastBatchK, kBatchSeconds * summary.k_searched / summary.seconds);
+    }
+  }
+
+  void finish_level(const Assignment& line, std::vector<UInt256> factors) {
+    const bool found = !factors.empty();
+    const FactoringOutcome outcome{
+        .high_bits = level_end(line),
+        .range_complete = !found || settings_.after_factor != AfterFactor::StopAtOnce,
+        .factors = std::move(factors)};
+    const bool goes_on =
+        outcome.high_bits < line.high_bits && (!found || settings_.after_factor == AfterFactor::GoOn);
+    folder_.finish(line, factoring_line(line, outcome, reporter_, utc_timestamp()),
+                   goes_on ? std::optional(outcome.high_bits) : std::nullopt);
+    ++results_;
+    factors_ += outcome.factors.size();
+    std::string words = !found ? "no factor" : outcome.factors.size() == 1 ? "the factor" : "the factors";
+    for (const UInt256& factor : outcome.factors) words += " " + factor.to_string();
+    services_.announce(
+        fmt::format("M{} has {} from 2^{} to 2^{}", line.exponent, words, line.low_bits, outcome.high_bits));
+  }
+
+  void test(const Assignment& line) {
+    services_.prove(line, [&](const Verdict& verdict, bool at_once) {
+      folder_.finish(line, primality_line(line, verdict, reporter_, utc_timestamp()), std::nullopt);
+      if (at_once) folder_.synchronise();
+      ++results_;
+      services_.announce(fmt::format("{}M{}: {}", line.known_factors.empty() ? "" : "the cofactor of ",
+                                     line.exponent, name_of(verdict.status)));
+    });
+  }
+
+  WorkFolder& folder_;
+  const WorkSettings& settings_;
+  const Reporter& reporter_;
+  const WorkServices& services_;
+  double batch_k_ = kLeastBatchK;
+  std::atomic<u64> results_ = 0;
+  u64 factors_ = 0;
+  double ghz_days_ = 0;
+};
+
+}  // namespace
+
+WorkTotals run_work_queue(WorkFolder& folder, const WorkSettings& settings, const Reporter& reporter,
+                          const WorkServices& services, bool wait) {
+  return Worker(folder, settings, reporter, services).run(wait);
+}
+
+}  // namespace mersenne::gimps

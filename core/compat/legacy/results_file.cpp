@@ -1,0 +1,121 @@
+#include "core/compat/legacy/results_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/base/text.h"
+#include "core/io/input/cells.h"
+#include "core/math/factors.h"
+#include "core/system/durable_file.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+constexpr u64 kHeaderBytes = 256;
+constexpr u64 kTailBytes = u64{1} << 20;  // far more than any row
+
+std::string read_part(const std::filesystem::path& path, u64 offset, u64 count) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw UsageError(describe_errno("open", path.native()));
+  std::string bytes(count, '\0');
+  file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(count));
+  if (file.bad()) throw UsageError(describe_errno("read", path.native()));
+  bytes.resize(file.gcount());
+  return bytes;
+}
+
+// The results' own name may already be as long as a name can be.
+std::filesystem::path lock_path_for(const std::filesystem::path& path) {
+  constexpr size_t kLongestStem = 249;
+  return path.parent_path() / ("." + path.filename().native().substr(0, kLongestStem) + ".lock");
+}
+
+bool has_false_divisor(const ListedResult& row) {
+  if (row.status != Status::Factored) return false;
+  const std::optional<UInt256> divisor = UInt256::from_decimal(row.factor);
+  return !divisor || !is_proper_divisor(row.exponent, *divisor);
+}
+
+bool is_whole_line(std::string_view line, ResultLayout layout) {
+  const std::vector<std::string> fields = split_at(',', lower_case(trimmed(without_cr(line))));
+  const std::string& last = fields.back();
+  return fields.size() == split_at(',', header_of(layout)).size() &&
+         (last == "true" || last == "false" || last == "passedalltests");
+}
+
+}  // namespace
+
+ResultsFile::ResultsFile(std::filesystem::path path)
+    : path_(std::move(path)), lock_(FileLock::try_flock(lock_path_for(path_))) {
+  if (!lock_) throw UsageError(fmt::format("another process is writing {}", path_.native()));
+  const ResultLayout layout = read_header();
+  mend_last_line(layout);
+  read_rows();
+  writer_.emplace(
+      layout, [this](std::string_view lines) { append(lines); }, RowWriter::Header::Omit);
+}
+
+bool ResultsFile::held(u64 exponent) const {
+  return std::binary_search(earlier_.begin(), earlier_.end(), exponent);
+}
+
+ResultLayout ResultsFile::read_header() {
+  std::error_code error;
+  std::string start = std::filesystem::exists(path_, error) ? read_part(path_, 0, kHeaderBytes) : "";
+  if (start.starts_with(kUtf8Bom)) start.erase(0, kUtf8Bom.size());
+  const std::string first_line = start.substr(0, start.find('\n'));
+  crlf_ = first_line.ends_with('\r');
+  for (const ResultLayout layout : {ResultLayout::Legacy, ResultLayout::LegacyWithoutDivisor}) {
+    if (lower_case(trimmed(without_cr(first_line))) == lower_case(trimmed(header_of(layout)))) return layout;
+  }
+  const std::string_view header = header_of(ResultLayout::Legacy);
+  if (!header.starts_with(start)) {  // else there is no file, or no more than a part of the header
+    throw UsageError(
+        fmt::format("{}, line 1: cannot continue this file, as its header is not {}; move it away, or choose "
+                    "another --results-prefix",
+                    path_.native(), trimmed(header)));
+  }
+  write_file_atomically(path_, header);
+  return ResultLayout::Legacy;
+}
+
+void ResultsFile::mend_last_line(ResultLayout layout) {
+  const u64 size = std::filesystem::file_size(path_);
+  const std::string tail = read_part(path_, size - std::min(size, kTailBytes), kTailBytes);
+  const std::string open_line = tail.substr(tail.rfind('\n') + 1);
+  if (open_line.empty()) return;
+  if (is_whole_line(open_line, layout)) {
+    append_durably(path_, crlf_ && !open_line.ends_with('\r') ? "\r\n" : "\n");
+  } else if (open_line.size() < tail.size()) {
+    notice(fmt::format("the last row of {} was cut short, and is taken back", path_.native()));
+    std::filesystem::resize_file(path_, size - open_line.size());
+  }
+}
+
+void ResultsFile::read_rows() {
+  const auto reader = open_results(path_);
+  while (const std::optional<ListedResult> row = reader->next()) {
+    throw_if_stop_requested();
+    earlier_.push_back(row->exponent);
+    if (has_false_divisor(*row)) ++false_divisors_;
+    if (row->status == Status::NoFactor) survivors_.push_back(row->exponent);
+  }
+  if (!std::is_sorted(earlier_.begin(), earlier_.end())) std::sort(earlier_.begin(), earlier_.end());
+}
+
+void ResultsFile::append(std::string_view lines) const {
+  if (!crlf_) return append_durably(path_, lines);
+  std::string converted;
+  for (const char character : lines) {
+    if (character == '\n') converted += '\r';
+    converted += character;
+  }
+  append_durably(path_, converted);
+}
+
+}  // namespace mersenne

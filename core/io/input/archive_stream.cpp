@@ -1,0 +1,174 @@
+// The one file in an archive, through libarchive. It is read from front to back, so a pipe will do.
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <exception>
+#include <new>
+#include <optional>
+#include <vector>
+
+#include "core/io/input/byte_stream.h"
+#include "core/io/input/cells.h"
+#include "core/system/utf8_locale.h"
+
+namespace mersenne {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct ArchiveFormat {
+  std::string_view name;
+  size_t magic_offset;
+  std::string_view magic;
+  int (*enable)(archive*);
+  bool has_entries;
+};
+
+constexpr std::string_view kZipEnd = "PK\x05\x06";
+constexpr std::array kArchiveFormats{
+    ArchiveFormat{"zip", 0, "PK\x03\x04", archive_read_support_format_zip_streamable, true},
+    ArchiveFormat{"zip", 0, kZipEnd, archive_read_support_format_zip_streamable, true},
+    ArchiveFormat{"tar", 257, "ustar\0"sv, archive_read_support_format_tar, true},
+    ArchiveFormat{"tar", 257, "ustar  \0"sv, archive_read_support_format_tar, true},
+    ArchiveFormat{"xz", 0, "\xFD\x37zXZ", archive_read_support_filter_xz, false},
+    ArchiveFormat{"bzip2", 0, "BZh", archive_read_support_filter_bzip2, false},
+    ArchiveFormat{"zstd", 0, "\x28\xB5\x2F\xFD", archive_read_support_filter_zstd, false},
+};
+
+const ArchiveFormat* archive_format_of(std::string_view head) {
+  const auto* found = std::ranges::find_if(kArchiveFormats, [&](const ArchiveFormat& format) {
+    return head.size() > format.magic_offset && head.substr(format.magic_offset).starts_with(format.magic);
+  });
+  return found == kArchiveFormats.end() ? nullptr : found;
+}
+
+// What desktops and publishers pack beside the data.
+bool is_side_file(std::string_view path) {
+  const std::string name = folded(path.substr(path.find_last_of('/') + 1));
+  return path.substr(path.find_last_of('/') + 1).starts_with('.') || path.starts_with("__MACOSX/") ||
+         name.starts_with("readme") || name.starts_with("licen") || name == "thumbsdb" ||
+         name == "desktopini";
+}
+
+bool is_workbook_part(std::string_view path) {
+  return path == "[Content_Types].xml" || path == "mimetype" || path.starts_with("xl/") ||
+         path.starts_with("_rels/") || path.starts_with("docProps/");
+}
+
+class ArchiveStream : public ByteStream {
+ public:
+  ArchiveStream(std::unique_ptr<ByteStream> packed, const ArchiveFormat& format)
+      : packed_(std::move(packed)), format_(format) {
+    if (!archive_) throw std::bad_alloc();
+    // Anything but OK means that libarchive would run another program.
+    if (format.enable(archive_.get()) != ARCHIVE_OK) {
+      throw UnreadableBytes(fmt::format("this build cannot read {}; unpack it first", format.name));
+    }
+    if (!format.has_entries) archive_read_support_format_raw(archive_.get());
+    check(archive_read_open(archive_.get(), this, nullptr, feed, nullptr));
+    const std::optional<std::string> name = next_data_file();
+    if (!name) throw UnreadableBytes("the archive holds no data file");
+    name_ = *name;
+  }
+
+  size_t read(std::span<char> buffer) override {
+    if (finished_) return 0;
+    const size_t count = check(archive_read_data(archive_.get(), buffer.data(), buffer.size()));
+    if (count == 0) finish();
+    return count;
+  }
+
+ private:
+  // No exception may pass through libarchive.
+  static la_ssize_t feed(archive* /*archive*/, void* self, const void** bytes) {
+    auto& stream = *static_cast<ArchiveStream*>(self);
+    try {
+      *bytes = stream.input_.data();
+      return static_cast<la_ssize_t>(stream.refill());
+    } catch (...) {
+      stream.failure_ = std::current_exception();
+      return ARCHIVE_FATAL;
+    }
+  }
+
+  size_t refill() {
+    constexpr size_t kLongestZipEnd = 22 + 65535;
+    const size_t count = packed_->read(input_);
+    if (tail_.size() > 2 * kLongestZipEnd) tail_.erase(0, tail_.size() - kLongestZipEnd);
+    tail_.append(input_.data(), count);
+    return count;
+  }
+
+  size_t check(la_ssize_t status) {
+    if (failure_) std::rethrow_exception(failure_);
+    if (status >= 0) return static_cast<size_t>(status);
+    const char* cause = archive_error_string(archive_.get());
+    throw UnreadableBytes(fmt::format("the {} data is cut short, damaged or locked{}{}", format_.name,
+                                      cause != nullptr ? ": " : "", trimmed(cause != nullptr ? cause : "")));
+  }
+
+  std::optional<std::string> next_data_file() {
+    const Utf8Locale locale;  // else libarchive drops names that are not ASCII
+    while (true) {
+      archive_entry* entry = nullptr;
+      const int status = archive_read_next_header(archive_.get(), &entry);
+      // A warning says only that the name does not fit the locale.
+      check(status == ARCHIVE_WARN ? ARCHIVE_OK : status);
+      if (status == ARCHIVE_EOF) return std::nullopt;
+      const char* name = archive_entry_pathname(entry);
+      const std::string path = name != nullptr ? name : "";
+      if (is_workbook_part(path)) throw UnreadableBytes("this is a workbook; save the sheet as CSV");
+      if (archive_entry_filetype(entry) == AE_IFREG && !is_side_file(path)) return path;
+      pass_over_entry();
+    }
+  }
+
+  // libarchive's own skipping would unpack any amount.
+  void pass_over_entry() {
+    constexpr size_t kMostSideBytes = size_t{16} << 20;
+    std::vector<char> scrap(kStreamChunkBytes);
+    while (const size_t count = check(archive_read_data(archive_.get(), scrap.data(), scrap.size()))) {
+      side_bytes_ += count;
+      if (side_bytes_ > kMostSideBytes) throw UnreadableBytes("the archive's other files exceed 16 MiB");
+    }
+  }
+
+  // Reading to the very end lets each outer layer check itself too.
+  void finish() {
+    if (const std::optional<std::string> other = next_data_file()) {
+      throw UnreadableBytes(fmt::format("the archive holds several files, {} and {}; unpack it and name them",
+                                        quoted_excerpt(name_), quoted_excerpt(*other)));
+    }
+    while (refill() != 0) {
+    }
+    const size_t end = tail_.rfind(kZipEnd);
+    if (format_.name == "zip" && (end == std::string::npos || tail_.size() - end < 22)) {
+      throw UnreadableBytes("the zip data is cut short");
+    }
+    finished_ = true;
+  }
+
+  std::unique_ptr<ByteStream> packed_;
+  const ArchiveFormat& format_;
+  std::vector<char> input_ = std::vector<char>(kStreamChunkBytes);
+  std::string tail_;
+  std::string name_;
+  std::exception_ptr failure_;
+  size_t side_bytes_ = 0;
+  bool finished_ = false;
+  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+};
+
+}  // namespace
+
+bool is_archive(std::string_view head) { return archive_format_of(head) != nullptr; }
+
+std::unique_ptr<ByteStream> open_archive(std::unique_ptr<PeekedStream> packed) {
+  const ArchiveFormat& format = *archive_format_of(packed->head());
+  return std::make_unique<ArchiveStream>(std::move(packed), format);
+}
+
+}  // namespace mersenne

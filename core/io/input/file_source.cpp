@@ -1,0 +1,109 @@
+// A file's exponents. In a results file, a row is passed over only if what eliminates it holds up, as far as
+// that can be checked at once.
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/base/notice.h"
+#include "core/io/input/cell_number.h"
+#include "core/io/input/cells.h"
+#include "core/io/input/exponent_source.h"
+#include "core/io/input/record.h"
+#include "core/math/factors.h"
+#include "core/math/number_engine.h"
+
+namespace mersenne {
+namespace {
+
+// Why a listed divisor does not eliminate its exponent; empty if it does.
+std::string doubt_about_divisor(const Record& record) {
+  const std::string_view cell = record.cells.of(Field::Factor);
+  if (cell.empty()) return "no factor is listed";
+  const auto [digits, flaw] = digits_in(cell, record.decimal_mark);
+  if (flaw != NumberFlaw::None) return describe_flaw(cell, flaw);
+  const std::optional<UInt256> divisor = UInt256::from_decimal(digits);
+  if (!divisor) return fmt::format("{} is not checked, being above 2^256", quoted_excerpt(cell));
+  if (is_proper_divisor(record.exponent, *divisor)) return {};
+  return fmt::format("{} is no proper divisor of M{}", digits, record.exponent);
+}
+
+class FileSource : public ExponentSource {
+ public:
+  FileSource(std::string path, const std::string& column)
+      : path_(std::move(path)), column_(column), lines_(std::make_unique<LineReader>(path_)) {
+    // Thousands of files may wait their turn, but not all of them open. A pipe can be opened only once.
+    std::error_code ignored;
+    if (path_ != "-" && std::filesystem::is_regular_file(path_, ignored)) lines_.reset();
+  }
+
+  size_t read(std::span<InputExponent> batch) override {
+    if (finished_) return 0;
+    if (!lines_) lines_ = std::make_unique<LineReader>(path_);
+    if (!records_) records_ = open_records(*lines_, column_);
+    size_t count = 0;
+    while (count < batch.size()) {
+      const Record* record = records_->next(count == 0);
+      if (record == nullptr) break;
+      if (!record->layout || !is_eliminated(*record)) batch[count++] = {record->exponent};
+    }
+    if (count == 0) finish();
+    return count;
+  }
+
+  std::optional<double> share_read() const override {
+    if (lines_) return lines_->share_read();
+    return finished_ ? 1.0 : 0.0;
+  }
+
+ private:
+  static constexpr u64 kMostWarnings = 20;
+
+  bool is_eliminated(const Record& record) {
+    const Status status = claimed_status(record, *lines_);
+    std::string doubt;
+    if (status == Status::Factored) {
+      doubt = doubt_about_divisor(record);
+    } else if (status == Status::CompositeExponent) {
+      if (is_prime(record.exponent)) doubt = "the exponent is listed as composite, but is prime";
+    } else if (status != Status::Composite) {
+      return false;
+    }
+    if (doubt.empty()) {
+      ++eliminated_;
+    } else if (++doubted_ <= kMostWarnings) {
+      notice(lines_->at_line(record.line,
+                             fmt::format("warning: {}, so {} is searched", doubt, record.exponent)));
+    }
+    return doubt.empty();
+  }
+
+  void finish() {
+    if (doubted_ > kMostWarnings) {
+      notice(fmt::format("{}: warning: {} more rows do not hold up, and are searched", lines_->name(),
+                         doubted_ - kMostWarnings));
+    }
+    if (eliminated_ != 0) {
+      inform(fmt::format("{}: passed over {} {} already eliminated", lines_->name(), eliminated_,
+                         eliminated_ == 1 ? "row" : "rows"));
+    }
+    finished_ = true;
+    records_.reset();
+    lines_.reset();
+  }
+
+  std::string path_;
+  ColumnChoice column_;
+  std::unique_ptr<LineReader> lines_;
+  std::unique_ptr<RecordReader> records_;
+  u64 eliminated_ = 0;
+  u64 doubted_ = 0;
+  bool finished_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ExponentSource> exponents_from_file(const std::string& path, const std::string& column) {
+  return std::make_unique<FileSource>(path, column);
+}
+
+}  // namespace mersenne

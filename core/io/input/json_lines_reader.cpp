@@ -1,0 +1,119 @@
+// One JSON object a line. Values are taken as the text they were written in, so no digit is lost to a double.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/io/input/cells.h"
+#include "core/io/input/record.h"
+
+namespace mersenne {
+namespace {
+
+// Collects the top-level values whose keys are fields.
+class FieldCollector : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  explicit FieldCollector(ColumnChoice column) : column_(std::move(column)) {}
+
+  // What is wrong with the line, if anything.
+  std::string collect(std::string_view line) {
+    for (std::string& value : values) value.clear();
+    depth_ = 0;
+    target_ = nullptr;
+    problem_.clear();
+    nlohmann::json::sax_parse(line, this);
+    return problem_;
+  }
+
+  bool null() override { return true; }
+  bool boolean(bool value) override { return store(value ? "true" : "false"); }
+  bool number_integer(number_integer_t value) override { return store(std::to_string(value)); }
+  bool number_unsigned(number_unsigned_t value) override { return store(std::to_string(value)); }
+  bool number_float(number_float_t /*value*/, const string_t& text) override { return store(text); }
+  bool string(string_t& value) override { return store(trimmed(value)); }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_object(size_t /*size*/) override { return nest(1); }
+  bool end_object() override { return nest(-1); }
+  bool start_array(size_t /*size*/) override { return nest(1); }
+  bool end_array() override { return nest(-1); }
+
+  bool key(string_t& name) override {
+    if (depth_ != 1) return true;
+    target_ = value_under(name);
+    if (target_ != nullptr && !target_->empty()) problem_ = quoted_excerpt(name) + " repeats an earlier key";
+    return problem_.empty();
+  }
+
+  bool parse_error(size_t position, const std::string& /*token*/,
+                   const nlohmann::json::exception& /*error*/) override {
+    problem_ =
+        fmt::format("not one whole JSON object (at character {}); each must have a line to itself", position);
+    return false;
+  }
+
+  PerField<std::string> values;
+
+ private:
+  std::string* value_under(std::string_view key_name) {
+    if (!column_.name.empty()) {
+      if (column_.matches(key_name)) return &values.of(Field::Exponent);
+      // A row's status speaks of its own exponent, not of a number under some other key.
+      if (field_named(column_.name) != Field::Exponent || field_named(key_name) == Field::Exponent)
+        return nullptr;
+    }
+    const std::optional<Field> field = field_named(key_name);
+    return field ? &values.of(*field) : nullptr;
+  }
+
+  bool store(std::string_view text) {
+    if (depth_ == 1 && target_ != nullptr) *target_ = text;
+    return true;
+  }
+  bool nest(int step) {
+    depth_ += step;
+    return true;
+  }
+
+  ColumnChoice column_;
+  int depth_ = 0;
+  std::string* target_ = nullptr;
+  std::string problem_;
+};
+
+class JsonLinesReader : public RecordReader {
+ public:
+  JsonLinesReader(LineReader& lines, const ColumnChoice& column) : lines_(lines), collector_(column) {
+    if (column.index) throw UsageError(lines.name() + ": JSON has no numbered columns; give --column a key");
+  }
+
+  std::optional<ResultLayout> layout() const override { return ResultLayout::JsonLines; }
+
+  const Record* next(bool may_wait) override {
+    std::optional<std::string_view> line = lines_.next(may_wait);
+    while (line && (is_filler(*line) || is_comment(*line))) line = lines_.next(may_wait);
+    if (!line) return nullptr;
+
+    std::string_view object = trimmed(*line);
+    if (object.ends_with(',')) object.remove_suffix(1);  // an array, printed an object to a line
+    const std::string problem = collector_.collect(object);
+    if (!problem.empty()) lines_.refuse(lines_.number(), problem);
+    begin_record(lines_, lines_.number(), collector_.values.of(Field::Exponent));
+    std::copy(collector_.values.begin(), collector_.values.end(), record_.cells.begin());
+    record_.layout.reset();
+    // Other programs have a `status` too, but no `k_to`.
+    if (!record_.cells.of(Field::KTo).empty() || status_named(record_.cells.of(Field::Status)))
+      record_.layout = ResultLayout::JsonLines;
+    return &record_;
+  }
+
+ private:
+  LineReader& lines_;
+  FieldCollector collector_;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordReader> read_json_lines(LineReader& lines, const ColumnChoice& column) {
+  return std::make_unique<JsonLinesReader>(lines, column);
+}
+
+}  // namespace mersenne

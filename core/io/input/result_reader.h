@@ -1,0 +1,40 @@
+// Reads a results file back: ours as CSV or JSONL, or EvenPerfectBitScanner's in either layout. It reports
+// what each row claims and checks none of it. Encodings and archives are taken as in exponent_source.h.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/io/input/malformed_row.h"
+#include "core/io/row.h"
+
+namespace mersenne {
+
+enum class ResultLayout { Csv, JsonLines, Legacy, LegacyWithoutDivisor };
+
+struct ListedResult {
+  u64 line = 0;  // from 1
+  u64 exponent = 0;
+  // A legacy row is Factored if it lists a divisor; else NoFactor if it passed (its "proved prime" looks like
+  // any survivor); else Composite, or CompositeExponent if it was not searched.
+  Status status = Status::NoFactor;
+  // Decimal digits, of any length: legacy files list 2^p - 1 itself. Empty unless Factored.
+  std::string factor;
+  std::optional<KRange> searched;  // k_from and k_to, where the row has them
+};
+
+class ResultReader {
+ public:
+  virtual ~ResultReader() = default;
+
+  virtual ResultLayout layout() const = 0;
+  // Nothing at the end. After a MalformedRow, reading may go on; any other UsageError is final.
+  virtual std::optional<ListedResult> next() = 0;
+  virtual std::optional<double> share_read() const = 0;
+};
+
+// "-" is standard input. Throws UsageError if the file is missing, empty or no results file.
+std::unique_ptr<ResultReader> open_results(const std::string& path);
+
+}  // namespace mersenne

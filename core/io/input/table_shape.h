@@ -1,0 +1,34 @@
+// Where a table keeps its exponents: by its header or, if it has none, by its first row.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/io/input/cells.h"
+#include "core/io/input/record.h"
+
+namespace mersenne {
+
+struct TableShape {
+  char separator = kNoSeparator;
+  size_t width = 0;  // of the header; 0 if there is none
+  PerField<std::optional<size_t>> columns{};
+  std::optional<ResultLayout> layout;
+  // Nothing named the column: it was the only one with a number, and every row must bear that out.
+  bool inferred = false;
+
+  size_t exponent_column() const { return *columns.of(Field::Exponent); }
+};
+
+// Both speak of the line that `lines` gave last, and throw MalformedRow if it leaves the column in doubt.
+// Nothing if the line is no header.
+std::optional<TableShape> shape_of_header(std::string_view line, const ColumnChoice& column,
+                                          const LineReader& lines);
+// Nothing if the line is no row, but a title.
+std::optional<TableShape> shape_of_first_row(std::string_view line, const ColumnChoice& column,
+                                             const LineReader& lines);
+
+// A line of a list, without the separators and the remark that may surround its number.
+std::string_view list_entry(std::string_view line);
+
+}  // namespace mersenne

@@ -1,0 +1,110 @@
+#include "core/io/input/text_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/errors.h"
+#include "core/system/pipe_state.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+class CountedFileStream : public ByteStream {
+ public:
+  CountedFileStream(File& file, u64& bytes_read) : file_(file), bytes_read_(bytes_read) {}
+
+  size_t read(std::span<char> buffer) override {
+    if (ended_) return 0;  // a terminal would wait again
+    const size_t count = file_.read_some(buffer);
+    bytes_read_ += count;
+    ended_ = count == 0;
+    return count;
+  }
+
+ private:
+  File& file_;
+  u64& bytes_read_;
+  bool ended_ = false;
+};
+
+// Holds one layer of unpacking against the bytes read from the file, so that layers cannot multiply.
+class LimitedStream : public ByteStream {
+ public:
+  LimitedStream(std::unique_ptr<ByteStream> unpacked, const u64& file_bytes)
+      : unpacked_(std::move(unpacked)), file_bytes_(file_bytes) {}
+
+  size_t read(std::span<char> buffer) override {
+    const size_t count = unpacked_->read(buffer);
+    total_ += count;
+    if (total_ > kExpansionAllowance + kLargestExpansion * file_bytes_) {
+      throw UnreadableBytes(fmt::format(
+          "it unpacks to over {} times its size; if that is right, unpack it first", kLargestExpansion));
+    }
+    return count;
+  }
+
+ private:
+  std::unique_ptr<ByteStream> unpacked_;
+  const u64& file_bytes_;
+  u64 total_ = 0;
+};
+
+void refuse_known_binary(std::string_view head) {
+  if (head.starts_with("\xD0\xCF\x11\xE0"))
+    throw UnreadableBytes("this is a workbook; save the sheet as CSV");
+  if (head.starts_with("SQLite format 3")) {
+    throw UnreadableBytes("this is a database; `mersenne-scan export` writes a ledger as text");
+  }
+  if (head.starts_with("7z\xBC\xAF") || head.starts_with("Rar!\x1A")) {
+    throw UnreadableBytes("7z and rar archives cannot be streamed; unpack it first");
+  }
+}
+
+}  // namespace
+
+TextFile::TextFile(const std::string& path)
+    : file_(path == "-" ? File::standard_input() : File::open_to_read(path)) {
+  if (path == "-" || !file_.is_regular()) return;
+  std::error_code error;
+  const u64 size = std::filesystem::file_size(path, error);
+  if (!error) size_ = size;
+}
+
+void TextFile::open_text() {
+  std::unique_ptr<ByteStream> bytes = std::make_unique<CountedFileStream>(file_, bytes_read_);
+  for (int layers = 0;; ++layers) {
+    auto peeked = std::make_unique<PeekedStream>(std::move(bytes));
+    const std::string_view head = peeked->head();
+    if (!is_gzip(head) && !is_archive(head)) {
+      refuse_known_binary(head);
+      text_ = open_as_utf8(std::move(peeked));
+      return;
+    }
+    if (layers == kMostPackingLayers) {
+      throw UnreadableBytes(fmt::format("it is packed more than {} times over", kMostPackingLayers));
+    }
+    auto unpacked = is_gzip(head) ? open_gzip(std::move(peeked)) : open_archive(std::move(peeked));
+    bytes = std::make_unique<LimitedStream>(std::move(unpacked), bytes_read_);
+  }
+}
+
+size_t TextFile::read(std::span<char> buffer) {
+  throw_if_stop_requested();  // gigabytes may go by with no row to hand over
+  try {
+    if (!text_) open_text();
+    return text_->read(buffer);
+  } catch (const UnreadableBytes& error) {
+    throw UsageError(fmt::format("{}: {}", name(), error.what()));
+  }
+}
+
+bool TextFile::can_read_now() const { return mersenne::can_read_now(file_); }
+
+std::optional<double> TextFile::share_read() const {
+  if (size_ == 0) return std::nullopt;
+  return std::min(1.0, static_cast<double>(bytes_read_) / static_cast<double>(size_));
+}
+
+}  // namespace mersenne

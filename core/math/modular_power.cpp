@@ -1,0 +1,17 @@
+#include "core/math/modular_power.h"
+
+#include "core/base/big_integer.h"
+
+namespace mersenne {
+
+UInt256 power_modulo(const UInt256& base, u64 exponent, const UInt256& q) {
+  thread_local mpz_class power;  // keeps its memory from call to call
+  mpz_t base_view;
+  mpz_t exponent_view;
+  mpz_t q_view;
+  mpz_powm(power.get_mpz_t(), mpz_roinit_n(base_view, base.limbs().data(), 4),
+           mpz_roinit_n(exponent_view, &exponent, 1), mpz_roinit_n(q_view, q.limbs().data(), 4));
+  return to_uint256(power);
+}
+
+}  // namespace mersenne

@@ -1,1 +1,0 @@
-mersenne_library(core_check PkgConfig::primesieve TBB::tbb)

@@ -1,1 +1,0 @@
-mersenne_library(core_ledger core_numbers core_scan PkgConfig::primesieve)

@@ -1,0 +1,74 @@
+#include "core/search/check/expected_tally.h"
+
+#include <array>
+#include <numeric>
+
+namespace mersenne {
+namespace {
+
+// A k is searched if kp is 0 or 3 modulo 4, and 2kp + 1 is prime to the wheel. For each of the two cases, one
+// value of kp modulo the wheel makes all of its odd primes divide q at once. The k that some of them strike
+// are then that k modulo 4 times their product.
+struct WheelTable {
+  struct Term {
+    u32 stride;
+    bool added;
+  };
+
+  explicit WheelTable(u32 wheel) : size(wheel), inverses(wheel) {
+    for (u32 value = 0; value < size; ++value) {
+      if ((2 * value + 1) % (size / 4) == 0 && (value % 4 == 0 || value % 4 == 3)) {
+        struck_by_all[value % 2] = value;
+      }
+      if (std::gcd(value, size) != 1) continue;
+      u32 inverse = 1;  // the powers of a unit return to 1 within 60 steps
+      while (inverse * value % size != 1) inverse = inverse * value % size;
+      inverses[value] = inverse;
+    }
+    for (const u32 prime : {3, 5, 7, 11}) {
+      if (size % prime != 0) continue;
+      for (size_t i = terms.size(); i-- > 0;) terms.push_back({terms[i].stride * prime, !terms[i].added});
+    }
+  }
+
+  u32 size;
+  std::vector<u32> inverses;  // 0 where there is none
+  std::array<u32, 2> struck_by_all{};
+  std::vector<Term> terms{{4, true}};
+};
+
+const WheelTable* find_wheel_table(u32 wheel) {
+  static const std::array tables{WheelTable(4), WheelTable(12), WheelTable(60), WheelTable(420),
+                                 WheelTable(4620)};
+  for (const WheelTable& table : tables) {
+    if (table.size == wheel) return &table;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool is_valid_wheel(u32 wheel, u64 exponent) {
+  const WheelTable* table = find_wheel_table(wheel);
+  return table != nullptr && table->inverses[exponent % wheel] != 0;
+}
+
+Tally expected_tally(const Span& span, const Piece& piece) {
+  const WheelTable& wheel = *find_wheel_table(piece.wheel);
+  const u32 inverse = wheel.inverses[span.exponent % wheel.size];
+  const auto first_class = static_cast<u32>((span.k_first + piece.offset) % wheel.size);
+  Tally added;
+  Tally removed;
+  for (const u32 product : wheel.struck_by_all) {
+    const u32 struck_lead = product * inverse + wheel.size - first_class;
+    for (const WheelTable::Term& term : wheel.terms) {
+      const u32 lead = struck_lead % term.stride;
+      if (lead >= piece.count) continue;
+      const u64 count = (piece.count - lead - 1) / term.stride + 1;
+      (term.added ? added : removed).add_segment(piece.offset + lead, term.stride, count);
+    }
+  }
+  return {added.positions - removed.positions, added.offset_sum - removed.offset_sum, 0};
+}
+
+}  // namespace mersenne

@@ -1,0 +1,67 @@
+#include "core/search/check/plain_sieve.h"
+
+#include <primesieve.hpp>
+#include <utility>
+
+#include "core/math/k_range.h"
+
+namespace mersenne {
+namespace {
+
+// By Euclid's algorithm, for 0 < value < prime.
+u64 inverse_modulo(u32 value, u32 prime) {
+  i64 previous = 0;
+  i64 current = 1;
+  for (u32 a = prime, b = value; b > 1; a = std::exchange(b, a % b)) {
+    previous = std::exchange(current, previous - i64{a / b} * current);
+  }
+  return current < 0 ? current + prime : current;
+}
+
+template <typename Visit>
+void for_odd_primes_up_to(u32 limit, const Visit& visit) {
+  for (const u32 prime : small_odd_primes()) {
+    if (prime > limit) return;
+    visit(prime);
+  }
+  primesieve::iterator primes(kSmallPrimeLimit, limit);
+  for (u64 prime = primes.next_prime(); prime <= limit; prime = primes.next_prime()) visit(prime);
+}
+
+}  // namespace
+
+const std::vector<u32>& small_odd_primes() {
+  static const std::vector<u32> primes = [] {
+    std::vector<u32> list;
+    primesieve::generate_primes(3, kSmallPrimeLimit, &list);
+    return list;
+  }();
+  return primes;
+}
+
+bool is_searched_class(u64 exponent, const UInt256& k, u32 wheel) {
+  const u64 q = 2 * (k % wheel) * (exponent % wheel) + 1;  // right modulo twice the wheel
+  if (q % 8 == 3 || q % 8 == 5) return false;
+  for (const u32 prime : {3, 5, 7, 11}) {
+    if (wheel % prime == 0 && q % prime == 0) return false;
+  }
+  return true;
+}
+
+std::vector<u8> plain_sieve(u64 exponent, const UInt256& k_first, u32 step, u32 count, u32 limit) {
+  std::vector<u8> survives(count, 1);
+  const UInt256 first = candidate_at(exponent, k_first);
+  const UInt256 stride = UInt256{2 * exponent} * step;
+  for_odd_primes_up_to(limit, [&](u64 prime) {
+    const u64 shortfall = (prime - first % prime) % prime;
+    const u64 gain = stride % prime;
+    if (gain == 0) {
+      if (shortfall == 0) survives.assign(count, 0);
+      return;
+    }
+    for (u64 i = shortfall * inverse_modulo(gain, prime) % prime; i < count; i += prime) survives[i] = 0;
+  });
+  return survives;
+}
+
+}  // namespace mersenne

@@ -1,0 +1,177 @@
+#include "core/search/check/unit_checker.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bitset>
+#include <chrono>
+#include <cmath>
+#include <map>
+#include <mutex>
+#include <random>
+#include <unordered_set>
+
+#include "core/base/errors.h"
+#include "core/math/k_range.h"
+#include "core/search/check/known_answers.h"
+#include "core/search/pieces.h"
+
+namespace mersenne {
+namespace {
+
+using CheckClock = std::chrono::steady_clock;
+
+constexpr u64 kGateWindow = 24;          // some four survivors around each known divisor
+constexpr double kNearMissesAUnit = 56;  // up to twice this; enough that a unit with none fails by itself
+constexpr double kNearMissRun = 20'000;  // a running count then starts over, so that a late fault stands out
+constexpr double kSampleTimeShare = 0.005;  // of one core, for each engine
+constexpr unsigned kSamplesAtStart = 2;     // so many must pass before units go unsampled
+constexpr unsigned kSamplesAfterFailure = 100;
+
+struct KernelRecord {
+  bool passed_known_answers = false;
+  std::string barred;  // why it gets no more work
+  NearMissCount run;
+  std::unordered_set<u64> run_marks;  // of the near misses in its units
+};
+
+struct EngineRecord {
+  std::mutex gate;  // held while known answers run, so that they run once
+  std::map<const KernelSpec*, KernelRecord> kernels;
+  double tested_share = 0.05;  // of the k of a unit
+  unsigned samples_owed = kSamplesAtStart;
+  CheckClock::duration sample_pause{};
+  CheckClock::time_point next_sample;
+};
+
+double total_k(const WorkUnit& unit) {
+  double total = 0;
+  for (const Span& span : unit.spans) total += static_cast<double>(span.count);
+  return total;
+}
+
+// Kernels are chosen by the length of q, so one candidate of each length stands for the unit.
+std::vector<const KernelSpec*> kernels_needed(SearchEngine& engine, const WorkUnit& unit) {
+  std::bitset<kCandidateBits + 1> lengths;
+  for (const Span& span : unit.spans) {
+    const unsigned last = candidate_at(span.exponent, span.k_first + (span.count - 1)).bit_width();
+    for (unsigned bits = candidate_at(span.exponent, span.k_first).bit_width(); bits <= last; ++bits) {
+      lengths[bits] = true;
+    }
+  }
+  WorkUnit probe{.family = unit.family, .kernel = unit.kernel};
+  for (unsigned bits = 0; bits < lengths.size(); ++bits) {
+    if (lengths[bits]) probe.spans.push_back({3, last_k_below(3, bits), 1});
+  }
+  std::vector<const KernelSpec*> kernels;
+  for (const Piece& piece : cut_into_pieces(probe, engine.kernels(), [](auto&&...) { return SievePlan{}; })) {
+    if (kernels.empty() || kernels.back() != piece.kernel) kernels.push_back(piece.kernel);
+  }
+  return kernels;
+}
+
+// Adds a unit's near misses to its kernel's run. A run shows a shortfall too slight for one unit.
+// Work that is done again is left out: it would multiply the luck of its first time.
+void extend_run(KernelRecord& kernel, const NearMissCount& count, const CheckedUnit& checked) {
+  if (std::max(kernel.run.expected.least, static_cast<double>(kernel.run_marks.size())) > kNearMissRun) {
+    kernel.run = {};
+    kernel.run_marks.clear();
+  }
+  const auto is_known = [&](u64 mark) { return kernel.run_marks.contains(mark); };
+  if (checked.has_repeats || std::ranges::any_of(checked.near_miss_marks, is_known)) return;
+  kernel.run_marks.insert(checked.near_miss_marks.begin(), checked.near_miss_marks.end());
+  kernel.run.kernel = count.kernel;
+  kernel.run.seen += count.seen;
+  kernel.run.expected += count.expected;
+  if (!is_plausible(kernel.run.seen, kernel.run.expected)) {
+    kernel.barred =
+        fmt::format("over its latest units {}; those may have missed factors", describe(kernel.run));
+  }
+}
+
+}  // namespace
+
+struct UnitChecker::State {
+  // Throws unless the kernel may have work. Engines do not wait for each other's known answers.
+  void admit(SearchEngine& engine, const KernelSpec& spec) {
+    std::unique_lock lock(mutex);
+    EngineRecord& record = engines[&engine];
+    KernelRecord& kernel = record.kernels[&spec];
+    const auto is_new = [&] { return !kernel.passed_known_answers && kernel.barred.empty(); };
+    if (is_new()) {
+      lock.unlock();
+      const std::lock_guard gate(record.gate);
+      lock.lock();
+      if (is_new()) {
+        lock.unlock();
+        const std::string failure = test_known_answers(engine, spec, kGateWindow).failure;
+        lock.lock();
+        kernel.passed_known_answers = failure.empty();
+        totals.kernels += failure.empty();
+        if (!failure.empty())
+          kernel.barred = fmt::format("kernel {} failed its known answers: {}", spec.name, failure);
+      }
+    }
+    if (!kernel.barred.empty()) throw Fault(kernel.barred);
+  }
+
+  std::mutex mutex;
+  std::map<const SearchEngine*, EngineRecord> engines;
+  std::mt19937_64 random{std::random_device{}()};
+  CheckTotals totals;
+};
+
+UnitChecker::UnitChecker() : state_(std::make_unique<State>()) {}
+UnitChecker::~UnitChecker() = default;
+
+void UnitChecker::prepare(SearchEngine& engine, WorkUnit& unit) {
+  for (const KernelSpec* kernel : kernels_needed(engine, unit)) state_->admit(engine, *kernel);
+  const double k_count = total_k(unit);
+
+  const std::lock_guard lock(state_->mutex);
+  EngineRecord& record = state_->engines[&engine];
+  unit.match_bits = std::clamp(std::ilogb(1 + k_count * record.tested_share / kNearMissesAUnit), 1, 32);
+  unit.sample_seed.reset();
+  const CheckClock::time_point now = CheckClock::now();
+  if (record.samples_owed > 0 || now >= record.next_sample) {
+    unit.sample_seed = state_->random();
+    record.next_sample = now + record.sample_pause;
+  }
+}
+
+CheckedUnit UnitChecker::check(SearchEngine& engine, const WorkUnit& unit, const SearchResult& result) {
+  CheckedUnit checked = check_result(unit, result);
+  const double k_count = total_k(unit);
+
+  const std::lock_guard lock(state_->mutex);
+  EngineRecord& record = state_->engines[&engine];
+  for (const NearMissCount& count : checked.near_misses) {
+    KernelRecord& kernel = record.kernels[count.kernel];
+    extend_run(kernel, count, checked);
+    if (!kernel.barred.empty()) checked.failure = kernel.barred;
+  }
+  CheckTotals& totals = state_->totals;
+  ++totals.units;
+  if (!checked.passed()) {
+    ++totals.failures;
+    record.samples_owed = kSamplesAfterFailure;
+    return {.failure = checked.failure};
+  }
+  totals.recomputed += checked.recomputed;
+  if (result.tally.tested >= 1000) record.tested_share = static_cast<double>(result.tally.tested) / k_count;
+  if (unit.sample_seed) {
+    ++totals.samples;
+    if (record.samples_owed > 0) --record.samples_owed;
+    record.sample_pause = std::chrono::duration_cast<CheckClock::duration>(
+        std::chrono::duration<double>(checked.sample_seconds / kSampleTimeShare));
+    record.next_sample = CheckClock::now() + record.sample_pause;
+  }
+  return checked;
+}
+
+CheckTotals UnitChecker::totals() const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->totals;
+}
+
+}  // namespace mersenne

@@ -1,0 +1,143 @@
+#include "core/search/pipeline/batch_search.h"
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
+#include "core/base/errors.h"
+#include "core/ledger/ledger.h"
+
+namespace mersenne {
+namespace {
+
+// Most batches end sooner, and so reach the ledger once, with their rounds joined.
+constexpr std::chrono::milliseconds kSavePeriod{200};
+
+class BatchSearch {
+ public:
+  BatchSearch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter)
+      : batch_(batch), dispatcher_(dispatcher), ledger_(ledger), meter_(meter), open_(batch.searches.size()) {
+    std::iota(open_.begin(), open_.end(), 0);
+    if (ledger_ == nullptr) return;
+    latest_unsaved_.resize(open_.size());
+    unsaved_ranges_.reserve(open_.size());
+  }
+
+  void run() {
+    RoundState state = RoundState::Finished;
+    while (state == RoundState::Finished) {
+      const std::shared_ptr<Round> round = plan_round();
+      if (round->spans.empty()) break;
+      state = search(round);
+    }
+    save();
+    if (state == RoundState::Halted) throw Interrupted();
+  }
+
+ private:
+  // Leaves in open_ the search of each span.
+  std::shared_ptr<Round> plan_round() {
+    auto round = std::make_shared<Round>();
+    round->batch = batch_.sequence;
+    round->stop_at_factor = true;
+    round->spans.reserve(open_.size());
+    double known_k = 0;
+    for (const u32 index : open_) {
+      ExponentSearch& search = batch_.searches[index];
+      const std::optional<Span> span = search.next_span();
+      known_k += search.take_known_k();
+      if (!span) {
+        if (search.deduced()) keep_deduction(index);
+        continue;
+      }
+      if (search.needs_all_factors()) round->stop_at_factor = false;
+      const std::size_t place = round->spans.size();
+      round->spans.push_back(*span);
+      open_[place] = index;
+      if (tuned_engines_reach(*span)) {
+        std::swap(round->spans[place], round->spans[round->tuned_spans]);
+        std::swap(open_[place], open_[round->tuned_spans++]);
+      }
+    }
+    open_.resize(round->spans.size());
+    meter_.add(&ScanSummary::k_from_ledger, known_k);
+    meter_.add_done(batch_.cost_left, known_k);
+    return round;
+  }
+
+  RoundState search(const std::shared_ptr<Round>& round) {
+    batch_.needed_search = true;
+    dispatcher_.submit(round);
+    std::vector<SearchedUnit> searched;
+    for (;;) {
+      const RoundState state = dispatcher_.collect(*round, searched);
+      for (const SearchedUnit& part : searched) take_in(round->spans, part);
+      if (std::chrono::steady_clock::now() - saved_at_ > kSavePeriod) save();
+      if (state != RoundState::Running) return state;
+    }
+  }
+
+  void take_in(const std::vector<Span>& spans, const SearchedUnit& part) {
+    for (const SpanFactor& factor : part.factors) {
+      const UInt256 k = spans[factor.span].k_first + factor.offset;
+      batch_.searches[open_[factor.span]].add_factor(k);
+      if (ledger_ != nullptr) unsaved_factors_.push_back({spans[factor.span].exponent, k});
+    }
+    double k_searched = 0;
+    for (u32 span = part.bounds.first_span; span <= part.bounds.last_span; ++span) {
+      const u64 begin = part.bounds.begin_in(span);
+      const u64 end = part.bounds.end_in(span, spans);
+      k_searched += static_cast<double>(end - begin);
+      if (ledger_ != nullptr)
+        keep_range(open_[span], {spans[span].k_first + begin, spans[span].k_first + (end - 1)});
+    }
+    meter_.add_done(batch_.cost_left, k_searched);
+  }
+
+  void keep_range(u32 index, const KRange& range) {
+    const u64 exponent = batch_.searches[index].exponent();
+    // The index may be stale, but whatever it names is only extended by a range that truly continues it.
+    if (latest_unsaved_[index] < unsaved_ranges_.size()) {
+      SearchedRange& latest = unsaved_ranges_[latest_unsaved_[index]];
+      if (latest.exponent == exponent && latest.range.last + 1 == range.first) {
+        latest.range.last = range.last;
+        return;
+      }
+    }
+    latest_unsaved_[index] = static_cast<u32>(unsaved_ranges_.size());
+    unsaved_ranges_.push_back({exponent, range});
+  }
+
+  void keep_deduction(u32 index) {
+    const ExponentSearch& search = batch_.searches[index];
+    if (ledger_ == nullptr || search.has_searched(search.asked())) return;
+    keep_range(index, search.asked());
+    for (const UInt256& k : search.factors_in_range()) unsaved_factors_.push_back({search.exponent(), k});
+  }
+
+  void save() {
+    if (!unsaved_ranges_.empty()) ledger_->record(unsaved_ranges_, unsaved_factors_);
+    unsaved_ranges_.clear();
+    unsaved_factors_.clear();
+    saved_at_ = std::chrono::steady_clock::now();
+  }
+
+  Batch& batch_;
+  Dispatcher& dispatcher_;
+  Ledger* ledger_;
+  ScanMeter& meter_;
+  std::vector<u32> open_;  // the searches that have no answer yet
+
+  std::vector<SearchedRange> unsaved_ranges_;
+  std::vector<FoundFactor> unsaved_factors_;
+  std::vector<u32> latest_unsaved_;  // for each search
+  std::chrono::steady_clock::time_point saved_at_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+void search_batch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter) {
+  BatchSearch(batch, dispatcher, ledger, meter).run();
+}
+
+}  // namespace mersenne

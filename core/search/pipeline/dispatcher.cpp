@@ -1,0 +1,302 @@
+#include "core/search/pipeline/dispatcher.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/search/check/gmp_engine.h"
+#include "core/search/pipeline/cost.h"
+#include "core/search/pipeline/engine_pool.h"
+#include "core/search/pipeline/unit_runner.h"
+#include "core/system/stop.h"
+
+namespace mersenne {
+namespace {
+
+constexpr std::chrono::milliseconds kCollectPeriod{100};
+// Leaves the rest of the two seconds that a stop may take for saving.
+constexpr std::chrono::milliseconds kHaltGrace{800};
+// A core does this in about the quarter second that a GPU takes to start.
+constexpr double kBigJobPerCore = 0x1p28;
+// No sound engine overflows on so little, so splitting further would never end in an answer.
+constexpr double kTooSmallToOverflow = kSetUpCost + 256;
+
+}  // namespace
+
+// Shared with its threads, because a stop does not wait for one that is stuck in a driver or a compiler.
+class Dispatcher::State : public std::enable_shared_from_this<State> {
+  friend class Dispatcher;
+  using Lock = std::unique_lock<std::mutex>;
+
+ public:
+  State(std::optional<KernelFamily> family, unsigned cores) : cores_(cores), runner_(family), pool_(cores) {}
+
+ private:
+  // The functions that follow are called with the mutex held. Those that take the lock let go of it for a
+  // while.
+
+  void start_thread(void (State::*body)(Lock&)) {
+    threads_.emplace_back([self = shared_from_this(), body] {
+      Lock lock(self->mutex_);
+      try {
+        ((*self).*body)(lock);
+      } catch (...) {
+        if (!lock) lock.lock();
+        self->fail(std::current_exception());
+      }
+      --self->live_threads_;
+      self->thread_ended_.notify_all();
+    });
+    ++live_threads_;
+  }
+
+  // There is a thread for each core and each device slot, so checks never keep a device waiting.
+  void add_engine(std::shared_ptr<SearchEngine> engine, EngineRole role) {
+    const PooledEngine& entry = pool_.add(std::move(engine), role);
+    for (unsigned i = 0; !entry.on_host && i < entry.slots; ++i) start_thread(&State::serve);
+    work_ready_.notify_all();
+  }
+
+  bool halted() {
+    if (stop_requested()) halt();
+    return deadline_.has_value();
+  }
+
+  void halt() {
+    if (!deadline_) deadline_ = std::chrono::steady_clock::now() + kHaltGrace;
+    work_ready_.notify_all();
+  }
+
+  void fail(std::exception_ptr failure) {
+    if (!failure_) failure_ = std::move(failure);
+    halt();
+  }
+
+  void ask_for_late_gpus() {
+    if (!open_when_big_ || asked_for_late_gpus_ || halted()) return;
+    asked_for_late_gpus_ = awaiting_late_gpus_ = true;
+    start_thread(&State::start_late_gpus);
+  }
+
+  void start_late_gpus(Lock& lock) {
+    lock.unlock();
+    const EngineList engines = open_when_big_();
+    lock.lock();
+    for (const std::shared_ptr<SearchEngine>& engine : engines) {
+      if (halted()) break;
+      lock.unlock();
+      const bool started = start_engine(*engine);
+      lock.lock();
+      if (started && !halted()) add_engine(engine, EngineRole::LateGpu);
+    }
+    awaiting_late_gpus_ = false;
+    fail_if_stranded();
+  }
+
+  static bool start_engine(SearchEngine& engine) {
+    try {
+      engine.kernels();
+      return true;
+    } catch (const Fault& fault) {
+      notice(fmt::format("{} did not start, and is left out: {}", engine.name(), fault.what()));
+      return false;
+    }
+  }
+
+  void fail_if_stranded() {
+    for (const QueuedUnit& work : queue_) {
+      if (pool_.has_sound_engine(work.for_gmp())) continue;
+      if (!work.for_gmp()) ask_for_late_gpus();
+      if (!work.for_gmp() && awaiting_late_gpus_) continue;
+      fail(std::make_exception_ptr(
+          Fault("no sound engine is left; only work that passed its checks was recorded")));
+      return;
+    }
+  }
+
+  void serve(Lock& lock) {
+    while (!halted()) {
+      PooledEngine* entry = nullptr;
+      auto position = queue_.begin();
+      while (position != queue_.end() && (entry = pool_.free_engine_for(*position)) == nullptr) ++position;
+      if (entry == nullptr) {
+        work_ready_.wait(lock);
+        continue;
+      }
+      const bool for_gmp = position->for_gmp();
+      double seconds_left = queue_.waiting_cost(for_gmp) / pool_.total_rate(for_gmp);
+      // The fallback keeps its units short when a GPU is about to take over, which would have to wait for
+      // them.
+      if (entry->role == EngineRole::Fallback && (awaiting_late_gpus_ || pool_.has_sound_late_gpu()))
+        seconds_left = 0;
+      run(*entry, queue_.take(position, entry->sizer.unit_for(seconds_left)), lock);
+    }
+  }
+
+  void run(PooledEngine& entry, QueuedUnit work, Lock& lock) {
+    ++entry.busy;
+    ++running_units_;
+    work_ready_.notify_one();
+    lock.unlock();
+    bool holds_slot = true;
+    UnitOutcome outcome = runner_.run(*entry.engine, work, [&] {
+      if (entry.on_host) return;  // the check needs the core too
+      const Lock relock(mutex_);
+      holds_slot = false;
+      --entry.busy;
+      work_ready_.notify_one();
+    });
+    lock.lock();
+    if (holds_slot) --entry.busy;
+    --running_units_;
+
+    const std::shared_ptr<Round> round = work.round;
+    if (outcome.failure.empty() && !entry.summary.retired) {
+      accept(entry, work, std::move(outcome));
+    } else {
+      queue_again(entry, std::move(work), outcome);
+    }
+    if (--round->open_units == 0) round->finished.notify_one();
+  }
+
+  void accept(PooledEngine& entry, const QueuedUnit& work, UnitOutcome outcome) {
+    entry.sizer.measure(work.cost, outcome.seconds);
+    EnginePool::count_success(entry, outcome.k_searched);
+    ghz_days_ += outcome.ghz_days;
+    // Only the last span of a unit can go on in the queue.
+    if (work.round->stop_at_factor && !outcome.factors.empty() &&
+        outcome.factors.back().span == work.bounds.last_span) {
+      queue_.drop_above(*work.round, outcome.factors.back());
+    }
+    work.round->searched.push_back({work.bounds, std::move(outcome.factors)});
+  }
+
+  void queue_again(PooledEngine& entry, QueuedUnit work, const UnitOutcome& outcome) {
+    std::optional<QueuedUnit> half;
+    if (outcome.overflowed && work.cost > kTooSmallToOverflow)
+      half = cut_front(work, (work.cost + kSetUpCost) / 2);
+    if (half) {
+      EnginePool::count_overflow(entry);
+    } else if (!outcome.failure.empty()) {
+      EnginePool::count_failure(entry, outcome.failure);
+      work.failed_on.push_back(&entry);
+    }
+    queue_.add(std::move(work));
+    if (half) queue_.add(std::move(*half));
+    fail_if_stranded();
+    work_ready_.notify_all();
+  }
+
+  const unsigned cores_;
+  UnitRunner runner_;
+  std::function<EngineList()> open_when_big_;
+
+  std::mutex mutex_;
+  std::condition_variable work_ready_;
+  std::condition_variable thread_ended_;
+  std::vector<std::thread> threads_;
+  unsigned live_threads_ = 0;
+  EnginePool pool_;
+  UnitQueue queue_;
+  unsigned running_units_ = 0;
+  double submitted_cost_ = 0;
+  double ghz_days_ = 0;
+  bool asked_for_late_gpus_ = false;
+  bool awaiting_late_gpus_ = false;
+  std::optional<std::chrono::steady_clock::time_point> deadline_;  // set by halt()
+  std::exception_ptr failure_;
+};
+
+Dispatcher::Dispatcher(const SearchEngines& engines, std::optional<KernelFamily> family, unsigned cores)
+    : state_(std::make_shared<State>(family, cores)) {
+  State& state = *state_;
+  const std::lock_guard lock(state.mutex_);
+  state.open_when_big_ = engines.open_when_big;
+  try {
+    for (const std::shared_ptr<SearchEngine>& engine : engines.chosen)
+      state.add_engine(engine, EngineRole::Chosen);
+    if (engines.fallback) state.add_engine(engines.fallback, EngineRole::Fallback);
+    state.add_engine(std::make_shared<GmpEngine>(cores), EngineRole::Gmp);
+    for (unsigned i = 0; i < cores; ++i) state.start_thread(&State::serve);
+  } catch (...) {
+    state.fail(std::current_exception());  // the destructor must still end the threads that did start
+  }
+}
+
+Dispatcher::~Dispatcher() {
+  State& state = *state_;
+  std::unique_lock lock(state.mutex_);
+  state.halt();
+  const auto out_of_time = [&] {
+    return stop_requested() && std::chrono::steady_clock::now() > *state.deadline_;
+  };
+  while (state.live_threads_ > 0 && !out_of_time()) state.thread_ended_.wait_for(lock, kCollectPeriod);
+  const bool all_ended = state.live_threads_ == 0;
+  lock.unlock();
+  for (std::thread& thread : state.threads_) all_ended ? thread.join() : thread.detach();
+}
+
+void Dispatcher::submit(const std::shared_ptr<Round>& round) {
+  std::vector<QueuedUnit> parts;
+  const auto add_part = [&](u32 first, u32 end) {
+    if (first < end)
+      parts.push_back(make_queued_unit(round, {first, end - 1, 0, round->spans[end - 1].count}));
+  };
+  add_part(0, round->tuned_spans);
+  add_part(round->tuned_spans, static_cast<u32>(round->spans.size()));
+
+  State& state = *state_;
+  const std::lock_guard lock(state.mutex_);
+  for (QueuedUnit& part : parts) {
+    if (!part.for_gmp()) state.submitted_cost_ += part.cost;
+    state.queue_.add(std::move(part));
+  }
+  if (state.submitted_cost_ > kBigJobPerCore * state.cores_) state.ask_for_late_gpus();
+  state.fail_if_stranded();
+  state.work_ready_.notify_one();
+}
+
+RoundState Dispatcher::collect(Round& round, std::vector<SearchedUnit>& searched) {
+  State& state = *state_;
+  std::unique_lock lock(state.mutex_);
+  const auto gave_up = [&] {
+    return state.halted() &&
+           (state.running_units_ == 0 || std::chrono::steady_clock::now() > *state.deadline_);
+  };
+  round.finished.wait_for(lock, kCollectPeriod, [&] { return round.open_units == 0 || gave_up(); });
+  searched = std::exchange(round.searched, {});
+  if (round.open_units == 0) return RoundState::Finished;
+  return gave_up() ? RoundState::Halted : RoundState::Running;
+}
+
+void Dispatcher::halt() {
+  const std::lock_guard lock(state_->mutex_);
+  state_->halt();
+}
+
+void Dispatcher::rethrow_failure() const {
+  const std::lock_guard lock(state_->mutex_);
+  if (state_->failure_) std::rethrow_exception(state_->failure_);
+}
+
+double Dispatcher::rate() const {
+  const std::lock_guard lock(state_->mutex_);
+  return state_->pool_.total_rate(false);
+}
+
+void Dispatcher::add_to(ScanSummary& summary) const {
+  const CheckTotals checks = state_->runner_.check_totals();
+  summary.residues_recomputed = checks.recomputed;
+  summary.segments_resieved = checks.samples;
+  const std::lock_guard lock(state_->mutex_);
+  summary.ghz_days = state_->ghz_days_;
+  summary.engines = state_->pool_.summaries();
+  for (const EngineSummary& engine : summary.engines) summary.k_searched += engine.k_searched;
+}
+
+}  // namespace mersenne

@@ -1,0 +1,45 @@
+// A round is one span for each exponent of a batch that is still unsettled. Units are cut from it by
+// their bounds, so many short spans and a slice of one long span are the same thing.
+#pragma once
+
+#include <condition_variable>
+#include <vector>
+
+#include "core/search/check/result_check.h"
+#include "core/search/work_unit.h"
+
+namespace mersenne {
+
+// From offset `begin` of the first span, up to but not including offset `end` of the last.
+struct UnitBounds {
+  u32 first_span = 0;
+  u32 last_span = 0;
+  u64 begin = 0;
+  u64 end = 0;
+
+  u64 begin_in(u32 span) const { return span == first_span ? begin : 0; }
+  u64 end_in(u32 span, const std::vector<Span>& spans) const {
+    return span == last_span ? end : spans[span].count;
+  }
+};
+
+// A unit that passed its check, and every factor in it, by the round's spans and offsets.
+struct SearchedUnit {
+  UnitBounds bounds;
+  std::vector<SpanFactor> factors;
+};
+
+struct Round {
+  // Fixed once the round is submitted.
+  u64 batch = 0;  // earlier batches are served first
+  std::vector<Span> spans;
+  u32 tuned_spans = 0;  // these come first; the rest are for GMP
+  bool stop_at_factor = false;
+
+  // Guarded by the dispatcher.
+  unsigned open_units = 0;  // queued or being searched
+  std::vector<SearchedUnit> searched;
+  std::condition_variable finished;
+};
+
+}  // namespace mersenne

@@ -1,0 +1,51 @@
+#include "core/search/pipeline/scan_meter.h"
+
+#include <algorithm>
+#include <condition_variable>
+
+namespace mersenne {
+
+void ScanMeter::add_read(double cost, std::optional<double> share_read) {
+  const std::lock_guard lock(mutex_);
+  cost_read_ += cost;
+  share_read_ = share_read;
+}
+
+void ScanMeter::add_done(double& cost_left, double cost) {
+  cost = std::min(cost, cost_left);
+  cost_left -= cost;
+  const std::lock_guard lock(mutex_);
+  cost_done_ += cost;
+}
+
+void ScanMeter::add_written(std::span<const Row> rows, std::size_t questions) {
+  std::array<u64, kStatusCount> answered{};
+  for (const Row& row : rows) ++answered[static_cast<std::size_t>(row.status)];
+  u64& factored = answered[static_cast<std::size_t>(Status::Factored)];
+  const std::lock_guard lock(mutex_);
+  summary_.factors += factored;
+  factored -= rows.size() - questions;  // only a factored question can have several rows
+  for (std::size_t status = 0; status < kStatusCount; ++status) summary_.answered[status] += answered[status];
+}
+
+ScanSummary ScanMeter::summary() const {
+  const std::lock_guard lock(mutex_);
+  ScanSummary summary = summary_;
+  summary.seconds = stopwatch_.seconds();
+  if (share_read_)
+    summary.share_done = *share_read_ * (cost_done_ < cost_read_ ? cost_done_ / cost_read_ : 1);
+  return summary;
+}
+
+std::jthread start_ticking(std::function<void()> tick) {
+  return std::jthread([tick = std::move(tick)](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::condition_variable_any stopped;
+    std::unique_lock lock(mutex);
+    while (
+        !stopped.wait_for(lock, stop, std::chrono::milliseconds(200), [&] { return stop.stop_requested(); }))
+      tick();
+  });
+}
+
+}  // namespace mersenne

@@ -1,0 +1,76 @@
+#include "core/search/pipeline/unit_runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/errors.h"
+#include "core/base/notice.h"
+#include "core/base/stopwatch.h"
+#include "core/math/k_range.h"
+#include "core/search/pipeline/ghz_days.h"
+
+namespace mersenne {
+
+UnitOutcome UnitRunner::run(SearchEngine& engine, const QueuedUnit& work,
+                            const std::function<void()>& engine_done) {
+  UnitOutcome outcome;
+  WorkUnit unit{spans_of(work), family_};
+  SearchResult result;
+  try {
+    checker_.prepare(engine, unit);
+    const Stopwatch stopwatch;
+    result = engine.search(unit);
+    outcome.seconds = stopwatch.seconds();
+  } catch (const Fault& fault) {
+    outcome.failure = fault.what();
+    return outcome;
+  }
+  engine_done();
+  if (result.overflowed) {
+    outcome.overflowed = true;
+    outcome.failure = "the hit queue overflowed";
+    return outcome;
+  }
+
+  auto verdict = checker_.check(engine, unit, result);
+  outcome.failure = std::move(verdict.failure);
+  if (!outcome.failure.empty()) return outcome;
+
+  outcome.factors = std::move(verdict.factors);
+  for (SpanFactor& factor : outcome.factors) {
+    factor.span += work.bounds.first_span;
+    factor.offset += work.bounds.begin_in(factor.span);
+  }
+  for (const Span& span : unit.spans) {
+    const auto count = static_cast<double>(span.count);
+    outcome.k_searched += count;
+    outcome.ghz_days +=
+        count * ghz_days_per_k(candidate_at(span.exponent, span.k_first + span.count / 2).bit_width());
+  }
+  if (family_ == KernelFamily::Fp64 && !told_of_fallback_) tell_if_fp64_fell_back(engine, unit, result);
+  return outcome;
+}
+
+void UnitRunner::tell_if_fp64_fell_back(SearchEngine& engine, const WorkUnit& unit,
+                                        const SearchResult& result) {
+  const auto other = std::find_if(result.pieces.begin(), result.pieces.end(), [&](const Piece& piece) {
+    return piece.kernel->family != KernelFamily::Fp64 &&
+           unit.spans[piece.span].exponent >= kSmallestTunedExponent;
+  });
+  if (other == result.pieces.end() || told_of_fallback_.exchange(true)) return;
+
+  const std::span<const KernelSpec> kernels = engine.kernels();
+  const bool has_fp64 = std::any_of(kernels.begin(), kernels.end(), [](const KernelSpec& kernel) {
+    return kernel.family == KernelFamily::Fp64;
+  });
+  const bool by_gmp = other->kernel->family == KernelFamily::Gmp;
+  const Span& span = unit.spans[other->span];
+  const std::string reason =
+      has_fp64 || by_gmp ? fmt::format("candidates of {} bits are outside its range",
+                                       candidate_at(span.exponent, span.k_first + other->offset).bit_width())
+                         : fmt::format("{} has no FP64", engine.name());
+  inform(fmt::format("--kernel fp64 falls back to {}: {}", by_gmp ? "GMP" : "Montgomery", reason));
+}
+
+}  // namespace mersenne

@@ -1,1 +1,0 @@
-mersenne_library(core_check core_numbers core_prove core_scan)

@@ -1,0 +1,14 @@
+// Squaring on the CPU: exact, for any exponent, on the calling thread.
+#pragma once
+
+#include "core/squaring/squarer.h"
+
+namespace mersenne {
+
+class GmpSquaringDevice : public SquaringDevice {
+ public:
+  std::string name() const override { return "cpu"; }
+  std::unique_ptr<Squarer> make_squarer(u64 exponent, u32 longer_than) override;
+};
+
+}  // namespace mersenne

@@ -1,0 +1,30 @@
+#include "core/squaring/modulus.h"
+
+namespace mersenne {
+
+MersenneModulus::MersenneModulus(u64 exponent)
+    : exponent_(exponent), value_((mpz_class(1) << exponent) - 1) {}
+
+void MersenneModulus::reduce(mpz_class& number) {
+  while (mpz_sizeinbase(number.get_mpz_t(), 2) > exponent_) {
+    mpz_tdiv_q_2exp(high_part_.get_mpz_t(), number.get_mpz_t(), exponent_);
+    mpz_tdiv_r_2exp(number.get_mpz_t(), number.get_mpz_t(), exponent_);
+    number += high_part_;
+  }
+  if (number < 0) number += value_;
+  if (number == value_) number = 0;
+}
+
+void MersenneModulus::multiply(mpz_class& number, const mpz_class& factor) {
+  product_ = number * factor;
+  reduce(product_);
+  number.swap(product_);
+}
+
+void MersenneModulus::square_and_subtract(mpz_class& number, u32 subtrahend) {
+  multiply(number, number);
+  number -= subtrahend;
+  if (number < 0) number += value_;
+}
+
+}  // namespace mersenne

@@ -1,0 +1,12 @@
+// Known answers for a squarer, before it gets work. The Jacobi check alone would let a miscompiled kernel
+// through every other time, and a prime would then be recorded as composite.
+#pragma once
+
+#include "core/squaring/squarer.h"
+
+namespace mersenne {
+
+// Takes the host linear time, whatever the exponent. Overwrites the registers and takes the round-off.
+bool gives_known_answers(Squarer& squarer, u64 exponent);
+
+}  // namespace mersenne

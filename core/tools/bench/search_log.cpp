@@ -1,0 +1,68 @@
+#include "core/tools/bench/search_log.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace mersenne::bench {
+namespace {
+
+class LoggedEngine final : public SearchEngine {
+ public:
+  LoggedEngine(std::shared_ptr<SearchEngine> engine, std::shared_ptr<SearchLog> log)
+      : engine_(std::move(engine)), log_(std::move(log)) {}
+
+  std::string name() const override { return engine_->name(); }
+  std::span<const KernelSpec> kernels() override { return engine_->kernels(); }
+  unsigned concurrency() const override { return engine_->concurrency(); }
+  double unit_seconds() const override { return engine_->unit_seconds(); }
+
+  SearchResult search(const WorkUnit& unit) override {
+    const double start = now_in_seconds();
+    SearchResult result = engine_->search(unit);
+    double k_count = 0;
+    for (const Span& span : unit.spans) k_count += static_cast<double>(span.count);
+    if (unit.kernel == nullptr && !result.overflowed) log_->add({start, now_in_seconds()}, k_count);
+    return result;
+  }
+
+ private:
+  std::shared_ptr<SearchEngine> engine_;
+  std::shared_ptr<SearchLog> log_;
+};
+
+}  // namespace
+
+double now_in_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+void SearchLog::add(Window time, double k_count) {
+  const std::lock_guard lock(mutex_);
+  entries_.push_back({time, k_count});
+}
+
+Window SearchLog::extent() const {
+  const std::lock_guard lock(mutex_);
+  Window all = entries_.empty() ? Window{} : entries_.front().time;
+  for (const Entry& entry : entries_)
+    all = {std::min(all.start, entry.time.start), std::max(all.end, entry.time.end)};
+  return all;
+}
+
+double SearchLog::k_within(Window window) const {
+  const std::lock_guard lock(mutex_);
+  double total = 0;
+  for (const auto& [time, k_count] : entries_) {
+    const Window overlap{std::max(time.start, window.start), std::min(time.end, window.end)};
+    if (overlap.seconds() > 0) total += k_count * overlap.seconds() / time.seconds();
+  }
+  return total;
+}
+
+EngineList with_log(const EngineList& engines, const std::shared_ptr<SearchLog>& log) {
+  EngineList logged;
+  for (const auto& engine : engines) logged.push_back(std::make_shared<LoggedEngine>(engine, log));
+  return logged;
+}
+
+}  // namespace mersenne::bench

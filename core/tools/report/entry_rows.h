@@ -1,0 +1,17 @@
+// What the ledger knows of an exponent, in the words of a scan.
+#pragma once
+
+#include <vector>
+
+#include "core/io/row.h"
+#include "core/ledger/ledger_entry.h"
+
+namespace mersenne {
+
+// Factored, Prime, Composite or NoFactor: the first that holds.
+Status status_of(const LedgerEntry& entry);
+
+// A row for each factor; or else the verdict; or else a row for each searched range.
+void append_rows(const LedgerEntry& entry, std::vector<Row>& rows);
+
+}  // namespace mersenne

@@ -1,0 +1,17 @@
+// The sections of the report, each as HTML.
+#pragma once
+
+#include <string>
+
+#include "core/tools/report/survey.h"
+
+namespace mersenne {
+
+std::string depth_map_card(const DepthMap& map);
+std::string survivors_card(const LedgerTotals& totals);
+std::string factor_sizes_card(const ByLevel<u64>& factors);
+std::string yield_card(const FactorYield& yield);
+std::string largest_factors_card(const std::vector<ListedFactor>& factors);
+std::string perfect_numbers_card(const std::vector<ListedPrime>& primes);
+
+}  // namespace mersenne

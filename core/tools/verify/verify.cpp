@@ -1,0 +1,184 @@
+#include "core/tools/verify/verify.h"
+
+#include <fmt/core.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/big_integer.h"
+#include "core/io/input/malformed_row.h"
+#include "core/io/input/result_reader.h"
+#include "core/ledger/ledger_reader.h"
+#include "core/math/factors.h"
+#include "core/prove/prover.h"
+#include "core/system/stop.h"
+#include "core/tools/verify/range_sampler.h"
+
+namespace mersenne {
+namespace {
+
+// Primes are few and matter most. Either limit keeps the repeated tests to about a second.
+constexpr u64 kLargestRetestedPrime = 25'000;
+constexpr u64 kLargestRetestedComposite = 2500;
+
+// A file may list a divisor that no search of ours could find. Testing a huge one for primality takes too
+// long.
+std::optional<DivisorKind> classify_long_divisor(u64 exponent, const mpz_class& q) {
+  constexpr size_t kMostTestedBits = 10'000;
+  const size_t bits = mpz_sizeinbase(q.get_mpz_t(), 2);
+  if (bits == exponent && mpz_popcount(q.get_mpz_t()) == bits) return DivisorKind::Itself;
+  mpz_class power = 2;
+  mpz_powm_ui(power.get_mpz_t(), power.get_mpz_t(), exponent, q.get_mpz_t());
+  if (power != 1) return DivisorKind::NoDivisor;
+  if (bits > kMostTestedBits) return std::nullopt;
+  return mpz_probab_prime_p(q.get_mpz_t(), 1) != 0 ? DivisorKind::Factor : DivisorKind::Composite;
+}
+
+class Verifier {
+ public:
+  Verifier(const VerifyRequest& request, const std::function<void(const std::string&)>& on_problem)
+      : request_(request), on_problem_(on_problem), sampler_(request.sample_k, request.seed) {}
+
+  VerifyReport run() {
+    request_.path != "-" && looks_like_ledger(request_.path) ? read_ledger() : read_results();
+    const SampleOutcome sample =
+        tbb::task_arena(static_cast<int>(request_.threads)).execute([&] { return sampler_.search(); });
+    report_.ranges_sampled = sample.ranges;
+    report_.k_searched = sample.k_searched;
+    for (const MissedFactor& missed : sample.missed) {
+      wrong(missed.line, missed.exponent,
+            fmt::format("its range holds the factor {}, at k = {}",
+                        candidate_at(missed.exponent, missed.k).to_string(), missed.k.to_string()));
+    }
+    return report_;
+  }
+
+ private:
+  void wrong(u64 line, u64 exponent, std::string_view reason) {
+    ++report_.wrong;
+    on_problem_(fmt::format("{}{}: p = {}: {}", request_.path, line == 0 ? "" : fmt::format(":{}", line),
+                            exponent, reason));
+  }
+
+  void read_results() {
+    const std::unique_ptr<ResultReader> reader = open_results(request_.path);
+    while (true) {
+      throw_if_stop_requested();
+      try {
+        const std::optional<ListedResult> row = reader->next();
+        if (!row) return;
+        ++report_.rows;
+        const std::string fault = fault_in(*row);
+        if (!fault.empty()) wrong(row->line, row->exponent, fault);
+      } catch (const MalformedRow& error) {
+        ++report_.unreadable;
+        on_problem_(error.what());
+      }
+    }
+  }
+
+  std::string fault_in(const ListedResult& row) {
+    // Only a factored row may have the factors above it in its range.
+    if (row.exponent != claim_.exponent || row.status != Status::Factored)
+      claim_ = {.exponent = row.exponent};
+    claim_.line = row.line;
+    if (row.status == Status::Skipped) return {};
+    if (row.status == Status::Factored && !row.searched) return fault_in_factor(row);
+    const bool prime_exponent = is_prime_by_gmp(row.exponent);
+    if (prime_exponent == (row.status == Status::CompositeExponent)) {
+      return prime_exponent ? "the exponent is prime" : "the exponent is composite";
+    }
+    if (row.status == Status::Prime || row.status == Status::Composite) {
+      return fault_in_verdict(row.exponent, row.status == Status::Prime);
+    }
+    if (row.searched) return fault_in_search(row);
+    report_.unchecked += row.status == Status::NoFactor;
+    return {};
+  }
+
+  std::string fault_in_factor(const ListedResult& row) {
+    ++report_.factors;
+    const std::optional<UInt256> factor = UInt256::from_decimal(row.factor);
+    const std::optional<DivisorKind> kind =
+        factor ? classify_divisor(row.exponent, *factor)
+               : classify_long_divisor(row.exponent, mpz_class(row.factor, 10));
+    report_.unchecked += !kind;
+    if (!kind || kind == DivisorKind::Factor) return {};
+    return fmt::format("{} {}", factor && kind != DivisorKind::Itself ? row.factor : "the number listed",
+                       describe(*kind));
+  }
+
+  std::string fault_in_search(const ListedResult& row) {
+    claim_.range = {std::max<UInt256>(row.searched->first, 1), row.searched->last};
+    if (claim_.range.last > last_k_below(row.exponent, kCandidateBits)) return "its range passes 2^256";
+    if (row.status == Status::Factored) {
+      if (std::string fault = fault_in_factor(row); !fault.empty()) return fault;
+      const UInt256& k = claim_.range.last;
+      if (claim_.range.empty() || UInt256::from_decimal(row.factor) != candidate_at(row.exponent, k)) {
+        return fmt::format("the factor {} is not at the end of its range of k", row.factor);
+      }
+      // The rows below it, of the same exponent, take it as listed too.
+      const auto place = std::ranges::lower_bound(claim_.listed_ks, k);
+      if (place == claim_.listed_ks.end() || *place != k) claim_.listed_ks.insert(place, k);
+    }
+    if (row.exponent != 2) sampler_.offer(claim_);
+    return {};
+  }
+
+  std::string fault_in_verdict(u64 exponent, bool claimed_prime) {
+    if (exponent > (claimed_prime ? kLargestRetestedPrime : kLargestRetestedComposite)) {
+      ++report_.unchecked;
+      return {};
+    }
+    ++report_.verdicts;
+    const auto [known, is_new] = retested_.try_emplace(exponent);
+    if (is_new) known->second = prover_.prove({exponent}).status == ProofStatus::Prime;
+    if (known->second == claimed_prime) return {};
+    return known->second ? "M_p is prime" : "M_p is composite";
+  }
+
+  // The reader itself rechecks each factor, and the file's checksums.
+  void read_ledger() {
+    LedgerReader reader(request_.path, [&](std::string_view problem) { on_problem_(std::string(problem)); });
+    reader.read([&](std::span<const LedgerEntry> entries) {
+      for (const LedgerEntry& entry : entries) {
+        ++report_.rows;
+        report_.factors += entry.factor_ks.size();
+        const std::string fault = fault_in(entry);
+        if (!fault.empty()) wrong(0, entry.exponent, fault);
+      }
+    });
+    report_.wrong += reader.problems();
+  }
+
+  std::string fault_in(const LedgerEntry& entry) {
+    if (!is_prime_by_gmp(entry.exponent)) return "the exponent is composite";
+    for (const KRange& range : entry.searched.ranges()) {
+      if (entry.exponent != 2) sampler_.offer({0, entry.exponent, range, entry.factor_ks});
+    }
+    for (const Verdict& verdict : entry.verdicts) {
+      if (!entry.verdict(verdict.method))
+        return "a primality test is contradicted by another, or by a factor";
+    }
+    if (entry.verdicts.empty()) return {};
+    return fault_in_verdict(entry.exponent, entry.verdicts.front().status != ProofStatus::Composite);
+  }
+
+  const VerifyRequest& request_;
+  const std::function<void(const std::string&)>& on_problem_;
+  RangeSampler sampler_;
+  RangeClaim claim_;  // of the latest row
+  Prover prover_;
+  std::map<u64, bool> retested_;
+  VerifyReport report_;
+};
+
+}  // namespace
+
+VerifyReport verify_file(const VerifyRequest& request,
+                         const std::function<void(const std::string&)>& on_problem) {
+  return Verifier(request, on_problem).run();
+}
+
+}  // namespace mersenne

@@ -1,0 +1,169 @@
+#include "gpu/squaring/gpu_squarer.h"
+
+#include <array>
+#include <bit>
+
+#include "core/squaring/modulus.h"
+#include "gpu/programs/programs.h"
+#include "gpu/runtime/kernel.h"
+#include "gpu/squaring/transform_tables.h"
+#include "gpu/squaring/words.h"
+
+namespace mersenne::gpu {
+namespace {
+
+LaunchShape shape_of_tiles(u32 points, u32 tile_points) {
+  return {.groups = points / tile_points,
+          .group_size = tile_points / TILE_RADIX,
+          .local_bytes = static_cast<u32>(tile_points * sizeof(Complex))};
+}
+
+// Registers rest as words. In a run of squarings the value stays among the points, which go back and forth
+// between two buffers: the carry pass reads its neighbour's columns, and so cannot work in place.
+class GpuSquarer : public Squarer {
+ public:
+  GpuSquarer(const std::shared_ptr<Device>& device, u64 exponent, const TransformPlan& plan)
+      : plan_(plan),
+        modulus_(exponent),
+        constants_(carry_constants(plan)),
+        carry_kernel_(device, embedded_program("squaring"), "carry_pass_" + std::to_string(plan.height)),
+        strided_kernel_(device, embedded_program("squaring"), "strided_pass"),
+        square_kernel_(device, embedded_program("squaring"), "square_pass"),
+        multiply_kernel_(device, embedded_program("squaring"), "multiply_pass"),
+        points_(device, plan.points()),
+        spare_points_(device, plan.points()),
+        roundoff_(device, 1),
+        host_words_(device, plan.points()),
+        stream_(device) {
+    const auto upload = [&]<class T>(const std::vector<T>& table) {
+      Buffer<T> buffer(device, table.size());
+      stream_.write(buffer, table);
+      return buffer;
+    };
+    for (Buffer<WordPair>& words : registers_) words = {device, plan.points()};
+    carry_roots_ = upload(carry_roots(plan));
+    carry_weights_ = upload(carry_weights(plan));
+    stage_roots_ = upload(stage_roots());
+    for (const StridedPass& pass : plan.strided) {
+      strided_.push_back({pass, upload(strided_coarse_roots(pass)), upload(strided_root_offsets(pass))});
+    }
+    lines_ = upload(product_lines(plan));
+    line_roots_ = upload(product_line_roots(plan));
+    stream_.zero(roundoff_);
+  }
+
+  void write(unsigned target, const mpz_class& value) override {
+    split_into_words(value, plan_.bits, host_words_);
+    stream_.upload(registers_.at(target), host_words_);
+    stream_.wait();
+  }
+
+  mpz_class read(unsigned source) override {
+    stream_.download(host_words_, registers_.at(source));
+    stream_.wait();
+    mpz_class value = join_words(host_words_, plan_.bits);
+    modulus_.reduce(value);
+    return value;
+  }
+
+  void copy(unsigned target, unsigned source) override {
+    stream_.copy(registers_.at(target), registers_.at(source));
+  }
+
+  void square(unsigned target, u64 count, u32 subtrahend) override {
+    if (count == 0) return;
+    carry({}, points_, registers_.at(target), 0);
+    while (true) {
+      split(points_);
+      square_kernel_(stream_, product_shape(), points_, stage_roots_, lines_, line_roots_);
+      rejoin(points_);
+      if (--count == 0) break;
+      carry(points_, spare_points_, {}, subtrahend);
+      std::swap(points_, spare_points_);
+    }
+    carry(points_, {}, registers_.at(target), subtrahend);
+  }
+
+  void multiply(unsigned target, unsigned source) override {
+    carry({}, spare_points_, registers_.at(source), 0);
+    split(spare_points_);
+    carry({}, points_, registers_.at(target), 0);
+    split(points_);
+    multiply_kernel_(stream_, product_shape(), points_, spare_points_, stage_roots_, lines_, line_roots_);
+    rejoin(points_);
+    carry(points_, {}, registers_.at(target), 0);
+  }
+
+  double take_roundoff() override {
+    const u32 mask = stream_.read(roundoff_).front();
+    stream_.zero(roundoff_);
+    return static_cast<double>(std::bit_width(mask)) / ROUNDOFF_STEPS_PER_UNIT;
+  }
+
+  u32 transform_length() const override { return plan_.words(); }
+
+ private:
+  struct StridedTables {
+    StridedPass pass;
+    Buffer<Complex> coarse_roots;
+    Buffer<Complex> root_offsets;
+  };
+
+  void carry(const View<Complex>& from, const View<Complex>& to, const View<WordPair>& words,
+             u32 subtrahend) {
+    const LaunchShape shape{.groups = groups_for(plan_.width, CARRY_GROUP - CARRY_OVERLAP),
+                            .group_size = CARRY_GROUP};
+    carry_kernel_(stream_, shape, from, to, words, carry_roots_, carry_weights_, roundoff_,
+                  static_cast<double>(subtrahend), constants_);
+  }
+
+  void run_strided(const View<Complex>& points, const StridedTables& tables, bool backward) {
+    const StridedPass& pass = tables.pass;
+    strided_kernel_(stream_, shape_of_tiles(plan_.points(), pass.length * pass.lines), points, stage_roots_,
+                    tables.coarse_roots, tables.root_offsets, pass.stride, pass.lines, u32{backward});
+  }
+  void split(const View<Complex>& points) {
+    for (const StridedTables& tables : strided_) run_strided(points, tables, false);
+  }
+  void rejoin(const View<Complex>& points) {
+    for (size_t i = strided_.size(); i-- > 0;) run_strided(points, strided_[i], true);
+  }
+
+  LaunchShape product_shape() const { return shape_of_tiles(plan_.points(), 2 * plan_.line_length); }
+
+  TransformPlan plan_;
+  MersenneModulus modulus_;
+  CarryConstants constants_;
+  Kernel carry_kernel_;
+  Kernel strided_kernel_;
+  Kernel square_kernel_;
+  Kernel multiply_kernel_;
+  std::array<Buffer<WordPair>, kRegisters> registers_;
+  Buffer<Complex> points_;
+  Buffer<Complex> spare_points_;
+  Buffer<u32> roundoff_;
+  Buffer<Complex> carry_roots_;
+  Buffer<Weight> carry_weights_;
+  Buffer<Complex> stage_roots_;
+  std::vector<StridedTables> strided_;
+  Buffer<ProductLine> lines_;
+  Buffer<Complex> line_roots_;
+  Staging<WordPair> host_words_;
+  Stream stream_;
+};
+
+}  // namespace
+
+u32 tile_points_for(const DeviceInfo& device) {
+  // Drivers may keep a few bytes of local memory for themselves.
+  const u32 by_memory = (device.local_memory_bytes - 1) / sizeof(Complex);
+  return std::bit_floor(
+      std::min(by_memory, TILE_RADIX * std::min<u32>(device.largest_group, LARGEST_TILE_GROUP)));
+}
+
+std::unique_ptr<Squarer> make_gpu_squarer(const std::shared_ptr<Device>& device, u64 exponent,
+                                          const TransformPlan& plan) {
+  return std::make_unique<GpuSquarer>(device, exponent, plan);
+}
+
+}  // namespace mersenne::gpu

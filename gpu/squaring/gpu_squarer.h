@@ -1,0 +1,19 @@
+// Squaring on a device, by an irrational-base discrete weighted transform (Crandall and Fagin).
+#pragma once
+
+#include <memory>
+
+#include "core/squaring/squarer.h"
+#include "gpu/runtime/device.h"
+#include "gpu/squaring/transform_plan.h"
+
+namespace mersenne::gpu {
+
+// The most points that a group of this device can transform.
+u32 tile_points_for(const DeviceInfo& device);
+
+// The device needs FP64. Throws Fault, or OutOfDeviceMemory.
+std::unique_ptr<Squarer> make_gpu_squarer(const std::shared_ptr<Device>& device, u64 exponent,
+                                          const TransformPlan& plan);
+
+}  // namespace mersenne::gpu

@@ -1,0 +1,107 @@
+// The passes within a row, all in place. A strided pass splits each block into shorter ones; the product pass
+// transforms the shortest, multiplies point by point and starts the way back.
+//
+// The inverse transform is the forward one between two conjugations. The product pass makes the first and the
+// carry pass the second, so every pass runs the same forward code with the same roots.
+#ifndef MERSENNE_KERNELS_SQUARING_INNER_PASSES_H
+#define MERSENNE_KERNELS_SQUARING_INNER_PASSES_H
+
+#include "kernels/squaring/tile_transform.h"
+
+FUNCTION void load_points(Complex* x, GLOBAL const Complex* first, u32 step) {
+  UNROLL
+  for (u32 i = 0; i < TILE_RADIX; ++i) x[i] = first[i * step];
+}
+
+FUNCTION void store_points(const Complex* x, GLOBAL Complex* first, u32 step) {
+  UNROLL
+  for (u32 i = 0; i < TILE_RADIX; ++i) first[i * step] = x[i];
+}
+
+FUNCTION void twiddle_points(Complex* x, GLOBAL const Complex* roots, u32 step, Complex offset) {
+  x[0] = nudged(x[0], offset);
+  UNROLL
+  for (u32 i = 1; i < TILE_RADIX; ++i) x[i] = times(x[i], nudged(roots[i * step], offset));
+}
+
+// Transforms `lines` neighbouring columns of a block whose rows have `stride` points. Point a of column b
+// also takes root ab of the block's order: after the transform, or before it on the way back.
+KERNEL(LARGEST_TILE_GROUP, 2)
+strided_pass(GLOBAL Complex* RESTRICT points, GLOBAL const Complex* RESTRICT stage_roots,
+             GLOBAL const Complex* RESTRICT coarse_roots, GLOBAL const Complex* RESTRICT root_offsets,
+             u32 stride, u32 lines, u32 backward DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
+  DYNAMIC_LOCAL_DECLARATION(Complex, tile);
+  const u32 step = (group_size() >> log2_of_power(lines)) * stride;
+  const u32 block = group_id() * lines >> log2_of_power(stride);
+  const u32 column = (group_id() * lines & (stride - 1)) + (local_id() & (lines - 1));
+  const u32 place = (local_id() >> log2_of_power(lines)) * stride + column;
+  GLOBAL Complex* first = points + (block * TILE_RADIX * step + place);
+
+  Complex x[TILE_RADIX];
+  load_points(x, first, step);
+  const Complex offset = root_offsets[place];
+  if (backward) twiddle_points(x, coarse_roots + column, stride, offset);
+  transform_tile(x, lines, stage_roots, tile);
+  if (!backward) twiddle_points(x, coarse_roots + column, stride, offset);
+  store_points(x, first, step);
+}
+
+// Two real words make a point, so the spectrum z mixes those of the even and the odd words. With d(k) =
+// z(k) - conj z(-k), and t the root of frequency k, the product's spectrum is z z' - (1 + t) / 4 * d d'.
+FUNCTION void mirror_differences(Complex* d, const Complex* z, u32 mirror_sum, LOCAL Complex* tile) {
+  publish(z, tile, local_id(), group_size());
+  UNROLL
+  for (u32 i = 0; i < TILE_RADIX; ++i) {
+    const u32 mirror = (mirror_sum - local_id() - i * group_size()) & (TILE_RADIX * group_size() - 1);
+    d[i] = minus(z[i], conjugate(tile[swizzled(mirror)]));
+  }
+}
+
+// `line_roots` holds the roots of the line's order, times -1/4.
+FUNCTION void product_pass(GLOBAL Complex* points, GLOBAL const Complex* factor, const bool squares,
+                           GLOBAL const Complex* stage_roots, GLOBAL const ProductLine* lines,
+                           GLOBAL const Complex* line_roots, LOCAL Complex* tile) {
+  GLOBAL const ProductLine* line = lines + (2 * group_id() + local_id() % 2);
+  const u32 step = group_size() / 2;
+  const u32 first = (u32)line->start + local_id() / 2;
+
+  Complex z[TILE_RADIX], d[TILE_RADIX], other_z[TILE_RADIX], other_d[TILE_RADIX];
+  load_points(z, points + first, step);
+  transform_tile(z, 2, stage_roots, tile);
+  mirror_differences(d, z, (u32)line->mirror_sum, tile);
+  if (!squares) {
+    load_points(other_z, factor + first, step);
+    transform_tile(other_z, 2, stage_roots, tile);
+    mirror_differences(other_d, other_z, (u32)line->mirror_sum, tile);
+  }
+
+  const Complex offset = line->root_offset;
+  UNROLL
+  for (u32 i = 0; i < TILE_RADIX; ++i) {
+    Complex mix = nudged(line_roots[local_id() / 2 + i * step], offset);
+    mix.re -= 0.25;
+    const Complex zz = times(z[i], squares ? z[i] : other_z[i]);
+    const Complex dd = times(d[i], squares ? d[i] : other_d[i]);
+    z[i] = conjugate(plus_product(zz, mix, dd));
+  }
+  transform_tile(z, 2, stage_roots, tile);
+  store_points(z, points + first, step);
+}
+
+KERNEL(LARGEST_TILE_GROUP, 2)
+square_pass(GLOBAL Complex* RESTRICT points, GLOBAL const Complex* RESTRICT stage_roots,
+            GLOBAL const ProductLine* RESTRICT lines,
+            GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
+  DYNAMIC_LOCAL_DECLARATION(Complex, tile);
+  product_pass(points, points, true, stage_roots, lines, line_roots, tile);
+}
+
+KERNEL(LARGEST_TILE_GROUP, 1)
+multiply_pass(GLOBAL Complex* RESTRICT points, GLOBAL const Complex* RESTRICT factor,
+              GLOBAL const Complex* RESTRICT stage_roots, GLOBAL const ProductLine* RESTRICT lines,
+              GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
+  DYNAMIC_LOCAL_DECLARATION(Complex, tile);
+  product_pass(points, factor, false, stage_roots, lines, line_roots, tile);
+}
+
+#endif

@@ -1,1 +1,0 @@
-mersenne_test(core_check)

@@ -1,0 +1,1 @@
+mersenne_test(core_compat_legacy tests_support)

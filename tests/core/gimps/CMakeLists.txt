@@ -1,1 +1,0 @@
-mersenne_test(core_gimps tests_support)

@@ -1,0 +1,183 @@
+#include <archive.h>
+#include <archive_entry.h>
+#include <unistd.h>
+
+#include "core/io/input/text_file.h"
+#include "core/system/utf8_locale.h"
+#include "tests/core/io/input/reading.h"
+
+namespace mersenne {
+namespace {
+
+using testing::HasSubstr;
+using Members = std::vector<std::pair<std::string, std::string>>;
+
+constexpr const char* kShortList = "p\n31\n61\n89\n";
+const Exponents kShortExponents{31, 61, 89};
+
+std::string packed(int format, int filter, const Members& members) {
+  std::string bytes(size_t{1} << 20, '\0');
+  size_t used = 0;
+  const Utf8Locale locale;
+  archive* writer = archive_write_new();
+  archive_write_set_format(writer, format);
+  archive_write_add_filter(writer, filter);
+  archive_write_set_bytes_in_last_block(writer, 1);
+  archive_write_open_memory(writer, bytes.data(), bytes.size(), &used);
+  for (const auto& [name, content] : members) {
+    archive_entry* entry = archive_entry_new();
+    archive_entry_set_pathname(entry, name.c_str());
+    archive_entry_set_filetype(entry, name.ends_with('/') ? AE_IFDIR : AE_IFREG);
+    archive_entry_set_size(entry, static_cast<la_int64_t>(content.size()));
+    EXPECT_EQ(archive_write_header(writer, entry), ARCHIVE_OK);
+    archive_write_data(writer, content.data(), content.size());
+    archive_entry_free(entry);
+  }
+  EXPECT_EQ(archive_write_free(writer), ARCHIVE_OK);
+  return bytes.substr(0, used);
+}
+
+std::string compressed(int filter, const std::string& text) {
+  return packed(ARCHIVE_FORMAT_RAW, filter, {{"p", text}});
+}
+std::string gzipped(const std::string& text) { return compressed(ARCHIVE_FILTER_GZIP, text); }
+std::string zipped(const Members& members) {
+  return packed(ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, members);
+}
+
+std::vector<std::string> every_packing(const std::string& text) {
+  return {gzipped(text),
+          zipped({{"p.csv", text}}),
+          compressed(ARCHIVE_FILTER_XZ, text),
+          compressed(ARCHIVE_FILTER_BZIP2, text),
+          compressed(ARCHIVE_FILTER_ZSTD, text),
+          packed(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_GZIP, {{"p.csv", text}})};
+}
+
+std::string widened(std::u16string_view text, size_t unit_bytes, bool big_endian) {
+  std::string bytes;
+  for (const u32 unit : text) {
+    for (size_t i = 0; i < unit_bytes; ++i) {
+      bytes.push_back(static_cast<char>(unit >> 8 * (big_endian ? unit_bytes - 1 - i : i)));
+    }
+  }
+  return bytes;
+}
+
+TEST(Encodings, WideTextIsReadWithOrWithoutItsMark) {
+  const std::u16string text = u"note,p\r\n\U0001F600,138\u202F000\u202F001\r\n\u010A,61\r\nx,89";
+  for (const size_t unit_bytes : {2, 4}) {
+    for (const bool big_endian : {false, true}) {
+      expect_read(widened(text, unit_bytes, big_endian), {138000001, 61, 89});
+      expect_read(gzipped(widened(u"\uFEFF" + text, unit_bytes, big_endian)), {138000001, 61, 89});
+    }
+  }
+  expect_refused(widened(u"\uFEFF31\n61", 2, false) + "3", "in the middle of a character");
+}
+
+TEST(Archives, AreUnpacked) {
+  std::string long_list;
+  Exponents long_exponents;
+  for (u64 p = 1000003; long_list.size() < 3 * kStreamChunkBytes; p += p % 97 + 1) {
+    long_list += std::to_string(long_exponents.emplace_back(p)) + "\n";
+  }
+  for (const std::string& bytes : every_packing(long_list)) expect_read(bytes, long_exponents);
+  expect_read(gzipped("31\n6") + gzipped("1\n89\n") + std::string(9, '\0'), kShortExponents);
+  expect_read(zipped({{"d/", ""},
+                      {"d/README.txt", "7\n"},
+                      {"d/données.csv.gz", gzipped(kShortList)},
+                      {"__MACOSX/d/._données.csv.gz", "7\n"}}),
+              kShortExponents);
+}
+
+TEST(Archives, CutAnywhereAreRefused) {
+  for (const std::string& bytes : every_packing(kShortList)) {
+    for (size_t size = 2; size < bytes.size(); ++size) {  // the "P" of "PK" is a header
+      EXPECT_THAT(read_bytes(bytes.substr(0, size)).refusal, HasSubstr("in.csv"))
+          << bytes.substr(0, 4) << size;
+    }
+  }
+}
+
+TEST(Archives, WithAFlippedBitAreNeverMisread) {
+  for (const std::string& bytes : {gzipped(kShortList), zipped({{"p.csv", kShortList}})}) {
+    for (size_t i = 0; i < bytes.size(); ++i) {
+      std::string damaged = bytes;
+      damaged[i] ^= 0x10;
+      const Reading reading = read_bytes(damaged);
+      EXPECT_TRUE(!reading.refusal.empty() || reading.exponents == kShortExponents) << i;
+    }
+  }
+}
+
+TEST(Archives, HaveLimits) {
+  expect_refused(zipped({{"a.csv", "31\n"}, {"b.csv", "61\n"}}), "several files, \"a.csv\" and \"b.csv\"");
+  expect_refused(zipped({}), "no data file");
+  expect_refused(zipped({{"[Content_Types].xml", "<Types/>"}}), "save the sheet as CSV");
+  expect_refused(zipped({{"README", std::string(17 << 20, 'x')}}), "exceed 16 MiB");
+  expect_refused(gzipped(gzipped(gzipped(gzipped(kShortList)))), "more than 3 times over");
+
+  const std::string remark = gzipped("31 #" + std::string(1 << 20, '#') + "\n");
+  std::string remarks;
+  for (int i = 0; i < 100; ++i) remarks += remark;
+  expect_refused(gzipped(remarks), "over 250 times its size");
+}
+
+TEST(Sources, HandOverWhatAPipeHoldsWithoutWaitingForMore) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const auto source = exponents_from_file("/dev/fd/" + std::to_string(ends[0]));
+  std::array<InputExponent, 10> batch;
+  ASSERT_EQ(write(ends[1], "31\n", 3), 3);
+  EXPECT_EQ(source->read(batch), 1);
+  ASSERT_EQ(write(ends[1], "61\n#\n8", 6), 6);
+  EXPECT_EQ(source->read(batch), 1);
+  EXPECT_FALSE(source->share_read());
+  ASSERT_EQ(write(ends[1], "9", 1), 1);
+  close(ends[1]);
+  EXPECT_EQ(drain(*source), Exponents{89});
+  close(ends[0]);
+}
+
+TEST(Sources, RefuseAMissingFileAtOnce) {
+  const TemporaryFolder folder;
+  EXPECT_THAT([&] { exponents_from_file(folder / "gone.csv"); },
+              testing::ThrowsMessage<UsageError>(HasSubstr("gone.csv")));
+  EXPECT_THROW(exponents_from_file(folder.path()), UsageError);
+}
+
+TEST(Sources, RangesIncludeBothEnds) {
+  EXPECT_EQ(drain(*exponents_from_range(0, 19)), (Exponents{2, 3, 5, 7, 11, 13, 17, 19}));
+  EXPECT_EQ(drain(*exponents_from_range(31, 31)), Exponents{31});
+  EXPECT_EQ(drain(*exponents_from_range(32, 36)), Exponents{});
+  EXPECT_EQ(drain(*exponents_from_range(61, 31)), Exponents{});
+  EXPECT_EQ(drain(*exponents_from_range(138000000, 139000000)).size(), 53338);
+  constexpr u64 k48 = u64{1} << 48;  // where the sieve hands over
+  EXPECT_EQ(drain(*exponents_from_range(k48 - 65, k48 + 61)),
+            (Exponents{k48 - 65, k48 - 59, k48 + 21, k48 + 61}));
+  constexpr u64 k63 = u64{1} << 63;
+  EXPECT_EQ(drain(*exponents_from_range(k63 - 200, k63 - 1)), (Exponents{k63 - 165, k63 - 25}));
+}
+
+TEST(Sources, FollowOneAnotherWithTheShareRising) {
+  const TemporaryFolder folder;
+  std::vector<std::unique_ptr<ExponentSource>> parts;
+  parts.push_back(exponents_from_list({15, 2}));
+  parts.push_back(exponents_from_list({}));
+  parts.push_back(exponents_from_file(folder.write("p.csv", kShortList)));
+  parts.push_back(exponents_from_range(3, 7));
+  const auto source = exponents_from_each(std::move(parts));
+  Exponents exponents;
+  double share = source->share_read().value();
+  EXPECT_EQ(share, 0);
+  for (std::array<InputExponent, 1> one; source->read(one) != 0;) {
+    exponents.push_back(one[0].exponent);
+    EXPECT_GT(source->share_read().value(), share);
+    share = source->share_read().value();
+  }
+  EXPECT_EQ(exponents, (Exponents{15, 2, 31, 61, 89, 3, 5, 7}));
+  EXPECT_EQ(source->share_read(), 1);
+}
+
+}  // namespace
+}  // namespace mersenne

@@ -1,0 +1,1 @@
+mersenne_test(core_io_output)

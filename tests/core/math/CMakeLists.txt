@@ -1,0 +1,1 @@
+mersenne_test(core_math tests_support)

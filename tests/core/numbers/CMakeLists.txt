@@ -1,1 +1,0 @@
-mersenne_test(core_numbers tests_support)

@@ -1,1 +1,0 @@
-mersenne_test(core_cpu core_scan tests_support)

@@ -1,0 +1,1 @@
+mersenne_test(core_search_cpu core_search_check)

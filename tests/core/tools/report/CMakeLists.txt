@@ -1,0 +1,1 @@
+mersenne_test(core_tools_report_page)

@@ -1,1 +1,0 @@
-mersenne_gpu_test(gpu_prove tests_support)
