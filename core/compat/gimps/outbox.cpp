@@ -46,7 +46,7 @@ std::string missing_text(const std::vector<std::string>& results, std::string_vi
 }  // namespace
 
 Outbox::Outbox(std::filesystem::path path) : path_(std::move(path)) {
-  const std::string text = read_text_if_present(path_);
+  const std::string text = read_bytes_if_present(path_);
   if (text.empty()) return;
   try {
     const OutboxJson saved = OutboxJson::parse(text);

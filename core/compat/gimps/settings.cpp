@@ -20,10 +20,10 @@ std::string_view name_in(std::string_view value) {
 
 WorkSettings read_work_settings(const std::filesystem::path& folder) {
   std::filesystem::path path = folder / "mfaktc.ini";
-  std::string text = read_text_if_present(path);
+  std::string text = read_text_if_present(path).text;
   if (text.empty()) {
     path = folder / "mfakto.ini";
-    text = read_text_if_present(path);
+    text = read_text_if_present(path).text;
   }
   WorkSettings settings;
   std::string_view rest = text;

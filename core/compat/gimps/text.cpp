@@ -1,5 +1,7 @@
 #include "core/compat/gimps/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -10,14 +12,22 @@
 
 namespace mersenne::gimps {
 
-std::string read_text_if_present(const std::filesystem::path& path) {
+std::string read_bytes_if_present(const std::filesystem::path& path) {
   std::error_code error;
   if (!std::filesystem::exists(path, error) && !error) return {};
-  std::string text = read_file(path);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw UsageError(path.string() + ":1: the file is UTF-16; save it as UTF-8");
+  return read_file(path);
+}
+
+DecodedFile read_text_if_present(const std::filesystem::path& path) {
+  const std::string bytes = read_bytes_if_present(path);
+  const TextEncoding encoding = encoding_of(bytes);
+  std::string text = to_utf8(bytes, encoding);
+  if (from_utf8(text, encoding) != bytes) {
+    throw UsageError(
+        fmt::format("{}: its {} text is cut short, damaged or mixed with another encoding; save it as UTF-8",
+                    path.string(), encoding.name));
   }
-  return text;
+  return {std::move(text), encoding};
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

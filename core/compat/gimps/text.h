@@ -6,10 +6,20 @@
 #include <string>
 #include <string_view>
 
+#include "core/io/input/text_encoding.h"
+
 namespace mersenne::gimps {
 
-// Empty if the file is missing. Throws UsageError for UTF-16, which the other tools cannot read either.
-std::string read_text_if_present(const std::filesystem::path& path);
+// Empty if the file is missing.
+std::string read_bytes_if_present(const std::filesystem::path& path);
+
+struct DecodedFile {
+  std::string text;  // from_utf8() gives back the file's very bytes
+  TextEncoding encoding;
+};
+
+// Empty if the file is missing. Throws UsageError for UTF-16 or UTF-32 that is damaged.
+DecodedFile read_text_if_present(const std::filesystem::path& path);
 
 std::string_view without_byte_order_mark(std::string_view text);
 

@@ -91,15 +91,16 @@ bool WorkFolder::update_queue() {
   const auto add_lock = add_in_use ? try_lock(add_path) : std::nullopt;
 
   stamp_ = queue_stamp();
-  const std::string before = read_text_if_present(path);
+  const auto [before, encoding] = read_text_if_present(path);
   const bool editing = !outbox_.has_results();  // a line stays until its result is delivered
   std::string after = editing ? with_edits(before, outbox_.edits()) : before;
   if (add_lock) {
-    const std::string added = read_text_if_present(add_path);
+    // As the queue will hold it, or ends_with_lines() would not know it there after a kill.
+    const std::string added = to_utf8(from_utf8(read_text_if_present(add_path).text, encoding), encoding);
     if (!ends_with_lines(before, added)) after = with_lines_added(after, added);
   }
   if (after != before) {
-    write_file_atomically(path, after);
+    write_file_atomically(path, from_utf8(after, encoding));
     stamp_ = queue_stamp();
     ++rewrites_;
   }

@@ -3,7 +3,6 @@
 namespace mersenne {
 
 PeekedStream::PeekedStream(std::unique_ptr<ByteStream> inner) : inner_(std::move(inner)) {
-  constexpr size_t kHeadBytes = 512;  // a tar header
   while (head_.size() < kHeadBytes) {
     const size_t held = head_.size();
     head_.resize(kHeadBytes);

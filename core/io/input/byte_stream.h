@@ -16,6 +16,7 @@ class UnreadableBytes : public std::runtime_error {
 };
 
 inline constexpr size_t kStreamChunkBytes = size_t{64} << 10;
+inline constexpr size_t kHeadBytes = 512;  // a tar header
 
 class ByteStream {
  public:
@@ -31,7 +32,7 @@ class PeekedStream : public ByteStream {
  public:
   explicit PeekedStream(std::unique_ptr<ByteStream> inner);
 
-  // Enough to tell the format: 512 bytes, unless the stream ends first, or pauses after a line of text.
+  // Enough to tell the format: kHeadBytes, unless the stream ends first, or pauses after a line of text.
   std::string_view head() const { return head_; }
   size_t read(std::span<char> buffer) override;
 
@@ -47,8 +48,5 @@ std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed);
 // zip, tar, xz, bzip2 or zstd. An archive must hold one file, besides folders, notes and hidden files.
 bool is_archive(std::string_view head);
 std::unique_ptr<ByteStream> open_archive(std::unique_ptr<PeekedStream> packed);
-
-// Converts UTF-16 and UTF-32, with a byte order mark or without. Other text passes as it is.
-std::unique_ptr<ByteStream> open_as_utf8(std::unique_ptr<PeekedStream> text);
 
 }  // namespace mersenne

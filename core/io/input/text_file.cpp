@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/errors.h"
+#include "core/io/input/text_encoding.h"
 #include "core/system/pipe_state.h"
 #include "core/system/stop.h"
 

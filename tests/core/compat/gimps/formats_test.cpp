@@ -118,6 +118,8 @@ TEST(WorkSettings, ComeFromTheIniFile) {
   folder.write("mfaktc.ini", "\uFEFFV5UserID=Nicol\u00E0  # me\rComputerID=rig #2\r");
   EXPECT_EQ(read_work_settings(folder.path()).user, "Nicol\u00E0");
   EXPECT_EQ(read_work_settings(folder.path()).computer, "rig #2");
+  folder.write("mfaktc.ini", std::string("\xFE\xFF\0S\0t\0a\0g\0e\0s\0=\0000", 18));
+  EXPECT_FALSE(read_work_settings(folder.path()).stages);
   folder.write("mfaktc.ini", "\nStopAfterFactor=3\n");
   EXPECT_THAT([&] { read_work_settings(folder.path()); },
               testing::ThrowsMessage<UsageError>(HasSubstr("mfaktc.ini:2: StopAfterFactor")));

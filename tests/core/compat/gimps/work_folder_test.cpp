@@ -153,6 +153,34 @@ TEST(WorkFolder, LeavesALockedAdditionAlone) {
   EXPECT_FALSE(folder.has("worktodo.add"));
 }
 
+std::string little_endian(std::u16string_view text) {
+  std::string bytes;
+  for (const char16_t unit : text) bytes += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+  return bytes;
+}
+
+TEST(WorkFolder, KeepsAQueueInItsEncoding) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", little_endian(u"\uFEFFTest=127\r\n# \U0001F600\r\nFactor=67,60,62\r\n"));
+  WorkFolder work(folder.path());
+  work.synchronise();
+  finish_what_is_queued(work);
+  for (int time = 0; time < 2; ++time) {  // again, as after a kill before its deletion
+    folder.write("worktodo.add", "Test=89 # caf\xE9");
+    work.synchronise();
+    EXPECT_EQ(folder.read("worktodo.txt"),
+              little_endian(u"\uFEFF# \U0001F600\r\nFactor=67,61,62\r\nTest=89 # caf\uFFFD\r\n"));
+  }
+}
+
+TEST(WorkFolder, ConvertsAnAdditionToTheEncodingOfTheQueue) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "# \xFF\n");
+  folder.write("worktodo.add", little_endian(u"\uFEFFTest=89 # \u00E9\n"));
+  WorkFolder(folder.path()).synchronise();
+  EXPECT_EQ(folder.read("worktodo.txt"), "# \xFF\nTest=89 # \u00E9\n");
+}
+
 TEST(WorkFolder, RefusesWhatItCannotUseSafely) {
   const auto refused = [](const char* cause) { return testing::ThrowsMessage<UsageError>(HasSubstr(cause)); };
   const TemporaryFolder folder;
@@ -161,8 +189,8 @@ TEST(WorkFolder, RefusesWhatItCannotUseSafely) {
     const WorkFolder first(folder.path());
     EXPECT_THAT(open, refused("another mersenne-scan"));
   }
-  folder.write("worktodo.txt", std::string("\xFF\xFET\0", 4));
-  EXPECT_THAT(open, refused("UTF-16"));
+  folder.write("worktodo.txt", std::string("\xFF\xFET\0e", 5));
+  EXPECT_THAT(open, refused("UTF-16LE text is cut short"));
   folder.write("mersenne-scan.outbox", R"({"version":2})");
   EXPECT_THAT(open, refused("newer"));
   folder.write("mersenne-scan.outbox", R"({"version":1,"res)");

@@ -75,6 +75,24 @@ TEST(Encodings, WideTextIsReadWithOrWithoutItsMark) {
   expect_refused(widened(u"\uFEFF31\n61", 2, false) + "3", "in the middle of a character");
 }
 
+TEST(Encodings, ANoteMayHoldWhatIsNoCharacter) {
+  for (const size_t unit_bytes : {2, 4}) {
+    expect_read(widened(u"\uFEFF31 # \xD800\n61 # \xDC00\n89", unit_bytes, false), kShortExponents);
+  }
+  expect_read(
+      "\xA0"
+      "138\xA0"
+      "000\xA0"
+      "001\xA0\n61 # caf\xE9",
+      {138000001, 61});
+}
+
+TEST(Encodings, ACharacterMayStraddleTwoReads) {
+  std::u16string text = u"\uFEFF31 #";  // of odd length, so that each read ends inside a pair
+  while (text.size() < 2 * kStreamChunkBytes) text += u"\U0001F600";
+  expect_read(widened(text + u"\n61\n89", 2, true), kShortExponents);
+}
+
 TEST(Archives, AreUnpacked) {
   std::string long_list;
   Exponents long_exponents;
