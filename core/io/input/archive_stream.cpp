@@ -3,47 +3,17 @@
 #include <archive_entry.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <exception>
 #include <new>
 #include <optional>
 #include <vector>
 
-#include "core/io/input/byte_stream.h"
 #include "core/io/input/cells.h"
+#include "core/io/input/packing.h"
 #include "core/system/utf8_locale.h"
 
 namespace mersenne {
 namespace {
-
-using namespace std::string_view_literals;
-
-struct ArchiveFormat {
-  std::string_view name;
-  size_t magic_offset;
-  std::string_view magic;
-  int (*enable)(archive*);
-  bool has_entries;
-};
-
-constexpr std::string_view kZipEnd = "PK\x05\x06";
-constexpr std::array kArchiveFormats{
-    ArchiveFormat{"zip", 0, "PK\x03\x04", archive_read_support_format_zip_streamable, true},
-    ArchiveFormat{"zip", 0, kZipEnd, archive_read_support_format_zip_streamable, true},
-    ArchiveFormat{"tar", 257, "ustar\0"sv, archive_read_support_format_tar, true},
-    ArchiveFormat{"tar", 257, "ustar  \0"sv, archive_read_support_format_tar, true},
-    ArchiveFormat{"xz", 0, "\xFD\x37zXZ", archive_read_support_filter_xz, false},
-    ArchiveFormat{"bzip2", 0, "BZh", archive_read_support_filter_bzip2, false},
-    ArchiveFormat{"zstd", 0, "\x28\xB5\x2F\xFD", archive_read_support_filter_zstd, false},
-};
-
-const ArchiveFormat* archive_format_of(std::string_view head) {
-  const auto* found = std::ranges::find_if(kArchiveFormats, [&](const ArchiveFormat& format) {
-    return head.size() > format.magic_offset && head.substr(format.magic_offset).starts_with(format.magic);
-  });
-  return found == kArchiveFormats.end() ? nullptr : found;
-}
 
 // What desktops and publishers pack beside the data.
 bool is_side_file(std::string_view path) {
@@ -60,14 +30,11 @@ bool is_workbook_part(std::string_view path) {
 
 class ArchiveStream : public ByteStream {
  public:
-  ArchiveStream(std::unique_ptr<ByteStream> packed, const ArchiveFormat& format)
-      : packed_(std::move(packed)), format_(format) {
+  ArchiveStream(std::unique_ptr<ByteStream> packed, const Packing& packing)
+      : packed_(std::move(packed)), packing_(packing) {
     if (!archive_) throw std::bad_alloc();
-    // Anything but OK means that libarchive would run another program.
-    if (format.enable(archive_.get()) != ARCHIVE_OK) {
-      throw UnreadableBytes(fmt::format("this build cannot read {}; unpack it first", format.name));
-    }
-    if (!format.has_entries) archive_read_support_format_raw(archive_.get());
+    packing.enable(archive_.get());
+    if (!packing.has_entries) archive_read_support_format_raw(archive_.get());
     check(archive_read_open(archive_.get(), this, nullptr, feed, nullptr));
     const std::optional<std::string> name = next_data_file();
     if (!name) throw UnreadableBytes("the archive holds no data file");
@@ -106,7 +73,7 @@ class ArchiveStream : public ByteStream {
     if (failure_) std::rethrow_exception(failure_);
     if (status >= 0) return static_cast<size_t>(status);
     const char* cause = archive_error_string(archive_.get());
-    throw UnreadableBytes(fmt::format("the {} data is cut short, damaged or locked{}{}", format_.name,
+    throw UnreadableBytes(fmt::format("the {} data is cut short, damaged or locked{}{}", packing_.name,
                                       cause != nullptr ? ": " : "", trimmed(cause != nullptr ? cause : "")));
   }
 
@@ -144,15 +111,15 @@ class ArchiveStream : public ByteStream {
     }
     while (refill() != 0) {
     }
-    const size_t end = tail_.rfind(kZipEnd);
-    if (format_.name == "zip" && (end == std::string::npos || tail_.size() - end < 22)) {
+    const size_t end = tail_.rfind("PK\x05\x06");
+    if (packing_.name == "zip" && (end == std::string::npos || tail_.size() - end < 22)) {
       throw UnreadableBytes("the zip data is cut short");
     }
     finished_ = true;
   }
 
   std::unique_ptr<ByteStream> packed_;
-  const ArchiveFormat& format_;
+  const Packing& packing_;
   std::vector<char> input_ = std::vector<char>(kStreamChunkBytes);
   std::string tail_;
   std::string name_;
@@ -164,11 +131,8 @@ class ArchiveStream : public ByteStream {
 
 }  // namespace
 
-bool is_archive(std::string_view head) { return archive_format_of(head) != nullptr; }
-
-std::unique_ptr<ByteStream> open_archive(std::unique_ptr<PeekedStream> packed) {
-  const ArchiveFormat& format = *archive_format_of(packed->head());
-  return std::make_unique<ArchiveStream>(std::move(packed), format);
+std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing) {
+  return std::make_unique<ArchiveStream>(std::move(packed), packing);
 }
 
 }  // namespace mersenne

@@ -42,11 +42,4 @@ class PeekedStream : public ByteStream {
   size_t consumed_ = 0;
 };
 
-bool is_gzip(std::string_view head);
-std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed);
-
-// zip, tar, xz, bzip2 or zstd. An archive must hold one file, besides folders, notes and hidden files.
-bool is_archive(std::string_view head);
-std::unique_ptr<ByteStream> open_archive(std::unique_ptr<PeekedStream> packed);
-
 }  // namespace mersenne

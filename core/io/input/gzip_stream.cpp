@@ -1,10 +1,11 @@
-// gzip goes through zlib, because libarchive does not check its CRC.
+// gzip goes through zlib, because libarchive does not check its CRC, takes a cut in the header of a later
+// member for the end, and holds back rows until it has 64 KiB.
 #include <zlib.h>
 
 #include <new>
 #include <vector>
 
-#include "core/io/input/byte_stream.h"
+#include "core/io/input/packing.h"
 
 namespace mersenne {
 namespace {
@@ -63,9 +64,7 @@ class GzipStream : public ByteStream {
 
 }  // namespace
 
-bool is_gzip(std::string_view head) { return head.starts_with("\x1F\x8B"); }
-
-std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed) {
+std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& /*packing*/) {
   return std::make_unique<GzipStream>(std::move(packed));
 }
 

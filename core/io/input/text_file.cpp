@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/errors.h"
+#include "core/io/input/packing.h"
 #include "core/io/input/text_encoding.h"
 #include "core/system/pipe_state.h"
 #include "core/system/stop.h"
@@ -58,9 +59,6 @@ void refuse_known_binary(std::string_view head) {
   if (head.starts_with("SQLite format 3")) {
     throw UnreadableBytes("this is a database; `mersenne-scan export` writes a ledger as text");
   }
-  if (head.starts_with("7z\xBC\xAF") || head.starts_with("Rar!\x1A")) {
-    throw UnreadableBytes("7z and rar archives cannot be streamed; unpack it first");
-  }
 }
 
 }  // namespace
@@ -78,7 +76,8 @@ void TextFile::open_text() {
   for (int layers = 0;; ++layers) {
     auto peeked = std::make_unique<PeekedStream>(std::move(bytes));
     const std::string_view head = peeked->head();
-    if (!is_gzip(head) && !is_archive(head)) {
+    const Packing* packing = packing_of(head);
+    if (packing == nullptr) {
       refuse_known_binary(head);
       text_ = open_as_utf8(std::move(peeked));
       return;
@@ -86,8 +85,7 @@ void TextFile::open_text() {
     if (layers == kMostPackingLayers) {
       throw UnreadableBytes(fmt::format("it is packed more than {} times over", kMostPackingLayers));
     }
-    auto unpacked = is_gzip(head) ? open_gzip(std::move(peeked)) : open_archive(std::move(peeked));
-    bytes = std::make_unique<LimitedStream>(std::move(unpacked), bytes_read_);
+    bytes = std::make_unique<LimitedStream>(packing->open(std::move(peeked), *packing), bytes_read_);
   }
 }
 

@@ -108,6 +108,19 @@ TEST(Archives, AreUnpacked) {
               kShortExponents);
 }
 
+TEST(Archives, AreToldFromWhatResemblesThem) {
+  expect_read("PK001,31\nPK002,61\nPK003,89\n", kShortExponents);
+  expect_refused(std::string(2048, '\0'), "a zero byte");
+  expect_refused(packed(ARCHIVE_FORMAT_7ZIP, ARCHIVE_FILTER_NONE, {{"p.csv", kShortList}}),
+                 "unpack it first");
+  expect_refused(std::string("Rar!\x1A\x07\0", 7), "unpack it first");
+  expect_refused(std::string("Rar!\x1A\x07\x01\0", 8), "unpack it first");
+
+  std::string long_name = gzipped(kShortList);
+  long_name[3] = 8;  // the flag for a name
+  expect_read(long_name.insert(10, std::string(2 * kHeadBytes, 'n') + '\0'), kShortExponents);
+}
+
 TEST(Archives, CutAnywhereAreRefused) {
   for (const std::string& bytes : every_packing(kShortList)) {
     for (size_t size = 2; size < bytes.size(); ++size) {  // the "P" of "PK" is a header

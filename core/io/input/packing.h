@@ -1,0 +1,27 @@
+// The archives and compressors that a file may be packed with.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "core/io/input/byte_stream.h"
+
+struct archive;
+
+namespace mersenne {
+
+struct Packing {
+  std::string_view name;
+  int (*enable)(archive*);  // in libarchive
+  bool has_entries;
+  std::unique_ptr<ByteStream> (*open)(std::unique_ptr<ByteStream> packed, const Packing&);
+};
+
+// What libarchive takes a stream's first bytes for. Null if they are not packed.
+const Packing* packing_of(std::string_view head);
+
+// An archive must hold one file, besides folders, notes and hidden files.
+std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing);
+std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& packing);
+
+}  // namespace mersenne
