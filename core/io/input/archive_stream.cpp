@@ -1,4 +1,4 @@
-// The one file in an archive, through libarchive. It is read from front to back, so a pipe will do.
+// The one file in a zip, tar or xz, through libarchive. It is read from front to back, so a pipe will do.
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/core.h>
@@ -111,11 +111,17 @@ class ArchiveStream : public ByteStream {
     }
     while (refill() != 0) {
     }
-    const size_t end = tail_.rfind("PK\x05\x06");
-    if (packing_.name == "zip" && (end == std::string::npos || tail_.size() - end < 22)) {
-      throw UnreadableBytes("the zip data is cut short");
-    }
+    if (!has_end_record()) throw UnreadableBytes(fmt::format("the {} data is cut short", packing_.name));
     finished_ = true;
+  }
+
+  // libarchive does not miss it, though files may have been lost with it.
+  bool has_end_record() const {
+    if (packing_.name == "tar") {  // a block of zeros, where the next header would be
+      return archive_filter_bytes(archive_.get(), 0) > archive_read_header_position(archive_.get());
+    }
+    const size_t end = tail_.rfind("PK\x05\x06");
+    return packing_.name != "zip" || (end != std::string::npos && tail_.size() - end >= 22);
   }
 
   std::unique_ptr<ByteStream> packed_;

@@ -23,5 +23,7 @@ const Packing* packing_of(std::string_view head);
 // An archive must hold one file, besides folders, notes and hidden files.
 std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing);
 std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& packing);
+std::unique_ptr<ByteStream> open_bzip2(std::unique_ptr<ByteStream> packed, const Packing& packing);
+std::unique_ptr<ByteStream> open_zstd(std::unique_ptr<ByteStream> packed, const Packing& packing);
 
 }  // namespace mersenne

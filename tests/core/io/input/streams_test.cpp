@@ -130,6 +130,52 @@ TEST(Archives, CutAnywhereAreRefused) {
   }
 }
 
+// As pzstd writes it: after a skippable frame that gives its size.
+std::string pzstd_frame(const std::string& text) {
+  const std::string frame = compressed(ARCHIVE_FILTER_ZSTD, text);
+  return std::string("P*M\x18\4\0\0\0", 8) + static_cast<char>(frame.size()) + std::string(3, '\0') + frame;
+}
+
+TEST(Archives, OfSeveralStreamsEndOnlyBetweenThem) {
+  for (const int filter :
+       {ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ, ARCHIVE_FILTER_ZSTD}) {
+    std::string bytes = compressed(filter, "p\n31\n");
+    for (const char* text : {"61\n", "89\n"}) {
+      const size_t boundary = bytes.size();
+      bytes += compressed(filter, text);
+      for (size_t size = boundary + 1; size < bytes.size(); ++size) {
+        SCOPED_TRACE(testing::Message() << "filter " << filter << ", cut at " << size);
+        expect_refused(bytes.substr(0, size), "cut short");
+        expect_refused(compressed(filter, bytes.substr(0, size)), "cut short");
+      }
+      std::string damaged = bytes;
+      damaged[boundary] ^= 0x10;
+      expect_refused(damaged, "damaged");
+    }
+    expect_read(bytes, kShortExponents);
+    if (filter != ARCHIVE_FILTER_ZSTD) expect_read(bytes + std::string(8, '\0'), kShortExponents);
+  }
+}
+
+TEST(Archives, ATarNeedsItsEndRecord) {
+  const std::string tar =
+      packed(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_NONE, {{"p.csv", kShortList}, {"README", "x"}});
+  const size_t whole = tar.size() - 512;  // some programs write one block of zeros, not two
+  for (size_t size = 101; size < whole; ++size) expect_refused(tar.substr(0, size), "");  // after the name
+  expect_read(tar.substr(0, whole), kShortExponents);
+}
+
+TEST(Archives, OfZstdMayHaveSkippableFramesAndTheLongestWindow) {
+  const std::string first = pzstd_frame("p\n31\n");
+  const std::string both = first + pzstd_frame("61\n89\n");
+  expect_read(both, kShortExponents);
+  for (size_t size = 4; size < both.size(); ++size) {
+    if (size != first.size() && size != first.size() + 12) expect_refused(both.substr(0, size), "");
+  }
+  // A window of 2^31 bytes, then a last block of 11 bytes, stored as they are.
+  expect_read(std::string("\x28\xB5\x2F\xFD\0\xA8\x59\0\0", 9) + kShortList, kShortExponents);
+}
+
 TEST(Archives, WithAFlippedBitAreNeverMisread) {
   for (const std::string& bytes : {gzipped(kShortList), zipped({{"p.csv", kShortList}})}) {
     for (size_t i = 0; i < bytes.size(); ++i) {
