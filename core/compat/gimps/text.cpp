@@ -20,7 +20,8 @@ std::string read_bytes_if_present(const std::filesystem::path& path) {
 
 DecodedFile read_text_if_present(const std::filesystem::path& path) {
   const std::string bytes = read_bytes_if_present(path);
-  const TextEncoding encoding = encoding_of(bytes);
+  // By its first character or two: PowerShell's `>>` appends UTF-16 to ASCII, whose lines must still run.
+  const TextEncoding encoding = encoding_of(bytes.substr(0, 4));
   std::string text = to_utf8(bytes, encoding);
   if (from_utf8(text, encoding) != bytes) {
     throw UsageError(

@@ -181,6 +181,16 @@ TEST(WorkFolder, ConvertsAnAdditionToTheEncodingOfTheQueue) {
   EXPECT_EQ(folder.read("worktodo.txt"), "# \xFF\nTest=89 # \u00E9\n");
 }
 
+TEST(WorkFolder, RunsAsciiLinesAndThenTheUtf16AppendedToThem) {
+  const TemporaryFolder folder;
+  const NoticeCapture notices;
+  const std::string appended = little_endian(u"Factor=138000133,31,32\r\nFactor=138000001,31,32\r\n");
+  folder.write("worktodo.txt", "Test=127\r\n" + appended);
+  work_through(folder);
+  EXPECT_THAT(results_in(folder), ElementsAre("127 0", "138000133 31", "138000001 31"));
+  EXPECT_EQ(folder.read("worktodo.txt"), "");
+}
+
 TEST(WorkFolder, RefusesWhatItCannotUseSafely) {
   const auto refused = [](const char* cause) { return testing::ThrowsMessage<UsageError>(HasSubstr(cause)); };
   const TemporaryFolder folder;
