@@ -66,21 +66,21 @@ const Command& command_named(std::string_view name) {
                                hint.empty() ? "; the commands are " + listed(names, "and") : hint));
 }
 
-int run_command(const Command& command, const std::vector<std::string>& words) {
+int run_command(const Command& command, const std::vector<std::string>& words, RunContext context) {
   // Help is given even if the rest of the line is wrong: that is when it is wanted.
   const auto options_end = std::find(words.begin(), words.end(), "--");
   if (std::any_of(words.begin(), options_end, [](auto& word) { return word == "--help" || word == "-h"; })) {
-    print(help_for(command));
+    print(help_for(command), context.stop);
     return 0;
   }
   const Arguments arguments = parse_arguments(command.options, words);
   if (arguments.has("help") || arguments.has("version")) {
-    print(arguments.has("help") ? help_for(command) : version_line());
+    print(arguments.has("help") ? help_for(command) : version_line(), context.stop);
     return 0;
   }
   check_operands(command, arguments.operands());
-  set_quiet(arguments.has("quiet"));
-  return command.run(arguments);
+  context.log.set_quiet(arguments.has("quiet"));
+  return command.run(arguments, context);
 }
 
 }  // namespace mersenne

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "apps/arguments.h"
+#include "core/base/run_context.h"
 
 namespace mersenne {
 
@@ -38,7 +39,7 @@ struct Command {
   std::vector<std::string> examples;  // at least one, without the program's name
   std::vector<OptionGroup> options;   // the registry adds --quiet, --help and --version
   // Returns the exit status, or throws one of core/base/errors.h.
-  std::function<int(const Arguments&)> run;
+  std::function<int(const Arguments&, const RunContext&)> run;
 };
 
 class CommandRegistration {
@@ -52,6 +53,6 @@ const std::vector<Command>& all_commands();
 const Command& command_named(std::string_view name);
 
 // `words` follow the command's name.
-int run_command(const Command& command, const std::vector<std::string>& words);
+int run_command(const Command& command, const std::vector<std::string>& words, RunContext context);
 
 }  // namespace mersenne

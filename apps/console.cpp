@@ -31,14 +31,14 @@ void draw_status_line() {
 
 }  // namespace
 
-void print(std::string_view text) {
+void print(std::string_view text, const std::stop_token& stop) {
   static File output = File::standard_output();
   static const bool on_terminal = is_terminal(StandardStream::Output);
   if (text.empty()) return;
-  if (!on_terminal) return output.write(text);
+  if (!on_terminal) return output.write(text, stop);
   const std::lock_guard lock(terminal_mutex);
   erase_status_line();
-  output.write(text);
+  output.write(text, stop);
   results_left_line_open = text.back() != '\n';
   draw_status_line();
 }

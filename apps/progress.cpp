@@ -33,9 +33,11 @@ bool terminal_can_redraw() {
 
 class ProgressBar::Display {
  public:
-  Display(std::string label, std::string unit) : label_(std::move(label)), unit_(std::move(unit)) {}
+  Display(std::string label, std::string unit, Log log)
+      : label_(std::move(label)), unit_(std::move(unit)), log_(std::move(log)) {}
 
   void update(const ProgressState& state) {
+    if (log_.is_quiet()) return;
     const std::lock_guard lock(mutex_);
     const double now = stopwatch_.seconds();
     if (!samples_.empty() && now - samples_.back().seconds < kSampleSeconds) return;
@@ -43,7 +45,7 @@ class ProgressBar::Display {
     if (redraws_) {
       if (now >= kSilentSeconds) show_status_line(describe(state).substr(0, terminal_width() - 1));
     } else if (now >= next_line_) {
-      inform(describe(state));
+      log_.inform(describe(state));
       next_line_ = now + std::min(now, kLongestLineGapSeconds);
     }
   }
@@ -101,6 +103,7 @@ class ProgressBar::Display {
 
   const std::string label_;
   const std::string unit_;
+  const Log log_;
   const bool redraws_ = terminal_can_redraw();
   const Stopwatch stopwatch_;
   std::mutex mutex_;
@@ -108,13 +111,11 @@ class ProgressBar::Display {
   double next_line_ = kFirstLineSeconds;
 };
 
-ProgressBar::ProgressBar(std::string label, std::string unit)
-    : display_(std::make_unique<Display>(std::move(label), std::move(unit))) {}
+ProgressBar::ProgressBar(std::string label, std::string unit, Log log)
+    : display_(std::make_unique<Display>(std::move(label), std::move(unit), std::move(log))) {}
 
 ProgressBar::~ProgressBar() { show_status_line(""); }
 
-void ProgressBar::update(const ProgressState& state) {
-  if (!is_quiet()) display_->update(state);
-}
+void ProgressBar::update(const ProgressState& state) { display_->update(state); }
 
 }  // namespace mersenne

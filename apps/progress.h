@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "core/base/log.h"
+
 namespace mersenne {
 
 struct ProgressState {
@@ -20,7 +22,7 @@ struct ProgressState {
 class ProgressBar {
  public:
   // `unit` is what `work` counts, such as "k" or "iterations".
-  ProgressBar(std::string label, std::string unit);
+  ProgressBar(std::string label, std::string unit, Log log);
   ~ProgressBar();  // takes the bar off the terminal
 
   // Thread-safe, and cheap enough for thousands of calls a second.

@@ -8,16 +8,12 @@
 #include "apps/options/devices.h"
 #include "apps/options/output.h"
 #include "core/base/errors.h"
-#include "core/search/cpu/instruction_set.h"
-#include "core/tools/bench/figures.h"
-#include "gpu/squaring/gpu_squaring_device.h"
+#include "core/tools/bench/bench.h"
 
 namespace mersenne {
 namespace {
 
 constexpr double kDefaultBenchSeconds = 5;
-// A job that runs to its end may take this many times --seconds.
-constexpr double kWholeJobAllowance = 10;
 
 double bench_seconds(const Arguments& arguments) {
   const auto text = arguments.text("seconds");
@@ -40,62 +36,16 @@ std::vector<bench::Workload> bench_workloads(const Arguments& arguments) {
   return workloads;
 }
 
-class Bench {
- public:
-  explicit Bench(const Arguments& arguments)
-      : seconds_(bench_seconds(arguments)),
-        full_(arguments.has("full")),
-        devices_(arguments),
-        rig_{devices_.each_search_engine(), devices_.threads(), kernel_from(arguments)} {}
-
-  bench::Setting setting(const Arguments& arguments) {
-    bench::Setting result{
-        std::string(program_version()), {}, rig_.threads, arguments.text("kernel").value_or("auto")};
-    for (const auto& gpu : devices_.selection().gpus)
-      result.devices.push_back(gpu->info().name + ": " + gpu->info().model);
-    if (devices_.selection().cpu)
-      result.devices.push_back(fmt::format("cpu: {}", cpu::supported_instruction_sets().front().name));
-    return result;
-  }
-
-  bench::Figure run(const bench::Workload& workload) {
-    const bench::Size& size = size_of(workload);
-    return {workload.name, &size == &workload.sizes.back(),
-            std::visit([&](const auto& job) { return measure(job); }, size.job)};
-  }
-
- private:
-  const bench::Size& size_of(const bench::Workload& workload) {
-    if (workload.sizes.size() == 1) return workload.sizes.back();
-    // Also under --full: it starts the devices, which no figure should include.
-    if (!deep_rate_) deep_rate_ = bench::measure(bench::kDeepJob, rig_, 0.2).k_per_second;
-    if (full_) return workload.sizes.back();
-    const bool gpu_can_prove =
-        std::ranges::any_of(devices_.selection().gpus, [](const auto& gpu) { return gpu->info().has_fp64; });
-    return bench::size_for(workload, *deep_rate_ * seconds_ * kWholeJobAllowance, gpu_can_prove);
-  }
-
-  bench::Measurement measure(const bench::SteadyJob& job) { return bench::measure(job, rig_, seconds_); }
-  bench::Measurement measure(const bench::ScanJob& job) { return bench::measure(job, rig_); }
-  bench::Measurement measure(const bench::ProofJob& job) {
-    ProverSettings settings{.gpus_take_small_exponents = true};
-    for (const auto& gpu : devices_.selection().gpus) settings.gpus.push_back(gpu::make_squaring_device(gpu));
-    return bench::measure(job, settings);
-  }
-
-  double seconds_;
-  bool full_;
-  Devices devices_;
-  bench::Rig rig_;
-  std::optional<double> deep_rate_;
-};
-
-int run_bench_command(const Arguments& arguments) {
+int run_bench_command(const Arguments& arguments, const RunContext& context) {
   const std::vector<bench::Workload> workloads = bench_workloads(arguments);
   const bool as_json = arguments.text("format") == "json";
-  Output output(arguments);
-  Bench bench(arguments);
-  const bench::Setting setting = bench.setting(arguments);
+  Output output(arguments, context.stop);
+  const double seconds = bench_seconds(arguments);
+  const DeviceChoice devices = devices_from(arguments, context.log);
+  bench::Bench bench({devices, kernel_from(arguments), context}, seconds, arguments.has("full"));
+  const bench::Setting setting{std::string(program_version()), bench.devices(), devices.threads,
+                               arguments.text("kernel").value_or("auto")};
+
   if (!as_json) output.write(bench::table_heading(setting));
   std::vector<bench::Figure> figures;
   for (const bench::Workload& workload : workloads) {

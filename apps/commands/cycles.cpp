@@ -9,23 +9,21 @@
 #include "apps/options/output.h"
 #include "apps/progress.h"
 #include "core/base/errors.h"
-#include "core/base/notice.h"
 #include "core/base/stopwatch.h"
 #include "core/io/output/cycle_text.h"
 #include "core/math/cycle_stream.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
 
 // Returns the number of rows.
-u64 write_cycles(NumberEngine& engine, u64 first, u64 last, Output& output) {
-  ProgressBar bar("cycles", "primes");
+u64 write_cycles(NumberEngine& engine, u64 first, u64 last, Output& output, const RunContext& context) {
+  ProgressBar bar("cycles", "primes", context.log);
   u64 rows = 0;
   output.write(kCycleHeader);
   process_cycles(engine, first, last, [&](const std::vector<DivisorCycle>& cycles, u64 reached) {
     return [&, text = cycle_rows(cycles), count = cycles.size(), reached] {
-      throw_if_stop_requested();
+      throw_if_stopped(context.stop);
       output.write(text);
       rows += count;
       bar.update(
@@ -36,22 +34,21 @@ u64 write_cycles(NumberEngine& engine, u64 first, u64 last, Output& output) {
   return rows;
 }
 
-int run_cycles(const Arguments& arguments) {
+int run_cycles(const Arguments& arguments, const RunContext& context) {
   const std::optional<u64> limit = arguments.number("limit", 0, kLargestCycleDivisor);
   if (!limit) throw UsageError("cycles needs --limit N, as in --limit 4M");
   const u64 first = arguments.number("from", 0, *limit).value_or(0);
-  Output output(arguments);
-  Devices devices(arguments);
+  Output output(arguments, context.stop);
+  DeviceSet devices(devices_from(arguments, context.log), context.log);
   const Stopwatch stopwatch;
-  const auto engine =
-      devices.number_engine(*limit - first >= kCyclesWorthAGpu ? JobSize::Big : JobSize::Small);
+  const auto engine = devices.number_engine(Placement::Auto, *limit - first);
 
   const u64 rows = tbb::task_arena(static_cast<int>(devices.threads())).execute([&] {
-    return write_cycles(*engine, first, *limit, output);
+    return write_cycles(*engine, first, *limit, output, context);
   });
   output.commit();
-  inform(fmt::format("{} in {} on {}", counted(rows, "cycle"), duration_text(stopwatch.seconds()),
-                     engine->name()));
+  context.log.inform(fmt::format("{} in {} on {}", counted(rows, "cycle"), duration_text(stopwatch.seconds()),
+                                 engine->name()));
   return 0;
 }
 

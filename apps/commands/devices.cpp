@@ -26,8 +26,8 @@ std::string describe_device(const gpu::DeviceInfo& info) {
                      fp64, info.driver);
 }
 
-int run_devices(const Arguments& /*arguments*/) {
-  const gpu::DeviceList chosen = gpu::DeviceRequest("all").resolve().gpus;
+int run_devices(const Arguments& /*arguments*/, const RunContext& context) {
+  const gpu::DeviceList chosen = gpu::DeviceRequest("all").resolve(context.log).gpus;
   std::string text = device_line("cpu", chosen.empty(),
                                  fmt::format("{}, {}", counted(usable_cores(), "thread"),
                                              cpu::supported_instruction_sets().front().name));
@@ -41,7 +41,7 @@ int run_devices(const Arguments& /*arguments*/) {
       text += device_line(backend.name, false, (devices.empty() ? "missing: " : "left out: ") + why_missing);
     }
   }
-  print(text + "\n* is used by --device auto, the default\n");
+  print(text + "\n* is used by --device auto, the default\n", context.stop);
   return 0;
 }
 

@@ -41,14 +41,14 @@ std::bitset<kStatusCount> exported_statuses(const Arguments& arguments) {
   return wanted;
 }
 
-int run_export(const Arguments& arguments) {
+int run_export(const Arguments& arguments, const RunContext& context) {
   const auto range_text = arguments.text("range");
   const ExponentRange range =
       range_text ? parse_exponent_range(*range_text) : ExponentRange{0, kExponentLimit - 1};
   const std::bitset<kStatusCount> wanted = exported_statuses(arguments);
   const bool one_row_each = arguments.text("format") == "legacy";  // that layout never has an exponent twice
-  LedgerReader ledger(*ledger_path(arguments));
-  RowOutput output(arguments);
+  LedgerReader ledger(*ledger_path(arguments), context);
+  RowOutput output(arguments, context.stop);
 
   std::vector<Row> rows;
   const auto add_rows = [&](const LedgerEntry& entry) {

@@ -5,14 +5,15 @@
 #include "apps/options/ledger.h"
 #include "core/base/counts.h"
 #include "core/base/errors.h"
+#include "core/ledger/ledger.h"
 #include "core/ledger/ledger_reader.h"
 
 namespace mersenne {
 namespace {
 
 // Gives the number of problems, each of which has been told.
-u64 merge_into(Ledger& ledger, const std::string& source) {
-  LedgerReader reader(source);
+u64 merge_into(Ledger& ledger, const std::string& source, const RunContext& context) {
+  LedgerReader reader(source, context);
   u64 exponents = 0;
   Ledger::Absorbed total;
   reader.read([&](std::span<const LedgerEntry> entries) {
@@ -21,24 +22,24 @@ u64 merge_into(Ledger& ledger, const std::string& source) {
     total.changed += absorbed.changed;
     total.contradictions += absorbed.contradictions;
   });
-  inform(fmt::format("{}: {}, {} with something new", source, counted(exponents, "exponent"),
-                     grouped(total.changed)));
+  context.log.inform(fmt::format("{}: {}, {} with something new", source, counted(exponents, "exponent"),
+                                 grouped(total.changed)));
   return reader.problems() + total.contradictions;
 }
 
-int run_merge(const Arguments& arguments) {
+int run_merge(const Arguments& arguments, const RunContext& context) {
   const std::filesystem::path target = *ledger_path(arguments);
   // A wrong name is refused before anything changes. They are not held open: there may be thousands.
-  for (const std::string& source : arguments.operands()) const LedgerReader identified(source);
+  for (const std::string& source : arguments.operands()) const LedgerReader identified(source, context);
 
-  Ledger ledger(target);
+  Ledger ledger(target, context);
   u64 problems = 0;
   for (const std::string& source : arguments.operands()) {
     std::error_code ignored;
     if (std::filesystem::equivalent(source, target, ignored)) {  // as in `merge *.db`
-      inform(fmt::format("{}: passed over, as it is the ledger that is merged into", source));
+      context.log.inform(fmt::format("{}: passed over, as it is the ledger that is merged into", source));
     } else {
-      problems += merge_into(ledger, source);
+      problems += merge_into(ledger, source, context);
     }
   }
   ledger.commit();

@@ -12,17 +12,17 @@
 namespace mersenne {
 namespace {
 
-int run_order(const Arguments& arguments) {
+int run_order(const Arguments& arguments, const RunContext& context) {
   std::vector<u64> divisors;
   for (const std::string& operand : arguments.operands()) {
     divisors.push_back(parse_u64(operand, "Q"));
     if (divisors.back() % 2 == 0)
       throw UsageError(fmt::format("Q: {} is even, so 2 has no order modulo it", operand));
   }
-  Output output(arguments);
-  Devices devices(arguments);
+  Output output(arguments, context.stop);
+  DeviceSet devices(devices_from(arguments, context.log), context.log);
   // No command line is long enough to be worth starting a GPU that was not named.
-  const auto engine = devices.number_engine(JobSize::Small);
+  const auto engine = devices.number_engine(Placement::Auto);
   const std::vector<u64> orders = tbb::task_arena(static_cast<int>(devices.threads())).execute([&] {
     return engine->find_orders(divisors);
   });

@@ -7,11 +7,13 @@
 #include "apps/console.h"
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
-#include "apps/runs/proof_batch.h"
+#include "apps/options/scanner.h"
+#include "apps/runs/proof_progress.h"
 #include "core/base/errors.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/io/input/typed_number.h"
+#include "core/scanner/test_group.h"
 
 namespace mersenne {
 namespace {
@@ -58,13 +60,11 @@ std::string verdict_row(const Verdict& verdict) {
                      name_of(verdict.status), verdict.res64 ? fmt::format("{:016X}", *verdict.res64) : "");
 }
 
-int run_prove(const Arguments& arguments) {
+int run_prove(const Arguments& arguments, const RunContext& context) {
   const Stopwatch stopwatch;
   const std::vector<ProofRequest> requests = proof_requests_from(arguments);
-  Output output(arguments);
-  Devices devices(arguments);
-  const ProverSettings settings = prover_settings_from(arguments);
-  const auto ledger = open_ledger(arguments);
+  Output output(arguments, context.stop);
+  Scanner scanner(scanner_settings_from(arguments, context.log), context);
 
   std::map<ProofStatus, u64> statuses;
   u64 errors = 0;
@@ -74,14 +74,21 @@ int run_prove(const Arguments& arguments) {
     ++statuses[verdict.status];
     errors += verdict.check_errors + verdict.roundoff_errors;
   };
-  prove_all(requests, settings, devices, ledger.get(), write_row, [&] { output.commit(); });
+  {
+    ProofBar bar(requests, context.log);
+    run_tests(scanner, requests, {.on_progress = std::bind_front(&ProofBar::show, &bar)}, write_row,
+              std::bind_front(&ProofBar::count_as_ended, &bar));
+  }
+  output.commit();
+  scanner.finish();
 
   std::string summary =
       fmt::format("{} in {}:", counted(requests.size(), "exponent"), duration_text(stopwatch.seconds()));
   for (const auto& [status, count] : statuses)
     summary += fmt::format(" {} {},", grouped(count), name_of(status));
   summary.pop_back();
-  inform(errors == 0 ? summary : fmt::format("{}; {} rolled back", summary, counted(errors, "error")));
+  context.log.inform(errors == 0 ? summary
+                                 : fmt::format("{}; {} rolled back", summary, counted(errors, "error")));
   return 0;
 }
 

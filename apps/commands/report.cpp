@@ -12,13 +12,13 @@
 namespace mersenne {
 namespace {
 
-int run_report(const Arguments& arguments) {
+int run_report(const Arguments& arguments, const RunContext& context) {
   if (!arguments.has("out") && is_terminal(StandardStream::Output)) {
     throw UsageError("the report is an HTML page: name a file for it, as in --out report.html");
   }
   const std::filesystem::path path = *ledger_path(arguments);
-  LedgerReader ledger(path);
-  Output output(arguments);
+  LedgerReader ledger(path, context);
+  Output output(arguments, context.stop);
   Survey survey;
   ledger.read_each([&](const LedgerEntry& entry) { survey.add(entry); });
   // Pages get passed around, so the ledger's folder stays out of it.

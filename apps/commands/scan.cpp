@@ -7,7 +7,7 @@
 #include "apps/options/exponents.h"
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
-#include "apps/options/proofs.h"
+#include "apps/options/scanner.h"
 #include "apps/runs/watched_scan.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
@@ -39,31 +39,22 @@ Shard shard_from(const Arguments& arguments) {
   return shard;
 }
 
-int run_scan_command(const Arguments& arguments) {
+int run_scan_command(const Arguments& arguments, const RunContext& context) {
   const Depth depth = depth_from(arguments);
-  ScanRequest request{.all_factors = arguments.has("all-factors"),
-                      .shard = shard_from(arguments),
-                      .kernel = kernel_from(arguments),
-                      .cycles_limit = arguments.number("cycles-limit", 0, kLargestCyclesLimit).value_or(0),
-                      .confirm_order = arguments.has("confirm-order")};
-  RowOutput output(arguments);
-  const auto exponents = exponents_from(arguments, depth);
-  Devices devices(arguments);
-  request.threads = devices.threads();
-  const ProverSettings prover_settings = prover_settings_from(arguments);
-  const auto ledger = open_ledger(arguments);
+  const ScanRequest request{
+      .all_factors = arguments.has("all-factors"),
+      .shard = shard_from(arguments),
+      .kernel = kernel_from(arguments),
+      .cycles_limit = arguments.number("cycles-limit", 0, kLargestCyclesLimit).value_or(0),
+      .confirm_order = arguments.has("confirm-order")};
+  RowOutput output(arguments, context.stop);
+  const auto exponents = exponents_from(arguments, depth, context);
+  Scanner scanner(scanner_settings_from(arguments, context.log), context);
 
-  const auto numbers =
-      devices.number_engine(request.cycles_limit >= kCyclesWorthAGpu ? JobSize::Big : JobSize::Small);
-  ScanServices services{.engines = devices.search_engines(),
-                        .ledger = ledger.get(),
-                        .primality = numbers.get(),
-                        .cycles = numbers.get(),
-                        .orders = numbers.get()};
-  Proofs proofs(prover_settings, devices, ledger.get());
-  if (arguments.has("prove")) services.prove = proofs.lucas_lehmer();
-  run_watched_scan(*questions_at_depth(*exponents, depth), output, request, services);
+  run_watched_scan(scanner, *questions_at_depth(*exponents, depth), output, request,
+                   {.prove = arguments.has("prove")});
   output.commit();
+  scanner.finish();
   return 0;
 }
 

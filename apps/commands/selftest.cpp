@@ -7,30 +7,28 @@
 #include "apps/console.h"
 #include "apps/options/devices.h"
 #include "core/search/check/gmp_engine.h"
-#include "gpu/squaring/gpu_squaring_device.h"
 
 namespace mersenne {
 namespace {
 
-int run_selftest(const Arguments& arguments) {
+int run_selftest(const Arguments& arguments, const RunContext& context) {
   const Thoroughness thoroughness = arguments.has("full") ? Thoroughness::Full : Thoroughness::Quick;
-  Devices devices(arguments);
+  DeviceSet devices(devices_from(arguments, context.log), context.log);
   SelfChecks checks;
   const auto add = [&](const SelfChecks& more) { checks.insert(checks.end(), more.begin(), more.end()); };
   add(search_checks(std::make_shared<GmpEngine>(), thoroughness));
   add(proof_checks(thoroughness));
-  const EngineList searchers = devices.each_search_engine();
-  auto numbers = devices.each_number_engine();
-  for (size_t index = 0; index < searchers.size(); ++index) {
-    add(search_checks(searchers[index], thoroughness));
-    add(number_checks(std::move(numbers[index]), searchers[index], thoroughness));
+  for (const DeviceEngines& device : devices.each()) {
+    add(search_checks(device.search, thoroughness));
+    add(number_checks(device.numbers, device.search, thoroughness));
   }
-  for (const auto& device : devices.selection().gpus)
-    add(squaring_checks(gpu::make_squaring_device(device), thoroughness));
+  for (const DeviceEngines& gpu : devices.gpus()) add(squaring_checks(gpu.squaring, thoroughness));
 
-  const unsigned failures = run_self_checks(checks, [](const std::string& line) { print(line + "\n"); });
+  const unsigned failures =
+      run_self_checks(checks, context, [&](const std::string& line) { print(line + "\n", context.stop); });
   print(failures == 0 ? fmt::format("all {} passed\n", counted(checks.size(), "check"))
-                      : fmt::format("{} of {} FAILED\n", failures, counted(checks.size(), "check")));
+                      : fmt::format("{} of {} FAILED\n", failures, counted(checks.size(), "check")),
+        context.stop);
   return failures == 0 ? 0 : 1;
 }
 

@@ -20,22 +20,23 @@ namespace {
 // Takes gaps as they come, and either prints them all as CSV or keeps the first few for a summary.
 class GapListing {
  public:
-  explicit GapListing(bool as_csv) : as_csv_(as_csv), text_(as_csv ? "exponent,k_from,k_to\n" : "") {}
+  GapListing(bool as_csv, std::stop_token stop)
+      : as_csv_(as_csv), stop_(std::move(stop)), text_(as_csv ? "exponent,k_from,k_to\n" : "") {}
 
   void add(u64 exponent, const KRange& gap) {
     if (as_csv_) {
       text_ += fmt::format("{},{},{}\n", exponent, gap.first.to_string(), gap.last.to_string());
-      if (text_.size() >= kBlockBytes) print(std::exchange(text_, {}));
+      if (text_.size() >= kBlockBytes) print(std::exchange(text_, {}), stop_);
     } else if (++count_ <= kShown) {
       text_ += fmt::format("  {}: k from {} to {}\n", exponent, gap.first.to_string(), gap.last.to_string());
     }
   }
 
   void print_after(const std::string& summary) const {
-    if (as_csv_) return print(text_);
-    print(summary + text_);
+    if (as_csv_) return print(text_, stop_);
+    print(summary + text_, stop_);
     if (count_ > kShown)
-      print(fmt::format("  and {} more; --uncovered lists them all\n", grouped(count_ - kShown)));
+      print(fmt::format("  and {} more; --uncovered lists them all\n", grouped(count_ - kShown)), stop_);
   }
 
  private:
@@ -43,6 +44,7 @@ class GapListing {
   static constexpr std::size_t kBlockBytes = 1 << 16;
 
   bool as_csv_;
+  std::stop_token stop_;
   std::string text_;
   u64 count_ = 0;
 };
@@ -94,19 +96,19 @@ std::string describe_coverage(const Coverage& coverage) {
                             percent(coverage.uncovered_k, coverage.needed_k));
 }
 
-int run_status(const Arguments& arguments) {
+int run_status(const Arguments& arguments, const RunContext& context) {
   const bool names_exponents = !arguments.operands().empty() || arguments.has("range") ||
                                arguments.has("exponents") || arguments.has("column");
   const bool asks =
       names_exponents || arguments.has("bits") || arguments.has("k") || arguments.has("all-factors");
   const Depth depth = depth_from(arguments);
-  const auto exponents = names_exponents ? exponents_from(arguments, depth) : nullptr;
-  LedgerReader ledger(*ledger_path(arguments));
+  const auto exponents = names_exponents ? exponents_from(arguments, depth, context) : nullptr;
+  LedgerReader ledger(*ledger_path(arguments), context);
 
-  GapListing gaps(arguments.has("uncovered"));
+  GapListing gaps(arguments.has("uncovered"), context.stop);
   if (asks) {
     const Coverage coverage =
-        find_coverage(ledger, {exponents.get(), depth, arguments.has("all-factors")},
+        find_coverage(ledger, {exponents.get(), depth, arguments.has("all-factors"), context.stop},
                       [&](u64 exponent, const KRange& gap) { gaps.add(exponent, gap); });
     gaps.print_after(describe_coverage(coverage));
   } else {

@@ -6,8 +6,7 @@
 #include "apps/command.h"
 #include "apps/console.h"
 #include "core/base/errors.h"
-#include "core/base/notice.h"
-#include "core/search/pipeline/scan.h"
+#include "core/devices/device_set.h"
 
 namespace mersenne {
 namespace {
@@ -22,20 +21,21 @@ std::string verify_summary(const VerifyReport& report) {
   return text;
 }
 
-int run_verify(const Arguments& arguments) {
+int run_verify(const Arguments& arguments, const RunContext& context) {
   const VerifyRequest request{.path = arguments.operands().front(),
                               .sample_k = arguments.number("sample").value_or(kDefaultSampleK),
                               .seed = arguments.number("seed").value_or(0),
                               .threads = bounded_threads(arguments.number("threads", 1).value_or(0))};
-  const VerifyReport report = verify_file(request, [](const std::string& problem) { print(problem + "\n"); });
-  inform(verify_summary(report));
+  const VerifyReport report =
+      verify_file(request, context, [&](const std::string& problem) { print(problem + "\n", context.stop); });
+  context.log.inform(verify_summary(report));
   if (report.wrong > 0)
     throw Fault(fmt::format("{}: {}", request.path, counted(report.wrong, "wrong claim")));
   if (report.unreadable > 0) {
     throw UsageError(
         fmt::format("{}: {} could not be read", request.path, counted(report.unreadable, "row")));
   }
-  inform("nothing wrong was found");
+  context.log.inform("nothing wrong was found");
   return 0;
 }
 

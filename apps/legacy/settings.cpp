@@ -7,7 +7,6 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/compat/legacy/cycle_table.h"
 #include "core/io/input/typed_number.h"
 #include "core/system/machine.h"
 
@@ -22,10 +21,10 @@ std::optional<std::string> first_given(const Arguments& flags, const std::vector
   return given == names.end() ? std::nullopt : flags.text(*given);
 }
 
-StageDevice stage_device(const Arguments& flags, const std::vector<std::string>& names) {
+Placement stage_device(const Arguments& flags, const std::vector<std::string>& names) {
   const std::string device = first_given(flags, names).value_or("gpu");
-  if (device == "cpu") return StageDevice::Cpu;
-  return device == "gpu" ? StageDevice::Gpu : StageDevice::Hybrid;
+  if (device == "cpu") return Placement::Cpu;
+  return device == "gpu" ? Placement::Gpu : Placement::Hybrid;
 }
 
 std::optional<UInt256> k_flag(const Arguments& flags, const std::string& name) {
@@ -58,7 +57,7 @@ double parse_share(std::string_view text, std::string_view flag) {
   return share;
 }
 
-SkipFilters filters_from(const Arguments& flags) {
+SkipFilters filters_from(const Arguments& flags, const RunContext& context) {
   SkipFilters filters;
   if (const auto text = flags.text("zero-hard")) filters.zero_hard = {parse_share(*text, "--zero-hard")};
   if (const auto text = flags.text("zero-conj")) {
@@ -67,7 +66,8 @@ SkipFilters filters_from(const Arguments& flags) {
       throw UsageError(fmt::format("--zero-conj: '{}' is not F:R, such as 0.6:5", *text));
     filters.zero_conjunction = {parse_share(parts[0], "--zero-conj"), parse_u64(parts[1], "--zero-conj")};
   }
-  if (const auto path = flags.text("rle-blacklist")) filters.blacklist = read_run_length_blacklist(*path);
+  if (const auto path = flags.text("rle-blacklist"))
+    filters.blacklist = read_run_length_blacklist(*path, context);
   filters.largest_blacklisted = flags.number("rle-hard-max").value_or(filters.largest_blacklisted);
   filters.blacklist_only_last_7 = flags.text("rle-only-last7") != "false";
   return filters;
@@ -93,34 +93,31 @@ std::string results_name(const Arguments& flags, const LegacySettings& settings)
 
 }  // namespace
 
-LegacySettings::LegacySettings(const Arguments& flags)
-    : first_exponent(flags.number("prime", 0, kExponentLimit - 1)),
-      last_exponent(flags.number("max-prime")),
-      exponent_file(flags.text("filter-p")),
-      exponent_column(flags.text("column").value_or("")),
-      bit_increment(flags.text("increment") == "bit"),
-      filters(filters_from(flags)),
-      mode(flags.text("mersenne").value_or("incremental")),
-      k_range(k_range_from(flags, mode)),
-      confirm_order(flags.text("use-orders") == "true"),
-      test(flags.has("test")),
-      search_device(
+LegacySettings legacy_settings_from(const Arguments& flags, const RunContext& context) {
+  const std::string mode = flags.text("mersenne").value_or("incremental");
+  LegacySettings settings{
+      .first_exponent = flags.number("prime", 0, kExponentLimit - 1),
+      .last_exponent = flags.number("max-prime"),
+      .exponent_file = flags.text("filter-p"),
+      .exponent_column = flags.text("column").value_or(""),
+      .bit_increment = flags.text("increment") == "bit",
+      .filters = filters_from(flags, context),
+      .mode = mode,
+      .k_range = k_range_from(flags, mode),
+      .confirm_order = flags.text("use-orders") == "true",
+      .test = flags.has("test"),
+      .search_device =
           stage_device(flags, {"mersenne-device", mode == "lucas" ? "lucas" : "bydivisor-montgomery-device",
-                               "bydivisor-montgomery-device", "bydivisor-deltas-device", "lucas"})),
-      primality_device(stage_device(flags, {"primes-device"})),
-      order_device(stage_device(flags, {"order-device"})),
-      cycle_device(stage_device(flags, {"divisor-cycles-device"})),
-      threads(flags.number("threads", 1).value_or(usable_cores())),
-      cycle_table(flags.text("divisor-cycles").value_or("divisor_cycles.bin")),
-      results_path(std::filesystem::path(flags.text("results-dir").value_or("")) /
-                   results_name(flags, *this)) {
+                               "bydivisor-montgomery-device", "bydivisor-deltas-device", "lucas"}),
+      .primality_device = stage_device(flags, {"primes-device"}),
+      .order_device = stage_device(flags, {"order-device"}),
+      .cycle_device = stage_device(flags, {"divisor-cycles-device"}),
+      .threads = flags.number("threads", 1).value_or(usable_cores()),
+      .cycle_table = flags.text("divisor-cycles").value_or("divisor_cycles.bin")};
+  settings.results_path =
+      std::filesystem::path(flags.text("results-dir").value_or("")) / results_name(flags, settings);
   flags.number("bydivisor-special-range");  // refuses what is no whole number
-}
-
-Depth LegacySettings::depth_for(u64 exponent) const {
-  KRange range = k_range;
-  if (mode == "divisor") range.last = std::max<UInt256>(range.last, (kCycleTableLimit - 1) / (2 * exponent));
-  return range.empty() ? Depth::of_bits(0, 0) : Depth::of_k(range.first, range.last);
+  return settings;
 }
 
 }  // namespace mersenne

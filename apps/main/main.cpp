@@ -1,7 +1,6 @@
-// Picks the command, and turns the way it ends into an exit status.
+// Picks the command, turns signals into its stop token, and turns the way it ends into an exit status.
 #include <fmt/core.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <new>
 
@@ -12,10 +11,9 @@
 #include "apps/legacy/legacy.h"
 #include "apps/spelling.h"
 #include "core/base/errors.h"
-#include "core/base/notice.h"
 #include "core/base/text.h"
+#include "core/system/signals.h"
 #include "core/system/standard_streams.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -39,37 +37,35 @@ constexpr int kExitSignalBase = 128;
   throw UsageError(fmt::format("unknown flag {}{}", flag, suggestion(flag, known)));
 }
 
-int dispatch(const std::vector<std::string>& words) {
+int dispatch(const std::vector<std::string>& words, const RunContext& context) {
   if (words.empty()) throw UsageError("a command is needed\n\n" + program_help());
   const std::string& first = words.front();
   const std::vector<std::string> rest(words.begin() + 1, words.end());
   if (first == "help" || lower_case(first) == "--help" || first == "-h") {
     const bool of_command = !rest.empty() && !rest.front().starts_with('-');
-    print(of_command ? help_for(command_named(rest.front())) : program_help());
+    print(of_command ? help_for(command_named(rest.front())) : program_help(), context.stop);
     return 0;
   }
   if (first == "--version" || first == "-V") {
-    print(version_line());
+    print(version_line(), context.stop);
     return 0;
   }
-  if (is_legacy_flag(first)) return run_legacy_command_line(words);
+  if (is_legacy_flag(first)) return run_legacy_command_line(words, context);
   if (first.starts_with('-')) refuse_leading_option(first.substr(0, first.find('=')));
-  return run_command(command_named(first), rest);
+  return run_command(command_named(first), rest, context);
 }
 
 int fail(int status, std::string_view message) {
   // The reader of our output has all it wants, as with `| head`. That needs no message.
-  if (stop_signal() == SIGPIPE) return kExitSignalBase + SIGPIPE;
+  if (output_reader_has_gone()) return kExitSignalBase + stop_signal();
   show_message(message);
   return status;
 }
 
 int run_main(int count, char** words) {
   try {
-    const NoticeRedirect to_console(show_message);
     reserve_closed_standard_streams();
-    install_stop_handlers();
-    return dispatch({words + 1, words + count});
+    return dispatch({words + 1, words + count}, {stop_on_signals(), Log(show_message)});
   } catch (const UsageError& error) {
     return fail(kExitUsage, error.what());
   } catch (const Interrupted& stop) {
@@ -87,6 +83,6 @@ int run_main(int count, char** words) {
 int main(int count, char** words) {
   const int status = mersenne::run_main(count, words);
   // After a stop a thread may still be inside a GPU driver, which must not be torn down under it.
-  if (mersenne::stop_requested()) std::_Exit(status);
+  if (mersenne::stop_signal() != 0) std::_Exit(status);
   return status;
 }

@@ -21,7 +21,8 @@ OptionGroup exponent_options() {
             .help = "The column of FILE (N from 1) that holds the exponents, where that is not clear."}}};
 }
 
-std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const Depth& depth) {
+std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const Depth& depth,
+                                               const RunContext& context) {
   const std::vector<std::string>& files = arguments.operands();
   if (files.empty() && arguments.has("column")) throw UsageError("--column needs a FILE to read");
   if (std::count(files.begin(), files.end(), "-") > 1) throw UsageError("standard input (-) is given twice");
@@ -34,7 +35,7 @@ std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const
         !std::filesystem::exists(file, error)) {
       throw UsageError(fmt::format("there is no file {0}; for exponents, write --exponents {0}", file));
     }
-    sources.push_back(exponents_from_file(file, arguments.text("column").value_or("")));
+    sources.push_back(exponents_from_file(file, arguments.text("column").value_or(""), context));
   }
   u64 largest = 0;
   if (const auto ranges = arguments.text("range")) {

@@ -12,6 +12,7 @@ namespace mersenne {
 OptionGroup exponent_options();
 
 // A typed exponent for which `depth` is past the limit is refused now, and not when its turn comes.
-std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const Depth& depth);
+std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const Depth& depth,
+                                               const RunContext& context);
 
 }  // namespace mersenne

@@ -19,9 +19,4 @@ std::optional<std::filesystem::path> ledger_path(const Arguments& arguments) {
   return arguments.text("db").value_or("mersenne-scan.db");
 }
 
-std::unique_ptr<Ledger> open_ledger(const Arguments& arguments) {
-  const auto path = ledger_path(arguments);
-  return path ? std::make_unique<Ledger>(*path) : nullptr;
-}
-
 }  // namespace mersenne

@@ -60,7 +60,7 @@ OptionGroup row_output_options() {
   return group;
 }
 
-Output::Output(const Arguments& arguments) {
+Output::Output(const Arguments& arguments, std::stop_token stop) : stop_(std::move(stop)) {
   const std::string path = arguments.text("out").value_or("-");
   // Opened anew, /dev/stdout would lose its place in a file that the shell also writes.
   if (path == "-" || path == "/dev/stdout") {
@@ -75,14 +75,14 @@ Output::Output(const Arguments& arguments) {
   file_.emplace(path);
 }
 
-void Output::write(std::string_view text) { file_ ? file_->write(text) : print(text); }
+void Output::write(std::string_view text) { file_ ? file_->write(text, stop_) : print(text, stop_); }
 
 void Output::commit() {
   if (file_) file_->commit();
 }
 
-RowOutput::RowOutput(const Arguments& arguments)
-    : output_(arguments),
+RowOutput::RowOutput(const Arguments& arguments, const std::stop_token& stop)
+    : output_(arguments, stop),
       writer_(layout_from(arguments), [this](std::string_view text) { output_.write(text); }) {}
 
 void RowOutput::commit() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string_view>
 
 #include "apps/arguments.h"
@@ -17,20 +18,21 @@ OptionGroup row_output_options();  // --out and --format
 class Output {
  public:
   // Refuses a file that cannot be written, or that is a ledger or one of the operands.
-  explicit Output(const Arguments& arguments);
+  Output(const Arguments& arguments, std::stop_token stop);
 
   // Not buffered: pass large blocks.
   void write(std::string_view text);
   void commit();
 
  private:
+  std::stop_token stop_;
   std::optional<AtomicFile> file_;
 };
 
 // Rows in the layout of --format, to an Output.
 class RowOutput : public RowSink {
  public:
-  explicit RowOutput(const Arguments& arguments);
+  RowOutput(const Arguments& arguments, const std::stop_token& stop);
 
   void write(std::span<const Row> rows) override { writer_.write(rows); }
   void commit();

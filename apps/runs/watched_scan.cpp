@@ -4,13 +4,12 @@
 
 #include "apps/console.h"
 #include "apps/progress.h"
+#include "apps/runs/proof_progress.h"
 #include "core/base/errors.h"
 #include "core/ledger/ledger.h"
 
 namespace mersenne {
 namespace {
-
-std::string device_of(const NumberEngine* engine) { return engine != nullptr ? engine->name() : "cpu"; }
 
 std::string headline(const ScanSummary& summary) {
   std::string text =
@@ -42,20 +41,19 @@ std::string engine_account(const EngineSummary& engine) {
   return engine.retired ? text + ", retired" : text;
 }
 
-std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
-                         const ScanServices& services) {
+std::string summary_text(const ScanSummary& summary, const ScanRequest& request, bool proves) {
   std::string text = headline(summary);
   const auto stage = [&](std::string_view name, const std::string& account) {
     text += fmt::format("\n  {:<10} {}", name, account);
   };
   stage("primality", fmt::format("{} tested on {}", counted(summary.exponents_tested, "exponent"),
-                                 device_of(services.primality)));
+                                 summary.primality_device));
   if (summary.k_from_ledger > 0)
     stage("ledger", with_prefix(summary.k_from_ledger) + "k known from earlier runs");
   if (request.cycles_limit > 0) {
     stage("cycles", fmt::format("{} up to {} found on {}, {} of them for this scan",
                                 counted(summary.cycle_divisors, "divisor"), grouped(request.cycles_limit),
-                                device_of(services.cycles), grouped(summary.cycle_factors)));
+                                summary.cycles_device, grouped(summary.cycle_factors)));
   }
   stage("search", search_account(summary));
   for (const EngineSummary& engine : summary.engines) stage("  " + engine.name, engine_account(engine));
@@ -65,34 +63,36 @@ std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
                                 counted(summary.segments_resieved, "segment")));
   }
   if (request.confirm_order) {
-    stage("orders", fmt::format("{} confirmed on {}", counted(summary.orders_confirmed, "hit"),
-                                device_of(services.orders)));
+    stage("orders",
+          fmt::format("{} confirmed on {}", counted(summary.orders_confirmed, "hit"), summary.orders_device));
   }
-  if (services.prove) stage("proofs", counted(summary.proofs, "survivor") + " sent to Lucas-Lehmer");
+  if (proves) stage("proofs", counted(summary.proofs, "survivor") + " sent to Lucas-Lehmer");
   return text;
 }
 
-ScanSummary run_with_progress(QuestionSource& questions, RowSink& sink, const ScanRequest& request,
-                              ScanServices services) {
-  ProgressBar bar("scan", "k");
-  services.progress = [&](const ScanSummary& summary) {
+ScanSummary run_with_progress(Scanner& scanner, QuestionSource& questions, RowSink& sink,
+                              const ScanRequest& request, ScanOptions options) {
+  ProgressBar bar("scan", "k", scanner.context().log);
+  options.on_proof_progress = progress_lines(scanner.context().log);
+  options.on_progress = [&](const ScanSummary& summary) {
     bar.update({.work = summary.k_searched,
                 .fraction = summary.share_done,
                 .detail = fmt::format("{} done, {} factored", grouped(summary.exponents()),
                                       grouped(summary.answered_as(Status::Factored)))});
   };
-  return run_scan(questions, sink, request, services);
+  return scanner.scan(questions, sink, request, options);
 }
 
 }  // namespace
 
-ScanSummary run_watched_scan(QuestionSource& questions, RowSink& sink, const ScanRequest& request,
-                             const ScanServices& services) {
-  ScanSummary summary = run_with_progress(questions, sink, request, services);
-  if (services.ledger != nullptr) services.ledger->commit();
-  inform(summary_text(summary, request, services));
+ScanSummary run_watched_scan(Scanner& scanner, QuestionSource& questions, RowSink& sink,
+                             const ScanRequest& request, const ScanOptions& options) {
+  const Log& log = scanner.context().log;
+  ScanSummary summary = run_with_progress(scanner, questions, sink, request, options);
+  log.inform(summary_text(summary, request, options.prove));
   if (summary.interrupted) {
-    if (services.ledger != nullptr) inform("the work so far is saved: repeat the command to resume");
+    if (options.use_ledger && scanner.ledger() != nullptr)
+      log.inform("the work so far is saved: repeat the command to resume");
     throw Interrupted();
   }
   return summary;

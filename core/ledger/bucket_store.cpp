@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/base/notice.h"
 #include "core/ledger/bucket.h"
 #include "core/ledger/bucket_pages.h"
 #include "core/system/durable_file.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -15,7 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr u64 kPastLastKey = kLastBucketKey + 1;
 
-FileLock lock_for_writing(const fs::path& path) {
+FileLock lock_for_writing(const fs::path& path, const RunContext& context) {
   constexpr int kTries = 10;  // a process that was just killed takes a moment to let go
   constexpr std::chrono::milliseconds kPause{100};
   std::error_code ignored;
@@ -26,12 +24,12 @@ FileLock lock_for_writing(const fs::path& path) {
   const std::string lock_name = follow_links(path).native() + "-lock";  // the same under every link
   for (int tries = 0; tries < kTries; ++tries) {
     try {
-      if (auto lock = FileLock::try_flock(lock_name)) return std::move(*lock);
+      if (auto lock = FileLock::try_flock(lock_name, context.log)) return std::move(*lock);
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("cannot keep a ledger at {} ({}): name another with --db", path.native(),
                                    error.what()));
     }
-    if (!sleep_unless_stopped(kPause)) throw Interrupted();
+    if (!sleep_unless_stopped(kPause, context.stop)) throw Interrupted();
   }
   throw UsageError(
       fmt::format("the ledger {} is in use by another process: wait for it, or name another with --db and "
@@ -46,10 +44,10 @@ std::string unused_name(const std::string& wanted) {
   return name;
 }
 
-void copy_sound_buckets(const fs::path& from, const fs::path& to) {
-  const auto source = open_ledger_file(from, LedgerAccess::Read);
+void copy_sound_buckets(const fs::path& from, const fs::path& to, const RunContext& context) {
+  const auto source = open_ledger_file(from, LedgerAccess::Read, context);
   create_ledger_file(to);
-  const auto target = open_ledger_file(to, LedgerAccess::Write);
+  const auto target = open_ledger_file(to, LedgerAccess::Write, context);
   for (BucketPage page{.next_key = 0}; page.next_key;) {
     page = read_bucket_page(*source, *page.next_key, kLastBucketKey);
     write_buckets(*target, page.buckets);
@@ -70,18 +68,19 @@ auto BucketStore::with_salvage(const Action& action) {
   }
 }
 
-BucketStore::BucketStore(const fs::path& path) : path_(path), lock_(lock_for_writing(path)) {
+BucketStore::BucketStore(const fs::path& path, const RunContext& context)
+    : path_(path), context_(context), lock_(lock_for_writing(path, context)) {
   std::error_code ignored;
   if (!fs::exists(path_, ignored)) {
     create_ledger_file(path_);
   } else if (fs::is_empty(path_, ignored)) {
     create_ledger_file(path_);
-    notice(fmt::format("{} was empty: a new ledger starts there", name()));
+    context_.log.notice(fmt::format("{} was empty: a new ledger starts there", name()));
   }
 }
 
 void BucketStore::open() {
-  database_ = open_ledger_file(path_, LedgerAccess::Write);
+  database_ = open_ledger_file(path_, LedgerAccess::Write, context_);
   if (database_->is_read_only()) {
     throw UsageError(fmt::format("the ledger {} is write-protected: name another with --db", name()));
   }
@@ -100,7 +99,7 @@ void BucketStore::salvage() {
   const std::string kept = unused_name(real + ".damaged");
   std::error_code error;
   try {
-    copy_sound_buckets(path_, draft);
+    copy_sound_buckets(path_, draft, context_);
   } catch (const Fault& fault) {
     fs::remove(draft, error);
     throw Fault(fmt::format("the ledger {} is damaged, and salvaging it failed: {}", name(), fault.what()));
@@ -109,7 +108,7 @@ void BucketStore::salvage() {
   if (!error) fs::rename(draft, real, error);
   if (error) throw Fault(fmt::format("cannot replace the damaged ledger {}: {}", name(), error.message()));
   sync_folder_of(real);
-  notice(
+  context_.log.notice(
       fmt::format("the ledger {} was damaged: its sound records are kept, the rest will be searched again, "
                   "and the old file is now {}",
                   name(), kept));

@@ -13,7 +13,7 @@ namespace mersenne {
 // Thread-safe.
 class BucketStore {
  public:
-  explicit BucketStore(const std::filesystem::path& path);
+  BucketStore(const std::filesystem::path& path, const RunContext& context);
 
   const std::string& name() const { return path_.native(); }
 
@@ -38,6 +38,7 @@ class BucketStore {
   void require_order(bool holds) const;
 
   std::filesystem::path path_;
+  RunContext context_;
   FileLock lock_;
   std::mutex mutex_;
   std::unique_ptr<Database> database_;

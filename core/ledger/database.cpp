@@ -5,9 +5,6 @@
 
 #include <thread>
 
-#include "core/base/notice.h"
-#include "core/system/stop.h"
-
 namespace mersenne {
 namespace {
 
@@ -36,8 +33,8 @@ std::string cause_of(sqlite3* handle, int status) {
 
 }  // namespace
 
-Database::Database(const std::filesystem::path& path, std::string name, Mode mode)
-    : name_(std::move(name)), handle_(nullptr, sqlite3_close_v2) {
+Database::Database(const std::filesystem::path& path, std::string name, Mode mode, RunContext context)
+    : name_(std::move(name)), context_(std::move(context)), handle_(nullptr, sqlite3_close_v2) {
   int flags =
       SQLITE_OPEN_NOMUTEX | (mode == Mode::UnlockedReader ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
   if (mode == Mode::Memory) flags |= SQLITE_OPEN_MEMORY;
@@ -55,9 +52,10 @@ Database::Database(const std::filesystem::path& path, std::string name, Mode mod
 int Database::on_busy(void* database, int waits) {
   const auto& self = *static_cast<const Database*>(database);
   const bool saving = sqlite3_get_autocommit(self.handle_.get()) == 0;
-  if (stop_requested() ? waits >= kWaitsAfterStop : !saving && waits >= kMostWaitsToStart) return 0;
+  if (self.context_.stop.stop_requested() ? waits >= kWaitsAfterStop : !saving && waits >= kMostWaitsToStart)
+    return 0;
   if (waits == kWaitsBeforeNotice)
-    notice(fmt::format("waiting for another program to unlock {}", self.name_));
+    self.context_.log.notice(fmt::format("waiting for another program to unlock {}", self.name_));
   std::this_thread::sleep_for(kBusyWait);
   return 1;
 }

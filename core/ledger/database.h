@@ -8,6 +8,7 @@
 
 #include "core/base/errors.h"
 #include "core/base/integers.h"
+#include "core/base/run_context.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -30,7 +31,7 @@ class Database {
   };
 
   // Never creates the file. The name is for messages.
-  Database(const std::filesystem::path& path, std::string name, Mode mode);
+  Database(const std::filesystem::path& path, std::string name, Mode mode, RunContext context);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
 
@@ -47,6 +48,7 @@ class Database {
   int check(int status) const;
 
   std::string name_;
+  RunContext context_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 

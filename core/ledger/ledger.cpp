@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <thread>
 
-#include "core/base/notice.h"
 #include "core/ledger/bucket_cache.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -98,8 +95,8 @@ bool unite(LedgerEntry& entry, const LedgerEntry& other, std::vector<std::string
 }  // namespace
 
 struct Ledger::State {
-  State(const std::filesystem::path& path, std::size_t cache_bytes)
-      : store(path), cache(store, cache_bytes) {}
+  State(const std::filesystem::path& path, const RunContext& given, std::size_t cache_bytes)
+      : context(given), store(path, given), cache(store, cache_bytes) {}
 
   // Calls change(entry) for each exponent that next() gives, until that is kNoExponent.
   void edit_each(const auto& next, const auto& change) {
@@ -116,19 +113,19 @@ struct Ledger::State {
     cache.edit(bucket_key(exponent), [&](BucketEditor& editor) { change(editor.edit(exponent)); });
   }
 
-  void tell(std::string_view message) const { notice(fmt::format("{}: {}", store.name(), message)); }
+  void tell(std::string_view message) const {
+    context.log.notice(fmt::format("{}: {}", store.name(), message));
+  }
 
   void keep_saving(const std::stop_token& closing) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any wake;
     auto next_save = SaveClock::now() + kShortestSaveInterval;
-    while (!wake.wait_for(lock, closing, kSaveIntervalOnStop, [&] { return closing.stop_requested(); })) {
+    while (sleep_unless_stopped(kSaveIntervalOnStop, closing)) {
       const auto start = SaveClock::now();
-      if (start < next_save && !stop_requested()) continue;
+      if (start < next_save && !context.stop.stop_requested()) continue;
       try {
         cache.save();
       } catch (const std::exception&) {
+        failure.request_stop();
         return;  // the cache throws it again at the next caller
       }
       next_save = start + std::clamp((SaveClock::now() - start) * kSaveIntervalInSaveTimes,
@@ -136,19 +133,22 @@ struct Ledger::State {
     }
   }
 
+  RunContext context;
+  std::stop_source failure;
   BucketStore store;
   BucketCache cache;
   std::jthread saver{[this](const std::stop_token& closing) { keep_saving(closing); }};
 };
 
-Ledger::Ledger(const std::filesystem::path& path, std::size_t cache_bytes)
-    : state_(std::make_unique<State>(path, cache_bytes)) {}
+Ledger::Ledger(const std::filesystem::path& path, const RunContext& context, std::size_t cache_bytes)
+    : state_(std::make_unique<State>(path, context, cache_bytes)) {}
 
 Ledger::~Ledger() {
   try {
     commit();
   } catch (const std::exception& error) {
-    if (std::uncaught_exceptions() == 0) notice(error.what());  // else it is most likely on its way up
+    // During an exception, it is most likely on its way up already.
+    if (std::uncaught_exceptions() == 0) state_->context.log.notice(error.what());
   }
 }
 
@@ -233,5 +233,7 @@ Ledger::Absorbed Ledger::absorb(std::span<const LedgerEntry> entries) {
 }
 
 void Ledger::commit() { state_->cache.save(); }
+
+std::stop_token Ledger::failure() const { return state_->failure.get_token(); }
 
 }  // namespace mersenne

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "core/base/run_context.h"
 #include "core/ledger/ledger_entry.h"
 
 namespace mersenne {
@@ -28,7 +29,8 @@ class Ledger {
 
   // Creates the file if it is missing, and salvages a damaged one with a notice. Throws UsageError if it is
   // no ledger, is of a newer version, cannot be written, or has another writer.
-  explicit Ledger(const std::filesystem::path& path, std::size_t cache_bytes = kDefaultCacheBytes);
+  Ledger(const std::filesystem::path& path, const RunContext& context,
+         std::size_t cache_bytes = kDefaultCacheBytes);
   // Saves, but can report a failure only as a notice.
   ~Ledger();
 
@@ -56,6 +58,10 @@ class Ledger {
   // All that was recorded before the call is on disk after it. Call it at the end of a run, also a stopped
   // one.
   void commit();
+
+  // Stops once a save in the background has failed, so that work which could not be stored need not go on.
+  // commit() then throws the cause.
+  std::stop_token failure() const;
 
  private:
   struct State;

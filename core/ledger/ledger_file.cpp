@@ -76,9 +76,11 @@ bool has_sqlite_header(const std::filesystem::path& path) {
   return read_header(file).is_sqlite;
 }
 
-std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, LedgerAccess access) {
+std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, LedgerAccess access,
+                                           const RunContext& context) {
   // In an absolute path, SQLite gives no meaning to ":memory:" or "file:".
-  auto database = std::make_unique<Database>(std::filesystem::absolute(path), path, identify(path, access));
+  auto database =
+      std::make_unique<Database>(std::filesystem::absolute(path), path, identify(path, access), context);
   if (access == LedgerAccess::Read) {
     // With writable_schema, SQLite reads what is left of a file that was cut short.
     database->execute("PRAGMA query_only = ON; PRAGMA writable_schema = ON");
@@ -91,7 +93,7 @@ std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, Le
 }
 
 void create_ledger_file(const std::filesystem::path& path) {
-  Database model("model", path, Database::Mode::Memory);
+  Database model("model", path, Database::Mode::Memory, {});
   model.execute(fmt::format(
       "PRAGMA page_size = 8192; PRAGMA application_id = {}; PRAGMA user_version = {};"
       "CREATE TABLE buckets (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, entries BLOB NOT NULL)",

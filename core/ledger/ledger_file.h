@@ -17,7 +17,8 @@ enum class LedgerAccess { Read, Write };
 
 // Looks at the header before SQLite may touch the file, so a foreign one is never changed. Throws
 // UsageError if the file is missing, is no ledger or is newer.
-std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, LedgerAccess access);
+std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, LedgerAccess access,
+                                           const RunContext& context);
 
 // Makes an empty ledger in one step, so that no crash leaves half of one.
 void create_ledger_file(const std::filesystem::path& path);

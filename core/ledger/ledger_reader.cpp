@@ -5,7 +5,6 @@
 
 #include "core/ledger/bucket.h"
 #include "core/ledger/bucket_pages.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -44,16 +43,16 @@ std::string damage_message(const BucketPage::Keys& keys) {
 
 bool looks_like_ledger(const std::filesystem::path& path) { return has_sqlite_header(path); }
 
-LedgerReader::LedgerReader(const std::filesystem::path& path, ProblemHandler on_problem)
+LedgerReader::LedgerReader(const std::filesystem::path& path, RunContext context)
     : name_(path),
-      database_(open_ledger_file(path, LedgerAccess::Read)),
-      on_problem_(std::move(on_problem)) {}
+      database_(open_ledger_file(path, LedgerAccess::Read, context)),
+      context_(std::move(context)) {}
 
 LedgerReader::~LedgerReader() = default;
 
 void LedgerReader::report(std::string_view problem) {
   ++problems_;
-  on_problem_(fmt::format("{}: {}", name_, problem));
+  context_.log.notice(fmt::format("{}: {}", name_, problem));
 }
 
 void LedgerReader::throw_if_unsound() const {
@@ -66,7 +65,7 @@ void LedgerReader::read(const Visitor& visit, u64 first, u64 last) {
   const u64 last_key = std::min(bucket_key(last), kLastBucketKey);
   std::vector<CheckedBucket> checked;
   for (BucketPage page{.next_key = bucket_key(first)}; page.next_key;) {
-    throw_if_stop_requested();
+    throw_if_stopped(context_.stop);
     page = read_bucket_page(*database_, *page.next_key, last_key);
     checked.resize(page.buckets.size());
     tbb::parallel_for(std::size_t{0}, checked.size(),

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/notice.h"
+#include "core/base/run_context.h"
 #include "core/ledger/ledger_entry.h"
 
 namespace mersenne {
@@ -21,15 +21,14 @@ class Database;
 class LedgerReader {
  public:
   using Visitor = std::function<void(std::span<const LedgerEntry>)>;
-  using ProblemHandler = std::function<void(std::string_view)>;
 
   // Throws UsageError if the file is missing, is no ledger, or is of a newer version.
-  explicit LedgerReader(const std::filesystem::path& path, ProblemHandler on_problem = notice);
+  LedgerReader(const std::filesystem::path& path, RunContext context);
   ~LedgerReader();
 
   // Gives the entries with first <= p <= last in batches, ascending. GMP has checked each factor again.
-  // An entry with a false factor and a damaged part of the file are left out, each with a message to
-  // `on_problem`. Calls come from the calling thread. Throws Interrupted on a stop request.
+  // An entry with a false factor and a damaged part of the file are left out, each with a notice.
+  // Calls come from the calling thread. Throws Interrupted on a stop request.
   void read(const Visitor& visit, u64 first = 0, u64 last = kExponentLimit - 1);
 
   void read_each(const auto& visit, u64 first = 0, u64 last = kExponentLimit - 1) {
@@ -48,7 +47,7 @@ class LedgerReader {
 
   std::string name_;
   std::unique_ptr<Database> database_;
-  ProblemHandler on_problem_;
+  RunContext context_;
   u64 problems_ = 0;
 };
 

@@ -11,9 +11,6 @@ namespace mersenne {
 // one is a Fault. The engine is given no empty work, and no argument outside its bounds.
 std::unique_ptr<NumberEngine> with_checks(std::unique_ptr<NumberEngine> engine);
 
-// At its first Fault the engine is retired, with a notice, and the CPU does that work and all later work.
-std::unique_ptr<NumberEngine> with_cpu_fallback(std::unique_ptr<NumberEngine> engine);
-
 // Whether GMP proves this to be the order of 2 modulo the number.
 bool is_order_of_two(u64 order, u64 odd_number);
 

@@ -14,4 +14,10 @@ UInt256 power_modulo(const UInt256& base, u64 exponent, const UInt256& q) {
   return to_uint256(power);
 }
 
+mpz_class long_power_of_two_modulo(u64 exponent, const mpz_class& q) {
+  mpz_class power = 2;
+  mpz_powm(power.get_mpz_t(), power.get_mpz_t(), to_mpz(exponent).get_mpz_t(), q.get_mpz_t());
+  return power;
+}
+
 }  // namespace mersenne

@@ -1,1 +1,1 @@
-mersenne_library(core_math core_squaring core_system)
+mersenne_library(core_devices core_math core_squaring core_system)

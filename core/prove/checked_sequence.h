@@ -2,14 +2,11 @@
 // watch round-off, save and stop between them.
 #pragma once
 
-#include <memory>
-
-#include "core/prove/proof_state.h"
-#include "core/squaring/squarer.h"
+#include "core/base/integers.h"
 
 namespace mersenne {
 
-// Takes up `state`, and moves its trusted point toward the last iteration as checks pass.
+// Takes up a ProofState, and moves its trusted point toward the last iteration as checks pass.
 class CheckedSequence {
  public:
   virtual ~CheckedSequence() = default;
@@ -18,12 +15,11 @@ class CheckedSequence {
   // sequence's use.
   virtual bool advance(u64 budget) = 0;
   virtual u64 iteration() const = 0;
+  // The squarings are over, and only a check on the host is left, which may take a minute.
+  virtual bool awaits_last_check() const { return false; }
+
   // Brings the state's latest point up to iteration().
   virtual void capture() = 0;
 };
-
-// Both need state.trusted.iteration < last, and keep their first two arguments.
-std::unique_ptr<CheckedSequence> make_jacobi_sequence(Squarer& squarer, ProofState& state, u64 last);
-std::unique_ptr<CheckedSequence> make_gerbicz_sequence(Squarer& squarer, ProofState& state, u64 last);
 
 }  // namespace mersenne

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/base/errors.h"
-#include "core/base/notice.h"
 #include "core/prove/checkpoint_format.h"
 #include "core/system/durable_file.h"
 
@@ -15,19 +14,20 @@ CheckpointFiles::CheckpointFiles(const std::filesystem::path& folder, u64 expone
       newest_(folder / fmt::format("M{}.{}", exponent, name_of(method))),
       previous_(newest_.string() + ".previous") {}
 
-std::optional<ProofState> CheckpointFiles::load() {
-  std::optional<ProofState> state = load_from(newest_);
+std::optional<ProofState> CheckpointFiles::load(const Log& log) {
+  std::optional<ProofState> state = load_from(newest_, log);
   newest_is_sound_ = state.has_value();
-  return state ? std::move(state) : load_from(previous_);
+  return state ? std::move(state) : load_from(previous_, log);
 }
 
-std::optional<ProofState> CheckpointFiles::load_from(const std::filesystem::path& path) const {
+std::optional<ProofState> CheckpointFiles::load_from(const std::filesystem::path& path,
+                                                     const Log& log) const {
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored)) return std::nullopt;
   std::optional<ProofState> state = decode_checkpoint(read_file(path), path.string());
   if (state && state->exponent == exponent_ && state->method == method_) return state;
-  notice(fmt::format("the checkpoint {} {}, and is passed over", path.string(),
-                     state ? "belongs to another test" : "is damaged"));
+  log.notice(fmt::format("the checkpoint {} {}, and is passed over", path.string(),
+                         state ? "belongs to another test" : "is damaged"));
   return std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "core/base/log.h"
 #include "core/prove/proof_state.h"
 
 namespace mersenne {
@@ -14,14 +15,14 @@ class CheckpointFiles {
 
   // The newest sound one. A damaged one is passed over with a notice. Throws UsageError for one that cannot
   // be opened or is of a newer version, as a save would replace it.
-  std::optional<ProofState> load();
+  std::optional<ProofState> load(const Log& log);
   // At every moment a whole checkpoint is on disk. Throws Fault.
   void save(const ProofState& state);
   bool exist() const;
   void discard() const;
 
  private:
-  std::optional<ProofState> load_from(const std::filesystem::path& path) const;
+  std::optional<ProofState> load_from(const std::filesystem::path& path, const Log& log) const;
 
   u64 exponent_;
   ProofMethod method_;

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/base/checksum.h"
 #include "core/base/errors.h"
-#include "core/prove/prover.h"
+#include "core/prove/test_kind.h"
 
 namespace mersenne {
 namespace {
@@ -16,12 +18,13 @@ constexpr size_t kHeaderBytes = 52;
 
 size_t residue_words(u64 exponent) { return (exponent + 63) / 64; }
 
-// The trusted residue, the latest, and the product, as far as the state has them.
+// The trusted residue, the latest, and the check's, as far as the state has them.
 template <class State>
 auto stored_residues(State& state) {
   std::vector residues{&state.trusted.residue};
   if (state.has_latest()) residues.push_back(&state.latest.residue);
-  if (state.has_latest() && state.method == ProofMethod::Prp) residues.push_back(&state.product);
+  for (size_t i = 0; state.has_latest() && i < state.check_residues.size(); ++i)
+    residues.push_back(&state.check_residues[i]);
   return residues;
 }
 
@@ -40,17 +43,20 @@ Integer take_integer(std::string_view& bytes) {
 
 std::optional<ProofState> take_state(std::string_view bytes) {
   ProofState state;
-  const u32 method = take_integer<u32>(bytes);
-  state.method = method == 0 ? ProofMethod::LucasLehmer : ProofMethod::Prp;
+  const auto* const* kind =
+      std::ranges::find(kTestKinds, take_integer<u32>(bytes), &TestKind::checkpoint_code);
+  if (kind == std::end(kTestKinds)) return std::nullopt;
+  state.method = (*kind)->method;
   state.exponent = take_integer<u64>(bytes);
   state.trusted.iteration = take_integer<u64>(bytes);
   state.latest.iteration = take_integer<u64>(bytes);
-  state.block = take_integer<u32>(bytes);
+  state.check_parameter = take_integer<u32>(bytes);
   state.check_errors = take_integer<u32>(bytes);
   state.roundoff_errors = take_integer<u32>(bytes);
-  if (method > 1 || state.exponent >= kProvableExponentLimit) return std::nullopt;
+  if (state.exponent >= kProvableExponentLimit) return std::nullopt;
   if (state.furthest().iteration > state.exponent) return std::nullopt;
-  if (state.method == ProofMethod::Prp && state.has_latest() && state.block == 0) return std::nullopt;
+  if (state.has_latest()) state.check_residues.resize((*kind)->check_residues);
+  if (!state.check_residues.empty() && state.check_parameter == 0) return std::nullopt;
 
   const auto residues = stored_residues(state);
   const size_t words = residue_words(state.exponent);
@@ -71,11 +77,11 @@ std::string encode_checkpoint(const ProofState& state) {
   std::string bytes(kCheckpointMagic);
   bytes.reserve(kHeaderBytes + residues.size() * residue_bytes + sizeof(u32));
   append_integer(bytes, kCheckpointVersion);
-  append_integer<u32>(bytes, state.method == ProofMethod::Prp);
+  append_integer(bytes, kind_of(state.method).checkpoint_code);
   append_integer(bytes, state.exponent);
   append_integer(bytes, state.trusted.iteration);
   append_integer(bytes, state.furthest().iteration);
-  append_integer(bytes, state.block);
+  append_integer(bytes, state.check_parameter);
   append_integer(bytes, state.check_errors);
   append_integer(bytes, state.roundoff_errors);
   for (const mpz_class* residue : residues) {

@@ -2,17 +2,17 @@
 
 #include <array>
 
-#include "core/prove/background.h"
+#include "core/base/background.h"
+#include "core/base/stop.h"
 #include "core/squaring/modulus.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 
-std::string perfect_number_digits(u64 exponent) {
+std::string perfect_number_digits(u64 exponent, const std::stop_token& stop) {
   std::future<std::string> digits = start_in_background(
       [exponent] { return mpz_class(MersenneModulus(exponent).value() << (exponent - 1)).get_str(); });
   while (digits.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-    throw_if_stop_requested();
+    throw_if_stopped(stop);
   }
   return digits.get();
 }

@@ -4,6 +4,8 @@
 
 #include <gmpxx.h>
 
+#include <vector>
+
 #include "core/prove/verdict.h"
 
 namespace mersenne {
@@ -18,9 +20,10 @@ struct ProofState {
   ProofMethod method = ProofMethod::LucasLehmer;
   Snapshot trusted;
   Snapshot latest;  // meaningless unless has_latest()
-  // PRP only: the product of the residues at trusted.iteration + j * block, below latest.iteration.
-  mpz_class product;
-  u32 block = 0;
+  // What the method's check needs to go on from `latest`. Its meaning is the method's own.
+  std::vector<mpz_class> check_residues;
+  u32 check_parameter = 0;
+
   u32 check_errors = 0;
   u32 roundoff_errors = 0;
 
@@ -28,8 +31,8 @@ struct ProofState {
   const Snapshot& furthest() const { return has_latest() ? latest : trusted; }
   void forget_latest() {
     latest = {};
-    product = 0;
-    block = 0;
+    check_residues.clear();
+    check_parameter = 0;
   }
 };
 

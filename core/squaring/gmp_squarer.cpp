@@ -1,6 +1,6 @@
 #include "core/squaring/gmp_squarer.h"
 
-#include <array>
+#include <vector>
 
 #include "core/squaring/modulus.h"
 
@@ -9,32 +9,63 @@ namespace {
 
 class GmpSquarer : public Squarer {
  public:
-  explicit GmpSquarer(u64 exponent) : modulus_(exponent) {}
+  explicit GmpSquarer(const SquarerRequest& request)
+      : modulus_(request.exponent), registers_(request.registers), operands_(request.operands) {}
 
   void write(unsigned target, const mpz_class& value) override { registers_.at(target) = value; }
   mpz_class read(unsigned source) override { return registers_.at(source); }
   void copy(unsigned target, unsigned source) override { registers_.at(target) = registers_.at(source); }
 
-  void square(unsigned target, u64 count, u32 subtrahend) override {
+  void square(unsigned target, u64 count, const StepRule& rule) override {
     mpz_class& value = registers_.at(target);
-    for (u64 i = 0; i < count; ++i) modulus_.square_and_subtract(value, subtrahend);
+    for (u64 i = 0; i < count; ++i) {
+      const SquaringStep step = rule(i);
+      modulus_.multiply(value, value);
+      if (step.multiplier != 1) value *= step.multiplier;
+      if (step.subtracted_bit) {
+        subtrahend_ = 0;
+        mpz_setbit(subtrahend_.get_mpz_t(), *step.subtracted_bit);
+        value -= subtrahend_;
+      }
+      if (step.multiplier != 1 || value < 0) modulus_.reduce(value);
+    }
   }
+
+  void add(unsigned target, unsigned source) override {
+    modulus_.reduce(registers_.at(target) += registers_.at(source));
+  }
+
+  void subtract(unsigned target, unsigned source) override {
+    modulus_.reduce(registers_.at(target) -= registers_.at(source));
+  }
+
   void multiply(unsigned target, unsigned source) override {
     modulus_.multiply(registers_.at(target), registers_.at(source));
   }
 
+  // GMP keeps no transform from one product to the next.
+  void keep_transformed(unsigned operand, unsigned source) override {
+    operands_.at(operand) = registers_.at(source);
+  }
+
+  void multiply_by_transformed(unsigned target, unsigned operand) override {
+    modulus_.multiply(registers_.at(target), operands_.at(operand));
+  }
+
   double take_roundoff() override { return 0; }
-  u32 transform_length() const override { return 0; }
+  Transform transform() const override { return {}; }
 
  private:
   MersenneModulus modulus_;
-  std::array<mpz_class, kRegisters> registers_;
+  std::vector<mpz_class> registers_;
+  std::vector<mpz_class> operands_;
+  mpz_class subtrahend_;
 };
 
 }  // namespace
 
-std::unique_ptr<Squarer> GmpSquaringDevice::make_squarer(u64 exponent, u32 /*longer_than*/) {
-  return std::make_unique<GmpSquarer>(exponent);
+std::unique_ptr<Squarer> GmpSquaringDevice::make_squarer(const SquarerRequest& request) {
+  return std::make_unique<GmpSquarer>(request);
 }
 
 }  // namespace mersenne

@@ -8,7 +8,7 @@ namespace mersenne {
 class GmpSquaringDevice : public SquaringDevice {
  public:
   std::string name() const override { return "cpu"; }
-  std::unique_ptr<Squarer> make_squarer(u64 exponent, u32 longer_than) override;
+  std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override;
 };
 
 }  // namespace mersenne

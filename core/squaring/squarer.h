@@ -1,37 +1,72 @@
-// Arithmetic modulo 2^p - 1 on a few numbered registers: all that a primality test asks of a device.
+// Arithmetic modulo 2^p - 1 on numbered registers: all that a long job asks of a device.
 #pragma once
 
 #include <gmpxx.h>
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/base/integers.h"
 
 namespace mersenne {
 
+// One squaring with what a transform can do for free in its carry: x -> multiplier * x^2 - 2^subtracted_bit.
+struct SquaringStep {
+  static constexpr u32 kLargestMultiplier = 3;
+
+  u32 multiplier = 1;                 // P-1 raises 3 to a power, bit by bit
+  std::optional<u64> subtracted_bit;  // below p. Lucas-Lehmer's 2 is bit 1, and moves with a shifted residue
+};
+
+// Gives step i of a run of squarings, from 0.
+using StepRule = std::function<SquaringStep(u64 index)>;
+
+inline SquaringStep plain_step(u64 /*index*/) { return {}; }
+inline SquaringStep lucas_lehmer_step(u64 /*index*/) { return {.subtracted_bit = 1}; }
+
+struct Transform {
+  u32 words = 0;  // 0 where there is no transform of ours, as with GMP
+  // No length is too short for the exponent. Otherwise a longer transform may cure errors that come back.
+  bool exact = true;
+};
+
 // For one thread at a time. Work may be queued; read() waits for it. A device error throws Fault.
 class Squarer {
  public:
-  static constexpr unsigned kRegisters = 3;
-
   virtual ~Squarer() = default;
 
   // Values lie in [0, 2^p - 1).
   virtual void write(unsigned target, const mpz_class& value) = 0;
   virtual mpz_class read(unsigned source) = 0;
-  virtual void copy(unsigned target, unsigned source) = 0;
 
-  // Replaces x with x^2 - subtrahend, `count` times. The subtrahend is 0 or 2.
-  virtual void square(unsigned target, u64 count, u32 subtrahend) = 0;
-  // The registers differ.
+  virtual void square(unsigned target, u64 count, const StepRule& rule) = 0;
+
+  // In each of these the two registers differ.
+  virtual void copy(unsigned target, unsigned source) = 0;
+  virtual void add(unsigned target, unsigned source) = 0;
+  virtual void subtract(unsigned target, unsigned source) = 0;
   virtual void multiply(unsigned target, unsigned source) = 0;
 
+  // An operand keeps a register's value transformed, which saves about a third of each product with it.
+  // Operands are numbered apart from the registers.
+  virtual void keep_transformed(unsigned operand, unsigned source) = 0;
+  virtual void multiply_by_transformed(unsigned target, unsigned operand) = 0;
+
   // Waits for queued work, and gives its largest distance from an integer since the last call.
-  // Near 0.5, the registers may be wrong. Exact arithmetic gives 0.
+  // Near 0.5, the registers may be wrong. Arithmetic that does not round gives 0.
   virtual double take_roundoff() = 0;
-  // In real words; 0 for exact arithmetic.
-  virtual u32 transform_length() const = 0;
+
+  virtual Transform transform() const = 0;
+};
+
+// Memory is taken by the number needed.
+struct SquarerRequest {
+  u64 exponent = 0;
+  unsigned registers = 1;
+  unsigned operands = 0;
+  u32 longer_than = 0;  // the transform is the shortest safe one with more words than this
 };
 
 class SquaringDevice {
@@ -41,9 +76,11 @@ class SquaringDevice {
   // As `--device` spells it.
   virtual std::string name() const = 0;
 
-  // A squarer with the shortest safe transform that is longer than `longer_than`.
-  // Null if the device cannot serve this exponent. Thread-safe; the device starts on first use. Throws Fault.
-  virtual std::unique_ptr<Squarer> make_squarer(u64 exponent, u32 longer_than) = 0;
+  // False if the device declines every request. It starts nothing.
+  virtual bool can_square() const { return true; }
+
+  // Null if the device cannot serve the request. Thread-safe; the device starts on first use. Throws Fault.
+  virtual std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) = 0;
 };
 
 }  // namespace mersenne

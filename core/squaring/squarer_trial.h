@@ -6,7 +6,9 @@
 
 namespace mersenne {
 
+inline constexpr unsigned kTrialRegisters = 3;
+
 // Takes the host linear time, whatever the exponent. Overwrites the registers and takes the round-off.
-bool gives_known_answers(Squarer& squarer, u64 exponent);
+bool gives_known_answers(Squarer& squarer, const SquarerRequest& request);
 
 }  // namespace mersenne

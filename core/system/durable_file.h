@@ -22,7 +22,7 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
 
   // Not buffered: pass large blocks. Both throw Fault.
-  void write(std::string_view bytes) { file_.write(bytes); }
+  void write(std::string_view bytes, const std::stop_token& stop = {}) { file_.write(bytes, stop); }
   void commit();
 
  private:

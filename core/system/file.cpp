@@ -13,9 +13,23 @@
 #include <utility>
 
 #include "core/base/errors.h"
-#include "core/system/stop.h"
+#include "core/base/stop.h"
 
 namespace mersenne {
+namespace {
+
+// Waits until poll() reports `events`. Throws Interrupted if it would have to wait after a stop.
+void wait_until_ready(int descriptor, short events, const std::stop_token& stop) {
+  constexpr int kPollMilliseconds = 50;
+  pollfd request{descriptor, events, 0};
+  while (true) {
+    const int ready = poll(&request, 1, kPollMilliseconds);
+    if (ready > 0 || (ready < 0 && errno != EINTR)) return;  // the read or write names any error
+    throw_if_stopped(stop);
+  }
+}
+
+}  // namespace
 
 std::string describe_errno(std::string_view action, std::string_view name) {
   return fmt::format("cannot {} {}: {}", action, name, std::generic_category().message(errno));
@@ -58,18 +72,18 @@ File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-std::size_t File::read_some(std::span<char> buffer) {
+std::size_t File::read_some(std::span<char> buffer, const std::stop_token& stop) {
   while (true) {
-    if (!regular_) wait_until_ready(descriptor_, POLLIN);
+    if (!regular_) wait_until_ready(descriptor_, POLLIN, stop);
     const ssize_t count = read(descriptor_, buffer.data(), buffer.size());
     if (count >= 0) return static_cast<std::size_t>(count);
     if (errno != EINTR && errno != EAGAIN) throw Fault(describe_errno("read", name_));
   }
 }
 
-void File::write(std::string_view bytes) {
+void File::write(std::string_view bytes, const std::stop_token& stop) {
   while (!bytes.empty()) {
-    if (!regular_) wait_until_ready(descriptor_, POLLOUT);
+    if (!regular_) wait_until_ready(descriptor_, POLLOUT, stop);
     // A pipe that is ready takes PIPE_BUF bytes without blocking, and no more is promised.
     const std::size_t size = regular_ ? bytes.size() : std::min<std::size_t>(bytes.size(), PIPE_BUF);
     const ssize_t count = ::write(descriptor_, bytes.data(), size);
@@ -87,11 +101,11 @@ void File::sync() {
   if (failed) throw Fault(describe_errno("write", name_));
 }
 
-std::string read_file(const std::filesystem::path& path) {
+std::string read_file(const std::filesystem::path& path, const std::stop_token& stop) {
   File file = File::open_to_read(path);
   std::string bytes;
   std::array<char, 65536> buffer;
-  while (const std::size_t count = file.read_some(buffer)) bytes.append(buffer.data(), count);
+  while (const std::size_t count = file.read_some(buffer, stop)) bytes.append(buffer.data(), count);
   return bytes;
 }
 

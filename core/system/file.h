@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -27,8 +28,8 @@ class File {
   bool is_regular() const { return regular_; }
 
   // These throw Fault, with the name and the cause.
-  std::size_t read_some(std::span<char> buffer);  // 0 at the end
-  void write(std::string_view bytes);
+  std::size_t read_some(std::span<char> buffer, const std::stop_token& stop = {});  // 0 at the end
+  void write(std::string_view bytes, const std::stop_token& stop = {});
   void sync();
 
  private:
@@ -38,7 +39,7 @@ class File {
 };
 
 // The whole of a file. Throws as File does.
-std::string read_file(const std::filesystem::path& path);
+std::string read_file(const std::filesystem::path& path, const std::stop_token& stop = {});
 
 // "cannot <action> <name>: <what errno means>".
 std::string describe_errno(std::string_view action, std::string_view name);

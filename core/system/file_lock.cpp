@@ -10,7 +10,6 @@
 #include <cerrno>
 
 #include "core/base/errors.h"
-#include "core/base/notice.h"
 #include "core/system/machine.h"
 
 namespace mersenne {
@@ -56,14 +55,14 @@ std::optional<File> create_marked(const std::filesystem::path& path) {
 
 }  // namespace
 
-std::optional<FileLock> FileLock::try_flock(const std::filesystem::path& path) {
+std::optional<FileLock> FileLock::try_flock(const std::filesystem::path& path, const Log& log) {
   while (true) {
     const int descriptor = open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
     if (descriptor < 0) throw UsageError(describe_errno("create", path.native()));
     File file(descriptor, path);
     if (!lock_now(file)) {
       if (errno == EWOULDBLOCK) return std::nullopt;
-      notice(describe_errno("lock", path.native()) + "; make sure that no other process works here");
+      log.notice(describe_errno("lock", path.native()) + "; make sure that no other process works here");
     }
     if (still_named(file, path)) return FileLock(path, std::move(file));
   }

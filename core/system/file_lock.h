@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/base/log.h"
 #include "core/system/file.h"
 
 namespace mersenne {
@@ -17,7 +18,7 @@ class FileLock {
 
   // flock(), which the system releases however the process ends. On a file system without locks it is
   // granted, with a notice.
-  static std::optional<FileLock> try_flock(const std::filesystem::path& path);
+  static std::optional<FileLock> try_flock(const std::filesystem::path& path, const Log& log);
 
   // The file's existence is the lock, as with O_EXCL: the convention of GIMPS tools. One that a killed
   // process of ours left on this machine is taken over. Anyone else's is respected.

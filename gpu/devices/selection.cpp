@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/base/notice.h"
 #include "core/base/text.h"
 
 namespace mersenne::gpu {
@@ -125,7 +124,7 @@ void DeviceRequest::add_every_gpu(DeviceList& gpus, const std::vector<u32>& vend
   }
 }
 
-DeviceSelection DeviceRequest::resolve(const std::vector<u32>& vendors_present) const {
+DeviceSelection DeviceRequest::resolve(const Log& log, const std::vector<u32>& vendors_present) const {
   DeviceSelection selection{.cpu = cpu_};
   for (const Named& named : named_) {
     for (const auto& device : devices_named(named)) {
@@ -134,7 +133,7 @@ DeviceSelection DeviceRequest::resolve(const std::vector<u32>& vendors_present) 
   }
   if (every_gpu_) add_every_gpu(selection.gpus, vendors_present);
   if (selection.gpus.empty() && !selection.cpu) {
-    inform("no GPU found, so using the CPU; `mersenne-scan devices` says why");
+    log.inform("no GPU found, so using the CPU; `mersenne-scan devices` says why");
     selection.cpu = true;
   }
   return selection;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/log.h"
 #include "gpu/devices/registry.h"
 
 namespace mersenne::gpu {
@@ -33,7 +34,8 @@ class DeviceRequest {
 
   // Starts the drivers that it must, but no context. The selection is never empty: `auto` falls back to the
   // CPU with a notice. Throws UsageError, with a list of the devices, if a named one is absent.
-  DeviceSelection resolve(const std::vector<u32>& vendors_present = vendors_of_render_nodes()) const;
+  DeviceSelection resolve(const Log& log,
+                          const std::vector<u32>& vendors_present = vendors_of_render_nodes()) const;
 
  private:
   struct Named {

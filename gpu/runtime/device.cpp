@@ -2,6 +2,16 @@
 
 namespace mersenne::gpu {
 
+void Device::set_log(const Log& log) {
+  const std::lock_guard lock(mutex_);
+  log_ = log;
+}
+
+Log Device::log() {
+  const std::lock_guard lock(mutex_);
+  return log_;
+}
+
 driver::Context& Device::context() {
   const std::lock_guard lock(mutex_);
   if (!context_) context_ = start_();

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <string>
 
+#include "core/base/log.h"
 #include "gpu/runtime/device_info.h"
 #include "gpu/runtime/driver.h"
 
@@ -29,6 +30,10 @@ class Device {
 
   // After a sticky error the context is dead, and every use of the device throws a Fault that repeats it.
   bool dead() const { return dead_.load(std::memory_order_acquire); }
+
+  // Where the trace of its streams goes. By default, to standard error.
+  void set_log(const Log& log);
+  Log log();
 
   // The rest serves Buffer, Stream and Kernel.
 
@@ -58,6 +63,7 @@ class Device {
   ContextFactory start_;
   std::atomic<bool> dead_ = false;
   std::mutex mutex_;
+  Log log_;
   std::string cause_of_death_;
   std::unique_ptr<driver::Context> context_;
   std::map<const Program*, LazyModule> modules_;

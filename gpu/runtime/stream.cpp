@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "core/base/notice.h"
 #include "core/base/stopwatch.h"
 
 namespace mersenne::gpu {
@@ -123,8 +122,8 @@ void Stream::launch(const std::string& kernel, driver::Function& function, const
   const Stopwatch stopwatch;
   start();
   wait();
-  notice(fmt::format("{}: {} took {:.3f} ms", device_->info().name, describe_launch(kernel, shape),
-                     1e3 * stopwatch.seconds()));
+  device_->log().notice(fmt::format("{}: {} took {:.3f} ms", device_->info().name,
+                                    describe_launch(kernel, shape), 1e3 * stopwatch.seconds()));
 }
 
 }  // namespace mersenne::gpu

@@ -42,7 +42,7 @@ class GpuSearchEngine final : public SearchEngine {
     const std::span<const KernelSpec> usable = kernels();
     LaunchPlan plan = plan_launches(unit, usable, device_->info(), limits_, 1);
 
-    std::unique_lock turnstile(tuning_mutex_);
+    std::unique_lock tuning(tuning_mutex_);
     const bool is_deep_slice = plan.pieces.size() == 1 && plan.pieces[0].wheel >= 420;
     if (limits_.measure && is_deep_slice) {
       DepthTuner& tuner = tuners_[plan.pieces[0].kernel];
@@ -57,7 +57,7 @@ class GpuSearchEngine final : public SearchEngine {
       tuner.count_slice();
     }
     const std::shared_lock together(device_use_);
-    turnstile.unlock();
+    tuning.unlock();
     return run(std::move(plan), unit);
   }
 

@@ -1,6 +1,5 @@
 #include "gpu/squaring/gpu_squarer.h"
 
-#include <array>
 #include <bit>
 
 #include "core/squaring/modulus.h"
@@ -22,14 +21,18 @@ LaunchShape shape_of_tiles(u32 points, u32 tile_points) {
 // between two buffers: the carry pass reads its neighbour's columns, and so cannot work in place.
 class GpuSquarer : public Squarer {
  public:
-  GpuSquarer(const std::shared_ptr<Device>& device, u64 exponent, const TransformPlan& plan)
+  GpuSquarer(const std::shared_ptr<Device>& device, const SquarerRequest& request, const TransformPlan& plan)
       : plan_(plan),
-        modulus_(exponent),
+        modulus_(request.exponent),
         constants_(carry_constants(plan)),
         carry_kernel_(device, embedded_program("squaring"), "carry_pass_" + std::to_string(plan.height)),
         strided_kernel_(device, embedded_program("squaring"), "strided_pass"),
         square_kernel_(device, embedded_program("squaring"), "square_pass"),
         multiply_kernel_(device, embedded_program("squaring"), "multiply_pass"),
+        add_kernel_(device, embedded_program("squaring"), "add_words"),
+        registers_(request.registers),
+        operands_(request.operands),
+        spare_words_(device, plan.points()),
         points_(device, plan.points()),
         spare_points_(device, plan.points()),
         roundoff_(device, 1),
@@ -41,6 +44,7 @@ class GpuSquarer : public Squarer {
       return buffer;
     };
     for (Buffer<WordPair>& words : registers_) words = {device, plan.points()};
+    for (Buffer<Complex>& points : operands_) points = {device, plan.points()};
     carry_roots_ = upload(carry_roots(plan));
     carry_weights_ = upload(carry_weights(plan));
     stage_roots_ = upload(stage_roots());
@@ -70,28 +74,34 @@ class GpuSquarer : public Squarer {
     stream_.copy(registers_.at(target), registers_.at(source));
   }
 
-  void square(unsigned target, u64 count, u32 subtrahend) override {
+  void square(unsigned target, u64 count, const StepRule& rule) override {
     if (count == 0) return;
-    carry({}, points_, registers_.at(target), 0);
-    while (true) {
+    carry({}, points_, registers_.at(target));
+    for (u64 index = 0;; ++index) {
       split(points_);
       square_kernel_(stream_, product_shape(), points_, stage_roots_, lines_, line_roots_);
       rejoin(points_);
-      if (--count == 0) break;
-      carry(points_, spare_points_, {}, subtrahend);
+      if (index + 1 == count) break;
+      carry(points_, spare_points_, {}, rule(index));
       std::swap(points_, spare_points_);
     }
-    carry(points_, {}, registers_.at(target), subtrahend);
+    carry(points_, {}, registers_.at(target), rule(count - 1));
   }
 
+  void add(unsigned target, unsigned source) override { add_multiple(target, source, 1); }
+  void subtract(unsigned target, unsigned source) override { add_multiple(target, source, -1); }
+
   void multiply(unsigned target, unsigned source) override {
-    carry({}, spare_points_, registers_.at(source), 0);
-    split(spare_points_);
-    carry({}, points_, registers_.at(target), 0);
-    split(points_);
-    multiply_kernel_(stream_, product_shape(), points_, spare_points_, stage_roots_, lines_, line_roots_);
-    rejoin(points_);
-    carry(points_, {}, registers_.at(target), 0);
+    transform_into(spare_points_, source);
+    multiply_by_points(target, spare_points_);
+  }
+
+  void keep_transformed(unsigned operand, unsigned source) override {
+    transform_into(operands_.at(operand), source);
+  }
+
+  void multiply_by_transformed(unsigned target, unsigned operand) override {
+    multiply_by_points(target, operands_.at(operand));
   }
 
   double take_roundoff() override {
@@ -100,7 +110,7 @@ class GpuSquarer : public Squarer {
     return static_cast<double>(std::bit_width(mask)) / ROUNDOFF_STEPS_PER_UNIT;
   }
 
-  u32 transform_length() const override { return plan_.words(); }
+  Transform transform() const override { return {plan_.words(), false}; }
 
  private:
   struct StridedTables {
@@ -110,11 +120,31 @@ class GpuSquarer : public Squarer {
   };
 
   void carry(const View<Complex>& from, const View<Complex>& to, const View<WordPair>& words,
-             u32 subtrahend) {
+             const SquaringStep& step = {}) {
     const LaunchShape shape{.groups = groups_for(plan_.width, CARRY_GROUP - CARRY_OVERLAP),
                             .group_size = CARRY_GROUP};
     carry_kernel_(stream_, shape, from, to, words, carry_roots_, carry_weights_, roundoff_,
-                  static_cast<double>(subtrahend), constants_);
+                  carry_step(plan_, step), constants_);
+  }
+
+  // Up to the last pass, which the product does itself.
+  void transform_into(const View<Complex>& points, unsigned source) {
+    carry({}, points, registers_.at(source));
+    split(points);
+  }
+
+  void multiply_by_points(unsigned target, const View<Complex>& factor) {
+    transform_into(points_, target);
+    multiply_kernel_(stream_, product_shape(), points_, factor, stage_roots_, lines_, line_roots_);
+    rejoin(points_);
+    carry(points_, {}, registers_.at(target));
+  }
+
+  void add_multiple(unsigned target, unsigned source, i32 sign) {
+    add_kernel_(stream_, {groups_for(plan_.points(), CARRY_GROUP), CARRY_GROUP}, spare_words_,
+                registers_.at(target), registers_.at(source), sign, constants_.words,
+                constants_.short_word_bits, constants_.long_words);
+    std::swap(spare_words_, registers_.at(target));
   }
 
   void run_strided(const View<Complex>& points, const StridedTables& tables, bool backward) {
@@ -138,7 +168,10 @@ class GpuSquarer : public Squarer {
   Kernel strided_kernel_;
   Kernel square_kernel_;
   Kernel multiply_kernel_;
-  std::array<Buffer<WordPair>, kRegisters> registers_;
+  Kernel add_kernel_;
+  std::vector<Buffer<WordPair>> registers_;
+  std::vector<Buffer<Complex>> operands_;
+  Buffer<WordPair> spare_words_;
   Buffer<Complex> points_;
   Buffer<Complex> spare_points_;
   Buffer<u32> roundoff_;
@@ -161,9 +194,9 @@ u32 tile_points_for(const DeviceInfo& device) {
       std::min(by_memory, TILE_RADIX * std::min<u32>(device.largest_group, LARGEST_TILE_GROUP)));
 }
 
-std::unique_ptr<Squarer> make_gpu_squarer(const std::shared_ptr<Device>& device, u64 exponent,
-                                          const TransformPlan& plan) {
-  return std::make_unique<GpuSquarer>(device, exponent, plan);
+std::unique_ptr<Squarer> make_gpu_squarer(const std::shared_ptr<Device>& device,
+                                          const SquarerRequest& request, const TransformPlan& plan) {
+  return std::make_unique<GpuSquarer>(device, request, plan);
 }
 
 }  // namespace mersenne::gpu

@@ -13,7 +13,7 @@ namespace mersenne::gpu {
 u32 tile_points_for(const DeviceInfo& device);
 
 // The device needs FP64. Throws Fault, or OutOfDeviceMemory.
-std::unique_ptr<Squarer> make_gpu_squarer(const std::shared_ptr<Device>& device, u64 exponent,
-                                          const TransformPlan& plan);
+std::unique_ptr<Squarer> make_gpu_squarer(const std::shared_ptr<Device>& device,
+                                          const SquarerRequest& request, const TransformPlan& plan);
 
 }  // namespace mersenne::gpu

@@ -56,6 +56,18 @@ CarryConstants carry_constants(const TransformPlan& plan) {
   return constants;
 }
 
+CarryStep carry_step(const TransformPlan& plan, const SquaringStep& step) {
+  CarryStep carry{.multiplier = static_cast<double>(step.multiplier)};
+  if (!step.subtracted_bit) return carry;
+  // Point i starts at bit ceil(bits * i / points).
+  const u64 point = *step.subtracted_bit * plan.points() / plan.bits;
+  const u64 start = (plan.bits * point + plan.points() - 1) / plan.points();
+  carry.subtrahend = std::ldexp(1.0, static_cast<int>(*step.subtracted_bit - start));
+  carry.row = static_cast<u32>(point / plan.width);
+  carry.column = static_cast<u32>(point % plan.width);
+  return carry;
+}
+
 std::vector<Complex> carry_roots(const TransformPlan& plan) {
   std::vector<Complex> roots;
   for (u64 k = 0; k < plan.height; ++k) {

@@ -4,12 +4,14 @@
 
 #include <vector>
 
+#include "core/squaring/squarer.h"
 #include "gpu/squaring/transform_plan.h"
 #include "kernels/squaring/layout.h"
 
 namespace mersenne::gpu {
 
 CarryConstants carry_constants(const TransformPlan& plan);
+CarryStep carry_step(const TransformPlan& plan, const SquaringStep& step);
 std::vector<Complex> carry_roots(const TransformPlan& plan);
 std::vector<Weight> carry_weights(const TransformPlan& plan);
 

@@ -1,4 +1,5 @@
 // Squaring and multiplying modulo 2^p - 1 by a weighted transform. Needs FP64.
+#include "kernels/squaring/add_words.h"
 #include "kernels/squaring/carry_pass.h"
 #include "kernels/squaring/inner_passes.h"
 

@@ -3,7 +3,9 @@
 //
 // Carries are short. A point's two words give a carry that depends on them alone. The next point, in the next
 // thread, adds it to its low word, and what overflows from there stays in its high word: about sqrt(N),
-// against a base of at least 4 sqrt(N). Rounded words are integers below 2^51, so carrying is exact.
+// against a base of at least 4 sqrt(N). Rounded words are integers below 2^51, and below 2^53 after a
+// multiplier of 3, so carrying is exact. That multiplier triples the overflow, which then still stays below
+// the base.
 #ifndef MERSENNE_KERNELS_SQUARING_CARRY_PASS_H
 #define MERSENNE_KERNELS_SQUARING_CARRY_PASS_H
 
@@ -60,7 +62,7 @@ FUNCTION Complex column_root(GLOBAL const Complex* roots, u32 column, u32 k, u32
 // first, and then the coarse ones.
 FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Complex* to,
                          GLOBAL WordPair* words, GLOBAL const Complex* roots, GLOBAL const Weight* weights,
-                         GLOBAL u32* roundoff, double subtrahend, const CarryConstants* constants,
+                         GLOBAL u32* roundoff, CarryStep step, const CarryConstants* constants,
                          LOCAL double* carries, LOCAL u32* group_roundoff) {
   const u32 width = constants->width;
   const u32 unwrapped = group_id() * (CARRY_GROUP - CARRY_OVERLAP) + local_id() - CARRY_OVERLAP;
@@ -79,13 +81,14 @@ FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Co
     UNROLL
     for (u32 k = 1; k < height; ++k) x[k] = times(x[k], column_root(roots, column, k, height));
     transform_column(x, height, constants);
+    const u32 stepped_row = column == step.column ? step.row : height;
     UNROLL
     for (u32 row = 0; row < height; ++row) {
       const Weight low_weight = word_weight(low, row, constants);
       const Weight high_weight = word_weight(high, row, constants);
       x[row] = complex_of(rounded(x[row].re, low_weight, &worst), rounded(-x[row].im, high_weight, &worst));
-      if (row == 0 && column == 0) x[row].re -= subtrahend;
-      x[row].im += split_off_carry(&x[row].re, low_weight, constants);
+      x[row].re = fma(x[row].re, step.multiplier, row == stepped_row ? -step.subtrahend : 0);
+      x[row].im = fma(x[row].im, step.multiplier, split_off_carry(&x[row].re, low_weight, constants));
       // A row's end carries into the next row, and the last into the first, as 2^p is 1.
       const u32 next_row = column == width - 1 ? (row + 1) % height : row;
       carries[next_row * CARRY_GROUP + local_id()] = split_off_carry(&x[row].im, high_weight, constants);
@@ -129,16 +132,16 @@ FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Co
 }
 
 // With a fourth group on a unit, registers spill, and the pass is slower.
-#define CARRY_KERNEL(height)                                                                          \
-  KERNEL(CARRY_GROUP, 3)                                                                              \
-  carry_pass_##height(GLOBAL const Complex* RESTRICT from, GLOBAL Complex* RESTRICT to,               \
-                      GLOBAL WordPair* RESTRICT words, GLOBAL const Complex* RESTRICT roots,          \
-                      GLOBAL const Weight* RESTRICT weights, GLOBAL u32* roundoff, double subtrahend, \
-                      const CarryConstants constants) {                                               \
-    LOCAL_ARRAY(double, carries, (height)*CARRY_GROUP);                                               \
-    LOCAL_ARRAY(u32, group_roundoff, 1);                                                              \
-    carry_pass(height, from, to, words, roots, weights, roundoff, subtrahend, &constants, carries,    \
-               group_roundoff);                                                                       \
+#define CARRY_KERNEL(height)                                                                       \
+  KERNEL(CARRY_GROUP, 3)                                                                           \
+  carry_pass_##height(GLOBAL const Complex* RESTRICT from, GLOBAL Complex* RESTRICT to,            \
+                      GLOBAL WordPair* RESTRICT words, GLOBAL const Complex* RESTRICT roots,       \
+                      GLOBAL const Weight* RESTRICT weights, GLOBAL u32* roundoff, CarryStep step, \
+                      const CarryConstants constants) {                                            \
+    LOCAL_ARRAY(double, carries, (height)*CARRY_GROUP);                                            \
+    LOCAL_ARRAY(u32, group_roundoff, 1);                                                           \
+    carry_pass(height, from, to, words, roots, weights, roundoff, step, &constants, carries,       \
+               group_roundoff);                                                                    \
   }
 
 #endif

@@ -55,6 +55,14 @@ typedef struct {
   u32 long_words;  // p mod N
 } CarryConstants;
 
+// What the carry pass does to a square: it multiplies every word, and subtracts from one point's low word.
+typedef struct {
+  double multiplier;
+  double subtrahend;  // a power of two below the point's base, or 0
+  u32 row;
+  u32 column;
+} CarryStep;
+
 // One of the two lines that a group of the product pass takes: those of the frequencies k and -k.
 typedef struct {
   Complex root_offset;  // its lowest frequency's root of unity, less 1

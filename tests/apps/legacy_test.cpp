@@ -4,8 +4,9 @@
 #include <csignal>
 
 #include "apps/legacy/flags.h"
-#include "apps/legacy/job.h"
-#include "apps/legacy/test_mode.h"
+#include "apps/legacy/legacy.h"
+#include "apps/legacy/settings.h"
+#include "core/scanner/cpu_devices.h"
 #include "tests/apps/scan_runs.h"
 #include "tests/core/search/check/faulty_engine.h"
 
@@ -30,7 +31,7 @@ const std::string kAuthorsFile =
     "order-off_orderdev-gpu_gcd-off_gputh-20480_llslice-32_scanb-2097152_warm-5000000.csv";
 
 std::string results_name_for(const std::string& line) {
-  return LegacySettings(parse_legacy_flags(words_of(line))).results_path;
+  return legacy_settings_from(parse_legacy_flags(words_of(line)), {}).results_path;
 }
 
 class Legacy : public testing::Test {
@@ -62,12 +63,12 @@ TEST(LegacyFlags, NameTheResultsFile) {
 
 TEST(LegacyFlags, PickTheSearchDeviceInTheirOrder) {
   const auto device = [](const std::string& line) {
-    return LegacySettings(parse_legacy_flags(words_of(line))).search_device;
+    return legacy_settings_from(parse_legacy_flags(words_of(line)), {}).search_device;
   };
-  EXPECT_EQ(device("--prime=3"), StageDevice::Gpu);
-  EXPECT_EQ(device("--mersenne-device=hybrid --bydivisor-montgomery-device=cpu"), StageDevice::Hybrid);
-  EXPECT_EQ(device("--bydivisor-deltas-device=cpu"), StageDevice::Cpu);
-  EXPECT_EQ(device("--mersenne=lucas --lucas=cpu --bydivisor-montgomery-device=gpu"), StageDevice::Cpu);
+  EXPECT_EQ(device("--prime=3"), Placement::Gpu);
+  EXPECT_EQ(device("--mersenne-device=hybrid --bydivisor-montgomery-device=cpu"), Placement::Hybrid);
+  EXPECT_EQ(device("--bydivisor-deltas-device=cpu"), Placement::Cpu);
+  EXPECT_EQ(device("--mersenne=lucas --lucas=cpu --bydivisor-montgomery-device=gpu"), Placement::Cpu);
 }
 
 TEST_F(Legacy, NamesABadFlagAndLeavesNoFile) {
@@ -215,14 +216,14 @@ TEST_F(Legacy, TestModePassesAgainAndDoublesNoRow) {
 [[noreturn]] void test_on_a_faulty_engine(const std::filesystem::path& folder) {
   std::filesystem::current_path(folder);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // a death test reads only standard error
-  const LegacySettings settings(parse_legacy_flags(words_of("--test --threads=4 --max-k=1000")));
-  const auto numbers = make_cpu_number_engine();
-  const ScanServices services{
-      .engines = {.chosen = {std::make_shared<FaultyEngine>(EngineFault::SegmentNeverRun, true)}},
-      .cycles = numbers.get()};
+  const LegacySettings settings =
+      legacy_settings_from(parse_legacy_flags(words_of("--test --threads=4 --max-k=1000")), {});
+  DeviceChoice devices = cpu_alone();
+  devices.cpu.search = std::make_shared<FaultyEngine>(EngineFault::SegmentNeverRun, true);
   const int status = [&] {
-    ResultsFile results(settings.results_path);
-    return run_test_mode(settings, *legacy_exponents(settings), results, services);
+    Scanner scanner({devices}, {});
+    ResultsFile results(settings.results_path, {});
+    return run_printed_test(scanner, settings, *legacy_exponents(settings, {}), results);
   }();
   const bool nothing_written = read_test_file(settings.results_path) == kLegacyHeader;
   std::filesystem::remove_all(folder);  // this process runs no destructor

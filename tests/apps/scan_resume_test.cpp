@@ -21,36 +21,27 @@ double k_in_ledger(const TemporaryFolder& folder) {
     }
   };
   try {
-    LedgerReader(folder / "mersenne-scan.db", [](std::string_view problem) {
-      ADD_FAILURE() << problem;
-    }).read(add);
+    LedgerReader(folder / "mersenne-scan.db",
+                 {.log = Log([](std::string_view problem) { ADD_FAILURE() << problem; })})
+        .read(add);
   } catch (const UsageError&) {
     return 0;  // it is not made yet
   }
   return total;
 }
 
-void rest_for(unsigned milliseconds) { std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds)); }
-
-// The ledger saves by the clock. Holding the process still brings the next save on at little cost in work.
-void hold_until_a_save_is_due(Process& scan) {
-  scan.signal(SIGSTOP);
-  rest_for(1000);
-  scan.signal(SIGCONT);
-}
-
 class KilledScan {
  public:
   KilledScan(std::string exponents, u64 depth) : exponents_(std::move(exponents)), depth_(depth) {}
 
+  // Only kills that land in mid-work count: after the ledger has grown, and before the output is there.
   void expect_to_survive(unsigned kills) {
     for (unsigned done = 0; done < kills && !testing::Test::HasFailure();) {
-      if (kill_after_it_advances()) {
+      if (kill_after_it_advances(done % 2 == 1)) {
         ++done;
       } else {
-        depth_ += depth_ / 2;  // the machine is too fast for this question
+        depth_ *= 2;  // the machine is too fast for this question
       }
-      if (done % 2 == 1) kill_around_a_save();
     }
     ASSERT_EQ(run_program(folder_, command()).status, 0);
     EXPECT_TRUE(folder_.read("results.csv") == kScanHeader + scanned_rows(question() + " --no-db"));
@@ -64,18 +55,13 @@ class KilledScan {
                     question());
   }
 
-  bool kill_after_it_advances() {
+  // With `in_a_save` it aims at the next save, whose journal shows for a few milliseconds.
+  bool kill_after_it_advances(bool in_a_save) {
     const double before = k_in_ledger(folder_);
     std::filesystem::remove(folder_ / "results.csv");
     Process scan(folder_, program_with(command()));
-    const auto advanced = [&] {
-      rest_for(40 + random_() % 80);
-      if (!scan.running() || k_in_ledger(folder_) > before) return true;
-      hold_until_a_save_is_due(scan);
-      return false;
-    };
-    EXPECT_TRUE(eventually(advanced));
-    rest_for(random_() % 50);
+    EXPECT_TRUE(eventually([&] { return !scan.running() || k_in_ledger(folder_) > before; }));
+    while (in_a_save && scan.running() && !folder_.has("mersenne-scan.db-journal")) std::this_thread::yield();
     scan.signal(SIGKILL);
     const RunResult result = scan.wait();
     if (result.killed) {
@@ -83,18 +69,7 @@ class KilledScan {
     } else {
       EXPECT_EQ(result.status, 0) << result;
     }
-    return result.killed;
-  }
-
-  void kill_around_a_save() {
-    const double before = k_in_ledger(folder_);
-    Process scan(folder_, program_with(command()));
-    rest_for(random_() % 100);
-    hold_until_a_save_is_due(scan);
-    rest_for(random_() % 8);
-    scan.signal(SIGKILL);
-    scan.wait();
-    EXPECT_GE(k_in_ledger(folder_), before);
+    return result.killed && !folder_.has("results.csv");
   }
 
   const TemporaryFolder folder_;
@@ -123,11 +98,7 @@ TEST_P(ScanStopped, SavesItsWorkAndLeavesTheOutputFileAlone) {
   Process scan(
       folder,
       program_with(words_of("scan --exponents 1277 --bits 80 --device cpu --threads 1 --out results.csv")));
-  ASSERT_TRUE(eventually([&] {
-    rest_for(100);
-    hold_until_a_save_is_due(scan);
-    return scan.err().find("k/s") != std::string::npos;
-  }));
+  ASSERT_TRUE(eventually([&] { return scan.err().find("k/s") != std::string::npos; }));
   scan.signal(GetParam());
   const RunResult result = scan.wait();
   EXPECT_FALSE(result.killed);

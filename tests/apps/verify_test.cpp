@@ -78,7 +78,7 @@ TEST(Verify, GoesOnPastAnUnreadableRow) {
 TEST(Verify, FindsFalseClaimsInALedger) {
   const TemporaryFolder folder;
   {
-    Ledger ledger(folder / "l.db");
+    Ledger ledger(folder / "l.db", {});
     const SearchedRange searched[] = {{37, {1, 3}}, {43, {1, 100}}, {67, {1, 10}}};
     const FoundFactor factors[] = {{37, 3}, {67, 4}};
     ledger.record(searched, factors);

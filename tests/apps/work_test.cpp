@@ -125,16 +125,27 @@ TEST(Work, BatchesShortLines) {
   EXPECT_THAT(run.err, testing::ContainsRegex("rewritten [0-9]{1,2} time"));
 }
 
-TEST(Work, SurvivesKillsAtRandomMoments) {
-  const std::string queue = "# kept\n" + whole_queue(factor_lines(300, 1, 46));
+TEST(Work, SurvivesKillsInMidWork) {
+  // Tests end one by one, where lines of factoring end by the batch.
+  std::string queue = "# kept\n";
+  primesieve::iterator exponents(9000);
+  for (const std::string& line : factor_lines(110, 1, 46))
+    queue += fmt::format("{}Test={}\n", line, exponents.next_prime());
   const TemporaryFolder folder;
   folder.write("worktodo.txt", queue);
   std::mt19937 random(1);
   for (int kill = 0; kill < 10; ++kill) {
+    // One waits until results have been delivered, and the rest for a few that have not been.
+    const size_t delivered = work_results(folder).size();
+    const size_t announced = 1 + random() % 10;
     Process process(folder, program_with(kWork));
-    std::this_thread::sleep_for(std::chrono::milliseconds(random() % 150));
+    ASSERT_TRUE(eventually([&] {
+      return kill == 4 ? work_results(folder).size() > delivered
+                       : lines_of(process.out()).size() >= announced;
+    }));
     process.signal(SIGKILL);
-    process.wait();
+    ASSERT_TRUE(process.wait().killed);
+    ASSERT_THAT(folder.read("worktodo.txt"), HasSubstr("Factor="));
   }
   EXPECT_EQ(run_program(folder, kWork).status, 0);
   EXPECT_EQ(work_results(folder), results_of_queue(queue.substr(7)));
@@ -152,7 +163,10 @@ TEST(Work, LosesNothingOfAWriterThatTakesTheLocks) {
         eventually([&] { return (lock = FileLock::try_create(folder / (name + ".lck"))).has_value(); }));
     std::ofstream(folder / name, std::ios::app) << lines[i];
     lock.reset();
-    std::this_thread::sleep_for(std::chrono::milliseconds(15));
+    // It lets the program catch up now and then, so that both sides change the queue in turn.
+    if (i % 25 == 10) {
+      ASSERT_TRUE(eventually([&] { return work_results(folder).size() > i - 10; }));
+    }
   }
   ASSERT_TRUE(eventually([&] { return work_results(folder).size() >= lines.size(); }));
 

@@ -17,14 +17,14 @@ namespace {
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-struct Question {
+struct Search {
   u64 first_exponent;
   u64 last_exponent;
   u64 first_k;
   u64 last_k;
 };
-constexpr Question kWide{138'000'000, 138'004'000, 1, 2000};
-constexpr Question kDeep{66'362'159, 66'362'159, 936'000'000, 936'400'000};  // holds 124246422648815633
+constexpr Search kWide{138'000'000, 138'004'000, 1, 2000};
+constexpr Search kDeep{66'362'159, 66'362'159, 936'000'000, 936'400'000};  // holds 124246422648815633
 
 struct FaultCase {
   const char* name;
@@ -40,14 +40,15 @@ constexpr FaultCase kFaultCases[] = {
     {"SmallHitQueue", EngineFault::SmallHitQueue, "overflowed"},
 };
 
-std::vector<Row> answer(const Question& question, const SearchEngines& engines, Ledger* ledger = nullptr) {
+std::vector<Row> answer(const Search& search, const SearchEngines& engines, Ledger* ledger = nullptr,
+                        const Log& log = {}) {
   struct Collector : RowSink {
     void write(std::span<const Row> more) override { rows.insert(rows.end(), more.begin(), more.end()); }
     std::vector<Row> rows;
   } collector;
-  run_scan(*exponents_from_range(question.first_exponent, question.last_exponent),
-           Depth::of_k(question.first_k, question.last_k), collector, {.all_factors = true},
-           {.engines = engines, .ledger = ledger});
+  run_scan(*exponents_from_range(search.first_exponent, search.last_exponent),
+           Depth::of_k(search.first_k, search.last_k), collector, {.all_factors = true},
+           {.engines = engines, .ledger = ledger, .context = {.log = log}});
   return collector.rows;
 }
 
@@ -57,7 +58,7 @@ class FaultyScan : public testing::TestWithParam<std::tuple<FaultCase, bool>> {
   // Searches all that the ledger claims again, with GMP.
   std::vector<std::string> wrong_claims() const {
     std::vector<std::string> problems;
-    verify_file({.path = path_}, [&](const std::string& problem) { problems.push_back(problem); });
+    verify_file({.path = path_}, {}, [&](const std::string& problem) { problems.push_back(problem); });
     return problems;
   }
 
@@ -69,13 +70,13 @@ class FaultyScan : public testing::TestWithParam<std::tuple<FaultCase, bool>> {
 };
 
 TEST_P(FaultyScan, EndsInTheRightAnswerAndAMessage) {
-  for (const Question& question : {kWide, kDeep}) {
-    const std::vector<Row> right = answer(question, {.chosen = {cpu_}});
+  for (const Search& search : {kWide, kDeep}) {
+    const std::vector<Row> right = answer(search, {.chosen = {cpu_}});
     ASSERT_TRUE(std::ranges::any_of(right, [](const Row& row) { return row.status == Status::Factored; }));
     const auto faulty = std::make_shared<FaultyEngine>(case_.fault, late_);
     const NoticeCapture notices;
-    Ledger ledger(path_);
-    EXPECT_EQ(answer(question, {.chosen = {faulty}, .fallback = cpu_}, &ledger), right);
+    Ledger ledger(path_, {});
+    EXPECT_EQ(answer(search, {.chosen = {faulty}, .fallback = cpu_}, &ledger, notices.log()), right);
     EXPECT_GT(faulty->spoiled_units(), 0U);
     EXPECT_THAT(notices.text(), HasSubstr("faulty"));
     EXPECT_THAT(notices.text(), testing::ContainsRegex(case_.message));
@@ -84,22 +85,22 @@ TEST_P(FaultyScan, EndsInTheRightAnswerAndAMessage) {
 }
 
 TEST_P(FaultyScan, WithNoSoundEngineLeavesNothingWrongInTheLedger) {
-  for (const Question& question : {kWide, kDeep}) {
-    const std::vector<Row> right = answer(question, {.chosen = {cpu_}});
+  for (const Search& search : {kWide, kDeep}) {
+    const std::vector<Row> right = answer(search, {.chosen = {cpu_}});
     const SearchEngines faulty_alone{.chosen = {std::make_shared<FaultyEngine>(case_.fault, late_)}};
     const NoticeCapture notices;
     {
-      Ledger ledger(path_);
+      Ledger ledger(path_, {});
       if (case_.fault == EngineFault::SmallHitQueue) {  // it is sound on small enough units
-        EXPECT_EQ(answer(question, faulty_alone, &ledger), right);
+        EXPECT_EQ(answer(search, faulty_alone, &ledger, notices.log()), right);
       } else {
-        EXPECT_THROW(answer(question, faulty_alone, &ledger), Fault);
+        EXPECT_THROW(answer(search, faulty_alone, &ledger, notices.log()), Fault);
         EXPECT_THAT(notices.text(), HasSubstr("retired"));
       }
     }
     EXPECT_THAT(wrong_claims(), IsEmpty());
-    Ledger ledger(path_);
-    EXPECT_EQ(answer(question, {.chosen = {cpu_}}, &ledger), right);
+    Ledger ledger(path_, {});
+    EXPECT_EQ(answer(search, {.chosen = {cpu_}}, &ledger), right);
   }
 }
 
@@ -111,7 +112,8 @@ INSTANTIATE_TEST_SUITE_P(, FaultyScan, testing::Combine(testing::ValuesIn(kFault
 
 std::string self_test_lines(const SelfChecks& checks, unsigned expected_failures) {
   std::string lines;
-  const unsigned failures = run_self_checks(checks, [&](const std::string& line) { lines += line + "\n"; });
+  const unsigned failures =
+      run_self_checks(checks, {}, [&](const std::string& line) { lines += line + "\n"; });
   EXPECT_EQ(failures, expected_failures) << lines;
   return lines;
 }
@@ -151,8 +153,8 @@ TEST(FaultySelfTest, FailsBrokenNumberKernels) {
 
 TEST(FaultySelfTest, FailsBrokenSquaring) {
   struct WrongModulus : GmpSquaringDevice {
-    std::unique_ptr<Squarer> make_squarer(u64 exponent, u32 longer_than) override {
-      return GmpSquaringDevice::make_squarer(exponent + 2, longer_than);
+    std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
+      return GmpSquaringDevice::make_squarer({request.exponent + 2, request.registers});
     }
   };
   EXPECT_THAT(self_test_lines(squaring_checks(std::make_shared<WrongModulus>(), Thoroughness::Quick), 1),

@@ -6,7 +6,6 @@
 #include <array>
 #include <cstdlib>
 
-#include "core/base/notice.h"
 #include "core/io/input/exponent_source.h"
 #include "core/io/input/result_reader.h"
 #include "core/io/input/typed_number.h"
@@ -20,8 +19,12 @@ void require(bool condition) {
 
 void require_exponent(u64 exponent) { require(exponent >= 2 && exponent < kExponentLimit); }
 
+RunContext silence() {
+  return {.log = Log([](std::string_view) {})};
+}
+
 void read_exponents(const std::string& path, const std::string& column) {
-  const auto source = exponents_from_file(path, column);
+  const auto source = exponents_from_file(path, column, silence());
   std::array<InputExponent, 5> batch;
   while (const size_t count = source->read(batch)) {
     for (size_t i = 0; i < count; ++i) require_exponent(batch[i].exponent);
@@ -31,7 +34,7 @@ void read_exponents(const std::string& path, const std::string& column) {
 }
 
 void read_results(const std::string& path) {
-  const auto reader = open_results(path);
+  const auto reader = open_results(path, silence());
   for (u64 line = 0;;) {
     try {
       const std::optional<ListedResult> result = reader->next();
@@ -63,7 +66,6 @@ void allowing_refusal(const Read& read) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace mersenne;
-  static const NoticeRedirect silence([](std::string_view) {});
   static const int file = memfd_create("input", 0);
   require(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == static_cast<ssize_t>(size));
   const std::string path = "/proc/self/fd/" + std::to_string(file);

@@ -1,27 +1,35 @@
-// Collects the notices given while it lives.
+// Collects the notices given to its log.
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <string>
 
-#include "core/base/notice.h"
+#include "core/base/run_context.h"
 
 namespace mersenne {
 
 class NoticeCapture {
  public:
+  const Log& log() const { return log_; }
+  RunContext context(const std::stop_token& stop = {}) const { return {stop, log_}; }
+
   // One line for each notice.
   std::string text() const {
-    const std::lock_guard lock(mutex_);
-    return text_;
+    const std::lock_guard lock(notices_->mutex);
+    return notices_->text;
   }
 
  private:
-  mutable std::mutex mutex_;
-  std::string text_;
-  NoticeRedirect redirect_{[this](std::string_view message) {
-    const std::lock_guard lock(mutex_);
-    text_.append(message).push_back('\n');
+  struct Notices {
+    std::mutex mutex;
+    std::string text;
+  };
+
+  std::shared_ptr<Notices> notices_ = std::make_shared<Notices>();
+  Log log_{[notices = notices_](std::string_view message) {
+    const std::lock_guard lock(notices->mutex);
+    notices->text.append(message).push_back('\n');
   }};
 };
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/prove/prover.h"
+#include "core/prove/proof_request.h"
 
 namespace mersenne::gimps {
 

@@ -1,9 +1,8 @@
 #include "core/compat/gimps/periodic_delivery.h"
 
 #include <algorithm>
-#include <condition_variable>
 
-#include "core/base/notice.h"
+#include "core/base/stop.h"
 
 namespace mersenne::gimps {
 
@@ -19,11 +18,8 @@ PeriodicDelivery::~PeriodicDelivery() {
 void PeriodicDelivery::run(const std::stop_token& end) {
   using Clock = std::chrono::steady_clock;
   constexpr Clock::duration kLeastPause = std::chrono::seconds(1);
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any sleeper;
   Clock::duration pause = kLeastPause;
-  while (!sleeper.wait_for(lock, end, pause, [&] { return end.stop_requested(); })) {
+  while (sleep_unless_stopped(pause, end)) {
     const Clock::time_point start = Clock::now();
     try_delivery();
     pause = std::max(kLeastPause, 10 * (Clock::now() - start));  // a huge queue is rewritten more seldom
@@ -36,7 +32,7 @@ bool PeriodicDelivery::try_delivery() {
     last_error_.clear();
     return true;
   } catch (const std::exception& error) {
-    if (std::exchange(last_error_, error.what()) != error.what()) notice(error.what());
+    if (std::exchange(last_error_, error.what()) != error.what()) folder_.log().notice(error.what());
     return false;
   }
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/base/errors.h"
-#include "core/base/notice.h"
 #include "core/compat/gimps/text.h"
 #include "core/io/input/cells.h"
 #include "core/system/durable_file.h"
@@ -18,10 +17,10 @@ constexpr const char* kResults = "results.json.txt";
 // A writer that only appends a line is gone by then.
 constexpr std::chrono::milliseconds kSilentWait{200};
 
-FileLock take_ownership(const std::filesystem::path& folder) {
+FileLock take_ownership(const std::filesystem::path& folder, const Log& log) {
   std::error_code error;
   if (!std::filesystem::is_directory(folder, error)) throw UsageError(folder.string() + " is not a folder");
-  auto lock = FileLock::try_flock(folder / ".mersenne-scan.work");
+  auto lock = FileLock::try_flock(folder / ".mersenne-scan.work", log);
   if (!lock) {
     throw UsageError(fmt::format("another mersenne-scan works on {}; one process can feed all devices",
                                  (folder / kWorktodo).string()));
@@ -31,8 +30,11 @@ FileLock take_ownership(const std::filesystem::path& folder) {
 
 }  // namespace
 
-WorkFolder::WorkFolder(const std::filesystem::path& folder)
-    : folder_(folder), ownership_(take_ownership(folder)), outbox_(folder / "mersenne-scan.outbox") {
+WorkFolder::WorkFolder(const std::filesystem::path& folder, Log log)
+    : folder_(folder),
+      log_(std::move(log)),
+      ownership_(take_ownership(folder, log_)),
+      outbox_(folder / "mersenne-scan.outbox") {
   // A lock that a kill left would hold up other programs. Taking it over and letting go removes it.
   for (const char* name : {kWorktodo, kWorktodoAdd, kResults}) {
     const std::string lock = (folder_ / name).string() + ".lck";
@@ -68,7 +70,7 @@ std::optional<FileLock> WorkFolder::try_lock(const std::filesystem::path& file) 
   const auto now = std::chrono::steady_clock::now();
   Blockage& blockage = blockages_.try_emplace(path, Blockage{now}).first->second;
   if (now - blockage.since >= kSilentWait && !std::exchange(blockage.told, true)) {
-    notice(
+    log_.notice(
         fmt::format("waiting for {}; delete it if no program is using {}", path, file.filename().string()));
   }
   return std::nullopt;
@@ -118,8 +120,8 @@ WorkFolder::Stamp WorkFolder::queue_stamp() const {
 void WorkFolder::read_assignments(std::string_view worktodo) {
   assignments_ = assignments_in(worktodo, [&](u64 number, std::string_view line, const std::string& problem) {
     if (!reported_lines_.emplace(line).second) return;
-    notice(fmt::format("{}:{}: {} is kept and not run: {}", (folder_ / kWorktodo).string(), number,
-                       quoted_excerpt(line), problem));
+    log_.notice(fmt::format("{}:{}: {} is kept and not run: {}", (folder_ / kWorktodo).string(), number,
+                            quoted_excerpt(line), problem));
   });
   first_unfinished_ = 0;
 }
@@ -149,9 +151,9 @@ void WorkFolder::finish(const Assignment& assignment, std::string result,
 void WorkFolder::tell_undelivered() const {
   const std::lock_guard lock(mutex_);
   if (outbox_.empty()) return;
-  notice(fmt::format("{}.lck is in the way: finished work is kept in {} for the next run",
-                     (folder_ / (outbox_.has_results() ? kResults : kWorktodo)).string(),
-                     outbox_.path().string()));
+  log_.notice(fmt::format("{}.lck is in the way: finished work is kept in {} for the next run",
+                          (folder_ / (outbox_.has_results() ? kResults : kWorktodo)).string(),
+                          outbox_.path().string()));
 }
 
 u64 WorkFolder::rewrites() const {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 
+#include "core/base/log.h"
 #include "core/compat/gimps/outbox.h"
 #include "core/system/file_lock.h"
 
@@ -16,9 +17,10 @@ namespace mersenne::gimps {
 class WorkFolder {
  public:
   // Throws UsageError if it is no folder, or if another process works in it.
-  explicit WorkFolder(const std::filesystem::path& folder);
+  WorkFolder(const std::filesystem::path& folder, Log log);
 
   const std::filesystem::path& path() const { return folder_; }
+  const Log& log() const { return log_; }
   bool has_queue() const;
 
   // Saves finished work, delivers it, takes in worktodo.add and reads the queue again. It never waits: false
@@ -54,6 +56,7 @@ class WorkFolder {
   };
 
   std::filesystem::path folder_;
+  Log log_;
   FileLock ownership_;
   mutable std::mutex mutex_;
   Outbox outbox_;

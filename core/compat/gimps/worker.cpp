@@ -8,8 +8,7 @@
 
 #include "core/base/errors.h"
 #include "core/compat/gimps/periodic_delivery.h"
-#include "core/compat/gimps/test_crew.h"
-#include "core/system/stop.h"
+#include "core/scanner/test_group.h"
 
 namespace mersenne::gimps {
 namespace {
@@ -23,19 +22,22 @@ constexpr double kLeastBatchK = 0x1p32;
 
 class Worker {
  public:
-  Worker(WorkFolder& folder, const WorkSettings& settings, const Reporter& reporter,
-         const WorkServices& services)
-      : folder_(folder), settings_(settings), reporter_(reporter), services_(services) {}
+  Worker(Scanner& scanner, WorkFolder& folder, const WorkRequest& request, const WorkObserver& observer)
+      : scanner_(scanner),
+        folder_(folder),
+        request_(request),
+        settings_(request.settings),
+        observer_(observer) {}
 
-  WorkTotals run(bool wait) {
+  WorkTotals run() {
     const PeriodicDelivery delivery(folder_);
     while (true) {
-      throw_if_stop_requested();
+      throw_if_stopped(scanner_.context().stop);
       if (run_next_batch()) continue;
       const bool up_to_date = folder_.synchronise();
       if (run_next_batch()) continue;
-      if (up_to_date && !wait) return {results_, factors_, ghz_days_};
-      sleep_unless_stopped(up_to_date ? 500ms : 20ms);
+      if (up_to_date && !request_.wait) return {results_, factors_, ghz_days_};
+      sleep_unless_stopped(up_to_date ? 500ms : 20ms, scanner_.context().stop);
     }
   }
 
@@ -91,24 +93,23 @@ class Worker {
     using enum WorkFolder::Choice;
     std::set<u64> exponents;
     double k_count = 0;
-    std::optional<u64> first_test;
+    bool starts_with_test = false;
     const std::vector<Assignment> batch = folder_.upcoming([&](const Assignment& line) {
       const bool first = exponents.empty();
       if (line.type != WorkType::Factor) {
-        if (first) first_test = line.exponent;
+        starts_with_test = first;
         return Stop;
       }
       k_count += next_level(line).range_for(line.exponent).size().to_double();
       if (!first && k_count > batch_k_) return Stop;
       return exponents.insert(line.exponent).second ? Take : Pass;  // its other lines go in later batches
     });
-    if (first_test) {
-      run_leading_tests(folder_, *first_test, services_.tests_at_once,
-                        [&](const Assignment& line) { test(line); });
+    if (starts_with_test) {
+      run_leading_tests();
     } else if (!batch.empty()) {
       factor(batch);
     }
-    return first_test || !batch.empty();
+    return starts_with_test || !batch.empty();
   }
 
   void factor(const std::vector<Assignment>& lines) {
@@ -116,8 +117,10 @@ class Worker {
     const std::string label = lines.size() > 1 ? fmt::format("{} lines", lines.size())
                                                : fmt::format("M{} to 2^{}", first.exponent, level_end(first));
     LevelBatch batch(*this, lines);
-    const ScanSummary summary =
-        services_.scan(batch, batch, settings_.after_factor != AfterFactor::StopAtOnce, label);
+    const ScanSummary summary = scanner_.scan(
+        batch, batch,
+        {.all_factors = settings_.after_factor != AfterFactor::StopAtOnce, .kernel = request_.kernel},
+        {.on_progress = observer_.on_batch ? observer_.on_batch(lines, label) : nullptr});
     if (summary.interrupted) throw Interrupted();
     ghz_days_ += summary.ghz_days;
     // What the ledger knew, or a factor cut short, tells nothing of the devices' speed.
@@ -134,30 +137,60 @@ class Worker {
         .factors = std::move(factors)};
     const bool goes_on =
         outcome.high_bits < line.high_bits && (!found || settings_.after_factor == AfterFactor::GoOn);
-    folder_.finish(line, factoring_line(line, outcome, reporter_, utc_timestamp()),
+    folder_.finish(line, factoring_line(line, outcome, request_.reporter, utc_timestamp()),
                    goes_on ? std::optional(outcome.high_bits) : std::nullopt);
     ++results_;
     factors_ += outcome.factors.size();
     std::string words = !found ? "no factor" : outcome.factors.size() == 1 ? "the factor" : "the factors";
     for (const UInt256& factor : outcome.factors) words += " " + factor.to_string();
-    services_.announce(
+    announce(
         fmt::format("M{} has {} from 2^{} to 2^{}", line.exponent, words, line.low_bits, outcome.high_bits));
   }
 
-  void test(const Assignment& line) {
-    services_.prove(line, [&](const Verdict& verdict, bool at_once) {
-      folder_.finish(line, primality_line(line, verdict, reporter_, utc_timestamp()), std::nullopt);
-      if (at_once) folder_.synchronise();
-      ++results_;
-      services_.announce(fmt::format("{}M{}: {}", line.known_factors.empty() ? "" : "the cofactor of ",
-                                     line.exponent, name_of(verdict.status)));
-    });
+  // Tests take from microseconds to weeks. So a line is taken only when a device is free for it, from the
+  // queue as it is by then. This goes on up to a line of factoring.
+  void run_leading_tests() {
+    TestGroup tests(scanner_, {.on_progress = observer_.on_proof_progress});
+    do {
+      while (const std::optional<Assignment> line = next_test(tests)) {
+        tests.add({.request = line->proof_request(),
+                   .repeat = line->type == WorkType::DoubleCheck,
+                   .deliver = [this, line](const Verdict& verdict) { finish_test(*line, verdict); },
+                   .store = [this] { folder_.synchronise(); }});
+      }
+    } while (tests.wait_for_one(1s));
   }
 
+  std::optional<Assignment> next_test(const TestGroup& tests) {
+    using enum WorkFolder::Choice;
+    if (scanner_.context().stop.stop_requested()) return std::nullopt;
+    bool taken = false;
+    const std::vector<Assignment> lines = folder_.upcoming([&](const Assignment& line) {
+      if (taken || line.type == WorkType::Factor) return Stop;
+      if (tests.works_on(line.exponent)) return Pass;
+      taken = tests.has_room_for(line.exponent);
+      return taken ? Take : Stop;
+    });
+    return taken ? std::optional(lines.front()) : std::nullopt;
+  }
+
+  void finish_test(const Assignment& line, const Verdict& verdict) {
+    folder_.finish(line, primality_line(line, verdict, request_.reporter, utc_timestamp()), std::nullopt);
+    ++results_;
+    announce(fmt::format("{}M{}: {}", line.known_factors.empty() ? "" : "the cofactor of ", line.exponent,
+                         name_of(verdict.status)));
+  }
+
+  void announce(const std::string& words) const {
+    if (observer_.announce) observer_.announce(words);
+  }
+
+  Scanner& scanner_;
   WorkFolder& folder_;
+  const WorkRequest& request_;
   const WorkSettings& settings_;
-  const Reporter& reporter_;
-  const WorkServices& services_;
+  const WorkObserver& observer_;
+
   double batch_k_ = kLeastBatchK;
   std::atomic<u64> results_ = 0;
   u64 factors_ = 0;
@@ -166,9 +199,9 @@ class Worker {
 
 }  // namespace
 
-WorkTotals run_work_queue(WorkFolder& folder, const WorkSettings& settings, const Reporter& reporter,
-                          const WorkServices& services, bool wait) {
-  return Worker(folder, settings, reporter, services).run(wait);
+WorkTotals run_work_queue(Scanner& scanner, WorkFolder& folder, const WorkRequest& request,
+                          const WorkObserver& observer) {
+  return Worker(scanner, folder, request, observer).run();
 }
 
 }  // namespace mersenne::gimps

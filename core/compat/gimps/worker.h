@@ -7,23 +7,23 @@
 #include "core/compat/gimps/result_lines.h"
 #include "core/compat/gimps/settings.h"
 #include "core/compat/gimps/work_folder.h"
-#include "core/search/pipeline/question.h"
-#include "core/search/pipeline/scan_summary.h"
+#include "core/scanner/scanner.h"
 
 namespace mersenne::gimps {
 
-// With `at_once` the result is on disk on return, so that the test's checkpoints may go.
-using KeepVerdict = std::function<void(const Verdict& verdict, bool at_once)>;
+struct WorkRequest {
+  WorkSettings settings;
+  Reporter reporter;
+  std::optional<KernelFamily> kernel;
+  bool wait = false;
+};
 
-struct WorkServices {
-  // Runs the pipeline over the questions. `label` names them for a progress bar.
-  std::function<ScanSummary(QuestionSource& questions, RowSink& sink, bool all_factors,
-                            const std::string& label)>
-      scan;
-  // Runs a line's test, and gives the verdict to `keep`. Thread-safe.
-  std::function<void(const Assignment& line, const KeepVerdict& keep)> prove;
-  // How many tests of this size the devices can run at once.
-  std::function<unsigned(u64 exponent)> tests_at_once;
+// Any of these may be empty.
+struct WorkObserver {
+  // Before each batch of Factor lines. `label` names them for a progress bar. What it returns gets the
+  // batch's progress, and is destroyed at the batch's end.
+  std::function<ScanProgressHandler(std::span<const Assignment> lines, const std::string& label)> on_batch;
+  ProofProgressHandler on_proof_progress;
   // Hears of each result in words, from any thread.
   std::function<void(const std::string&)> announce;
 };
@@ -35,8 +35,8 @@ struct WorkTotals {
 };
 
 // Until the queue has nothing to run or, with `wait`, until a stop. However it ends, finished work is
-// delivered or left in the outbox. Throws Interrupted on a stop, and what the services throw.
-WorkTotals run_work_queue(WorkFolder& folder, const WorkSettings& settings, const Reporter& reporter,
-                          const WorkServices& services, bool wait);
+// delivered or left in the outbox. Throws Interrupted on a stop, and what the scanner throws.
+WorkTotals run_work_queue(Scanner& scanner, WorkFolder& folder, const WorkRequest& request,
+                          const WorkObserver& observer);
 
 }  // namespace mersenne::gimps

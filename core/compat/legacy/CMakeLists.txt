@@ -1,1 +1,1 @@
-mersenne_library(core_io_input core_ledger core_math core_io_output core_search_pipeline core_system)
+mersenne_library(core_io_input core_ledger core_math core_io_output core_scanner core_system)

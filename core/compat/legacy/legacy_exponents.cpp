@@ -3,20 +3,21 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/system/stop.h"
+#include "core/base/stop.h"
 
 namespace mersenne {
 namespace {
 
 class FilteredExponents : public ExponentSource {
  public:
-  FilteredExponents(std::unique_ptr<ExponentSource> source, std::function<bool(u64)> keep)
-      : source_(std::move(source)), keep_(std::move(keep)) {}
+  FilteredExponents(std::unique_ptr<ExponentSource> source, std::function<bool(u64)> keep,
+                    std::stop_token stop)
+      : source_(std::move(source)), keep_(std::move(keep)), stop_(std::move(stop)) {}
 
   std::size_t read(std::span<InputExponent> batch) override {
     std::size_t kept = 0;
     while (kept == 0) {
-      throw_if_stop_requested();
+      throw_if_stopped(stop_);
       const std::size_t count = source_->read(batch);
       if (count == 0) break;
       for (const InputExponent& input : batch.first(count)) {
@@ -31,6 +32,7 @@ class FilteredExponents : public ExponentSource {
  private:
   std::unique_ptr<ExponentSource> source_;
   std::function<bool(u64)> keep_;
+  std::stop_token stop_;
 };
 
 // Files of exponents are nearly always ascending, and a vector holds those in a quarter of a set's room.
@@ -62,15 +64,18 @@ std::unique_ptr<ExponentSource> exponents_by_bit_increment(u64 first, u64 last) 
 }
 
 std::unique_ptr<ExponentSource> distinct_exponents(std::unique_ptr<ExponentSource> source, u64 first,
-                                                   u64 last) {
-  return exponents_where(std::move(source), [=, seen = SeenExponents()](u64 exponent) mutable {
-    return first <= exponent && exponent <= last && seen.insert(exponent);
-  });
+                                                   u64 last, const std::stop_token& stop) {
+  return exponents_where(
+      std::move(source),
+      [=, seen = SeenExponents()](u64 exponent) mutable {
+        return first <= exponent && exponent <= last && seen.insert(exponent);
+      },
+      stop);
 }
 
 std::unique_ptr<ExponentSource> exponents_where(std::unique_ptr<ExponentSource> source,
-                                                std::function<bool(u64)> keep) {
-  return std::make_unique<FilteredExponents>(std::move(source), std::move(keep));
+                                                std::function<bool(u64)> keep, const std::stop_token& stop) {
+  return std::make_unique<FilteredExponents>(std::move(source), std::move(keep), stop);
 }
 
 std::vector<u64> first_exponents(ExponentSource& source, u64 count) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "core/base/stop.h"
 #include "core/io/input/exponent_source.h"
 
 namespace mersenne {
@@ -14,10 +15,10 @@ std::unique_ptr<ExponentSource> exponents_by_bit_increment(u64 first, u64 last);
 // Those in [first, last], each the first time that it comes. Memory grows by 8 bytes for each, or by more
 // where they are not ascending.
 std::unique_ptr<ExponentSource> distinct_exponents(std::unique_ptr<ExponentSource> source, u64 first,
-                                                   u64 last);
+                                                   u64 last, const std::stop_token& stop);
 
 std::unique_ptr<ExponentSource> exponents_where(std::unique_ptr<ExponentSource> source,
-                                                std::function<bool(u64)> keep);
+                                                std::function<bool(u64)> keep, const std::stop_token& stop);
 
 // The first `count`, or all if there are fewer.
 std::vector<u64> first_exponents(ExponentSource& source, u64 count);

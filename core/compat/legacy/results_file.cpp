@@ -6,12 +6,10 @@
 #include <fstream>
 
 #include "core/base/errors.h"
-#include "core/base/notice.h"
 #include "core/base/text.h"
 #include "core/io/input/cells.h"
 #include "core/math/factors.h"
 #include "core/system/durable_file.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -50,12 +48,12 @@ bool is_whole_line(std::string_view line, ResultLayout layout) {
 
 }  // namespace
 
-ResultsFile::ResultsFile(std::filesystem::path path)
-    : path_(std::move(path)), lock_(FileLock::try_flock(lock_path_for(path_))) {
+ResultsFile::ResultsFile(std::filesystem::path path, const RunContext& context)
+    : path_(std::move(path)), lock_(FileLock::try_flock(lock_path_for(path_), context.log)) {
   if (!lock_) throw UsageError(fmt::format("another process is writing {}", path_.native()));
   const ResultLayout layout = read_header();
-  mend_last_line(layout);
-  read_rows();
+  mend_last_line(layout, context.log);
+  read_rows(context);
   writer_.emplace(
       layout, [this](std::string_view lines) { append(lines); }, RowWriter::Header::Omit);
 }
@@ -84,7 +82,7 @@ ResultLayout ResultsFile::read_header() {
   return ResultLayout::Legacy;
 }
 
-void ResultsFile::mend_last_line(ResultLayout layout) {
+void ResultsFile::mend_last_line(ResultLayout layout, const Log& log) {
   const u64 size = std::filesystem::file_size(path_);
   const std::string tail = read_part(path_, size - std::min(size, kTailBytes), kTailBytes);
   const std::string open_line = tail.substr(tail.rfind('\n') + 1);
@@ -92,15 +90,15 @@ void ResultsFile::mend_last_line(ResultLayout layout) {
   if (is_whole_line(open_line, layout)) {
     append_durably(path_, crlf_ && !open_line.ends_with('\r') ? "\r\n" : "\n");
   } else if (open_line.size() < tail.size()) {
-    notice(fmt::format("the last row of {} was cut short, and is taken back", path_.native()));
+    log.notice(fmt::format("the last row of {} was cut short, and is taken back", path_.native()));
     std::filesystem::resize_file(path_, size - open_line.size());
   }
 }
 
-void ResultsFile::read_rows() {
-  const auto reader = open_results(path_);
+void ResultsFile::read_rows(const RunContext& context) {
+  const auto reader = open_results(path_, context);
   while (const std::optional<ListedResult> row = reader->next()) {
-    throw_if_stop_requested();
+    throw_if_stopped(context.stop);
     earlier_.push_back(row->exponent);
     if (has_false_divisor(*row)) ++false_divisors_;
     if (row->status == Status::NoFactor) survivors_.push_back(row->exponent);

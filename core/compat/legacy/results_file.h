@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/run_context.h"
 #include "core/io/output/row_writer.h"
 #include "core/system/file_lock.h"
 
@@ -15,7 +16,7 @@ class ResultsFile : public RowSink {
  public:
   // Creates it if it is missing, and takes back a last row that a crash cut short. Throws UsageError, and
   // changes nothing, if it is no results file or another process is writing it.
-  explicit ResultsFile(std::filesystem::path path);
+  ResultsFile(std::filesystem::path path, const RunContext& context);
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -30,8 +31,8 @@ class ResultsFile : public RowSink {
 
  private:
   ResultLayout read_header();
-  void mend_last_line(ResultLayout layout);
-  void read_rows();
+  void mend_last_line(ResultLayout layout, const Log& log);
+  void read_rows(const RunContext& context);
   void append(std::string_view lines) const;
 
   std::filesystem::path path_;

@@ -66,9 +66,9 @@ bool SkipFilters::skips(u64 exponent) const {
          blacklist->contains(exponent);
 }
 
-std::unordered_set<u64> read_run_length_blacklist(const std::string& path) {
+std::unordered_set<u64> read_run_length_blacklist(const std::string& path, const RunContext& context) {
   std::unordered_set<u64> numbers;
-  LineReader lines(path);
+  LineReader lines(path, context);
   bool may_be_header = true;
   while (const std::optional<std::string_view> whole_line = lines.next()) {
     const std::string_view line = without_remark(*whole_line);

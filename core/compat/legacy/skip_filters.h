@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "core/base/integers.h"
+#include "core/base/run_context.h"
 
 namespace mersenne {
 
@@ -28,6 +29,6 @@ struct SkipFilters {
 
 // The numbers whose bit run lengths, from the top, are a line of the file: `1-3-1` is 17. A line may also be
 // `"[1, 3, 1]",composite,count,flag`, which counts unless the flag is True. Throws UsageError with the line.
-std::unordered_set<u64> read_run_length_blacklist(const std::string& path);
+std::unordered_set<u64> read_run_length_blacklist(const std::string& path, const RunContext& context);
 
 }  // namespace mersenne

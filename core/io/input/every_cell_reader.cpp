@@ -1,7 +1,6 @@
 // `--column all`: every cell is an exponent, as in a table of primes printed ten to a line.
 #include <algorithm>
 
-#include "core/base/notice.h"
 #include "core/io/input/cell_number.h"
 #include "core/io/input/table_shape.h"
 
@@ -37,7 +36,7 @@ class EveryCellReader : public RecordReader {
     const bool is_title = record_.line == 0 && !cells_.empty() && !is_digit(cells_.front().front()) &&
                           !looks_like_number(cells_.front());
     if (is_title) {
-      notice(lines_.at_line(lines_.number(), quoted_excerpt(line) + " is taken as a title"));
+      lines_.log().notice(lines_.at_line(lines_.number(), quoted_excerpt(line) + " is taken as a title"));
       cells_.clear();
     }
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/integers.h"
+#include "core/base/run_context.h"
 
 namespace mersenne {
 
@@ -34,7 +35,8 @@ class ExponentSource {
 // A list or a table (docs/files.md); "-" is standard input. `column` is a name, a number from 1, "all", or
 // empty to go by the header. A file that cannot be opened is refused here. At its end, a notice counts the
 // rows that were passed over as already eliminated.
-std::unique_ptr<ExponentSource> exponents_from_file(const std::string& path, const std::string& column = {});
+std::unique_ptr<ExponentSource> exponents_from_file(const std::string& path, const std::string& column,
+                                                    const RunContext& context);
 
 // Every prime in [first, last], for last < 2^63.
 std::unique_ptr<ExponentSource> exponents_from_range(u64 first, u64 last);

@@ -4,7 +4,6 @@
 
 #include <filesystem>
 
-#include "core/base/notice.h"
 #include "core/io/input/cell_number.h"
 #include "core/io/input/cells.h"
 #include "core/io/input/exponent_source.h"
@@ -29,8 +28,11 @@ std::string doubt_about_divisor(const Record& record) {
 
 class FileSource : public ExponentSource {
  public:
-  FileSource(std::string path, const std::string& column)
-      : path_(std::move(path)), column_(column), lines_(std::make_unique<LineReader>(path_)) {
+  FileSource(std::string path, const std::string& column, RunContext context)
+      : path_(std::move(path)),
+        column_(column),
+        context_(std::move(context)),
+        lines_(std::make_unique<LineReader>(path_, context_)) {
     // Thousands of files may wait their turn, but not all of them open. A pipe can be opened only once.
     std::error_code ignored;
     if (path_ != "-" && std::filesystem::is_regular_file(path_, ignored)) lines_.reset();
@@ -38,7 +40,7 @@ class FileSource : public ExponentSource {
 
   size_t read(std::span<InputExponent> batch) override {
     if (finished_) return 0;
-    if (!lines_) lines_ = std::make_unique<LineReader>(path_);
+    if (!lines_) lines_ = std::make_unique<LineReader>(path_, context_);
     if (!records_) records_ = open_records(*lines_, column_);
     size_t count = 0;
     while (count < batch.size()) {
@@ -71,20 +73,20 @@ class FileSource : public ExponentSource {
     if (doubt.empty()) {
       ++eliminated_;
     } else if (++doubted_ <= kMostWarnings) {
-      notice(lines_->at_line(record.line,
-                             fmt::format("warning: {}, so {} is searched", doubt, record.exponent)));
+      context_.log.notice(lines_->at_line(
+          record.line, fmt::format("warning: {}, so {} is searched", doubt, record.exponent)));
     }
     return doubt.empty();
   }
 
   void finish() {
     if (doubted_ > kMostWarnings) {
-      notice(fmt::format("{}: warning: {} more rows do not hold up, and are searched", lines_->name(),
-                         doubted_ - kMostWarnings));
+      context_.log.notice(fmt::format("{}: warning: {} more rows do not hold up, and are searched",
+                                      lines_->name(), doubted_ - kMostWarnings));
     }
     if (eliminated_ != 0) {
-      inform(fmt::format("{}: passed over {} {} already eliminated", lines_->name(), eliminated_,
-                         eliminated_ == 1 ? "row" : "rows"));
+      context_.log.inform(fmt::format("{}: passed over {} {} already eliminated", lines_->name(), eliminated_,
+                                      eliminated_ == 1 ? "row" : "rows"));
     }
     finished_ = true;
     records_.reset();
@@ -93,6 +95,7 @@ class FileSource : public ExponentSource {
 
   std::string path_;
   ColumnChoice column_;
+  RunContext context_;
   std::unique_ptr<LineReader> lines_;
   std::unique_ptr<RecordReader> records_;
   u64 eliminated_ = 0;
@@ -102,8 +105,9 @@ class FileSource : public ExponentSource {
 
 }  // namespace
 
-std::unique_ptr<ExponentSource> exponents_from_file(const std::string& path, const std::string& column) {
-  return std::make_unique<FileSource>(path, column);
+std::unique_ptr<ExponentSource> exponents_from_file(const std::string& path, const std::string& column,
+                                                    const RunContext& context) {
+  return std::make_unique<FileSource>(path, column, context);
 }
 
 }  // namespace mersenne

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/run_context.h"
 #include "core/io/input/text_file.h"
 
 namespace mersenne {
@@ -20,7 +21,8 @@ struct HeldLine {
 
 class LineReader {
  public:
-  explicit LineReader(const std::string& path) : file_(path) {}
+  LineReader(const std::string& path, const RunContext& context)
+      : file_(path, context.stop), log_(context.log) {}
 
   // The text lasts until the next call. Nothing at the end, or if it may not wait and would have to.
   std::optional<std::string_view> next(bool may_wait = true);
@@ -30,6 +32,7 @@ class LineReader {
   void put_back(std::deque<HeldLine> lines) { held_ = std::move(lines); }
 
   const std::string& name() const { return file_.name(); }
+  const Log& log() const { return log_; }
   std::optional<double> share_read() const;
   // "FILE, line N: TEXT"
   std::string at_line(u64 line, std::string_view text) const;
@@ -42,6 +45,7 @@ class LineReader {
   std::string_view take(size_t end);
 
   TextFile file_;
+  Log log_;
   std::vector<char> buffer_;
   size_t start_ = 0;     // of the next line
   size_t searched_ = 0;  // no line ends before here

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/base/notice.h"
 #include "core/io/input/cell_number.h"
 #include "core/io/input/table_shape.h"
 
@@ -106,8 +105,8 @@ class Preamble {
         lines_.refuse(held_[i - 1].number, "no column is named `exponent` or `p`; name one with --column");
       }
       for (; i > 0; --i) {
-        notice(lines_.at_line(held_.front().number,
-                              quoted_excerpt(held_.front().text) + " is taken as a title"));
+        lines_.log().notice(lines_.at_line(held_.front().number,
+                                           quoted_excerpt(held_.front().text) + " is taken as a title"));
         held_.pop_front();
       }
       lines_.put_back(std::move(held_));

@@ -11,8 +11,8 @@ namespace {
 
 class ResultFile : public ResultReader {
  public:
-  explicit ResultFile(const std::string& path)
-      : lines_(path), records_(open_records(lines_, ColumnChoice(""))) {
+  ResultFile(const std::string& path, const RunContext& context)
+      : lines_(path, context), records_(open_records(lines_, ColumnChoice(""))) {
     const std::optional<ResultLayout> layout = records_->layout();
     if (!layout) {
       throw UsageError(
@@ -64,8 +64,8 @@ class ResultFile : public ResultReader {
 
 }  // namespace
 
-std::unique_ptr<ResultReader> open_results(const std::string& path) {
-  return std::make_unique<ResultFile>(path);
+std::unique_ptr<ResultReader> open_results(const std::string& path, const RunContext& context) {
+  return std::make_unique<ResultFile>(path, context);
 }
 
 }  // namespace mersenne

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "core/base/run_context.h"
 #include "core/io/input/malformed_row.h"
 #include "core/io/row.h"
 
@@ -35,6 +36,6 @@ class ResultReader {
 };
 
 // "-" is standard input. Throws UsageError if the file is missing, empty or no results file.
-std::unique_ptr<ResultReader> open_results(const std::string& path);
+std::unique_ptr<ResultReader> open_results(const std::string& path, const RunContext& context);
 
 }  // namespace mersenne

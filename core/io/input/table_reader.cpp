@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/notice.h"
 #include "core/io/input/cell_number.h"
 #include "core/io/input/table_shape.h"
 
@@ -51,7 +50,7 @@ class TableReader : public RecordReader {
       return true;
     }
     if (is_total(cells_.front())) {
-      notice(lines_.at_line(lines_.number(), quoted_excerpt(line) + " is taken as a total"));
+      lines_.log().notice(lines_.at_line(lines_.number(), quoted_excerpt(line) + " is taken as a total"));
       return true;
     }
     return !has_number && take_later_header(line);
@@ -64,7 +63,8 @@ class TableReader : public RecordReader {
 
   void tell_once(std::string_view line, std::string_view taken_as) {
     if (std::exchange(told_, true)) return;
-    notice(lines_.at_line(lines_.number(), fmt::format("{} is taken as {}", quoted_excerpt(line), taken_as)));
+    lines_.log().notice(
+        lines_.at_line(lines_.number(), fmt::format("{} is taken as {}", quoted_excerpt(line), taken_as)));
   }
 
   // Files joined by `cat` repeat their headers.

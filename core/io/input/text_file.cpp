@@ -5,21 +5,22 @@
 #include <algorithm>
 
 #include "core/base/errors.h"
+#include "core/base/stop.h"
 #include "core/io/input/packing.h"
 #include "core/io/input/text_encoding.h"
 #include "core/system/pipe_state.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
 
 class CountedFileStream : public ByteStream {
  public:
-  CountedFileStream(File& file, u64& bytes_read) : file_(file), bytes_read_(bytes_read) {}
+  CountedFileStream(File& file, u64& bytes_read, std::stop_token stop)
+      : file_(file), bytes_read_(bytes_read), stop_(std::move(stop)) {}
 
   size_t read(std::span<char> buffer) override {
     if (ended_) return 0;  // a terminal would wait again
-    const size_t count = file_.read_some(buffer);
+    const size_t count = file_.read_some(buffer, stop_);
     bytes_read_ += count;
     ended_ = count == 0;
     return count;
@@ -28,6 +29,7 @@ class CountedFileStream : public ByteStream {
  private:
   File& file_;
   u64& bytes_read_;
+  std::stop_token stop_;
   bool ended_ = false;
 };
 
@@ -63,8 +65,8 @@ void refuse_known_binary(std::string_view head) {
 
 }  // namespace
 
-TextFile::TextFile(const std::string& path)
-    : file_(path == "-" ? File::standard_input() : File::open_to_read(path)) {
+TextFile::TextFile(const std::string& path, std::stop_token stop)
+    : file_(path == "-" ? File::standard_input() : File::open_to_read(path)), stop_(std::move(stop)) {
   if (path == "-" || !file_.is_regular()) return;
   std::error_code error;
   const u64 size = std::filesystem::file_size(path, error);
@@ -72,7 +74,7 @@ TextFile::TextFile(const std::string& path)
 }
 
 void TextFile::open_text() {
-  std::unique_ptr<ByteStream> bytes = std::make_unique<CountedFileStream>(file_, bytes_read_);
+  std::unique_ptr<ByteStream> bytes = std::make_unique<CountedFileStream>(file_, bytes_read_, stop_);
   for (int layers = 0;; ++layers) {
     auto peeked = std::make_unique<PeekedStream>(std::move(bytes));
     const std::string_view head = peeked->head();
@@ -90,7 +92,7 @@ void TextFile::open_text() {
 }
 
 size_t TextFile::read(std::span<char> buffer) {
-  throw_if_stop_requested();  // gigabytes may go by with no row to hand over
+  throw_if_stopped(stop_);  // gigabytes may go by with no row to hand over
   try {
     if (!text_) open_text();
     return text_->read(buffer);

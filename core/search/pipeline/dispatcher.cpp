@@ -8,12 +8,10 @@
 #include <utility>
 
 #include "core/base/errors.h"
-#include "core/base/notice.h"
 #include "core/search/check/gmp_engine.h"
 #include "core/search/pipeline/cost.h"
 #include "core/search/pipeline/engine_pool.h"
 #include "core/search/pipeline/unit_runner.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -34,7 +32,11 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
   using Lock = std::unique_lock<std::mutex>;
 
  public:
-  State(std::optional<KernelFamily> family, unsigned cores) : cores_(cores), runner_(family), pool_(cores) {}
+  State(const ScanServices& services, std::optional<KernelFamily> family, unsigned cores)
+      : context_(services.context),
+        cores_(cores),
+        runner_(family, services.checker, context_.log),
+        pool_(cores, services.records) {}
 
  private:
   // The functions that follow are called with the mutex held. Those that take the lock let go of it for a
@@ -63,7 +65,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
   }
 
   bool halted() {
-    if (stop_requested()) halt();
+    if (context_.stop.stop_requested()) halt();
     return deadline_.has_value();
   }
 
@@ -98,12 +100,12 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     fail_if_stranded();
   }
 
-  static bool start_engine(SearchEngine& engine) {
+  bool start_engine(SearchEngine& engine) const {
     try {
       engine.kernels();
       return true;
     } catch (const Fault& fault) {
-      notice(fmt::format("{} did not start, and is left out: {}", engine.name(), fault.what()));
+      context_.log.notice(fmt::format("{} did not start, and is left out: {}", engine.name(), fault.what()));
       return false;
     }
   }
@@ -134,7 +136,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
       // them.
       if (entry->role == EngineRole::Fallback && (awaiting_late_gpus_ || pool_.has_sound_late_gpu()))
         seconds_left = 0;
-      run(*entry, queue_.take(position, entry->sizer.unit_for(seconds_left)), lock);
+      run(*entry, queue_.take(position, entry->speed().unit_for(seconds_left)), lock);
     }
   }
 
@@ -156,7 +158,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     --running_units_;
 
     const std::shared_ptr<Round> round = work.round;
-    if (outcome.failure.empty() && !entry.summary.retired) {
+    if (outcome.failure.empty() && entry.sound()) {
       accept(entry, work, std::move(outcome));
     } else {
       queue_again(entry, std::move(work), outcome);
@@ -165,9 +167,13 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
   }
 
   void accept(PooledEngine& entry, const QueuedUnit& work, UnitOutcome outcome) {
-    entry.sizer.measure(work.cost, outcome.seconds);
-    EnginePool::count_success(entry, outcome.k_searched);
+    entry.record->measure_search(work.cost, outcome.seconds);
+    entry.record->count_good_unit();
+    ++entry.summary.units;
+    entry.summary.k_searched += outcome.k_searched;
     ghz_days_ += outcome.ghz_days;
+    residues_recomputed_ += outcome.residues_recomputed;
+    segments_resieved_ += outcome.sampled ? 1 : 0;
     // Only the last span of a unit can go on in the queue.
     if (work.round->stop_at_factor && !outcome.factors.empty() &&
         outcome.factors.back().span == work.bounds.last_span) {
@@ -181,9 +187,13 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     if (outcome.overflowed && work.cost > kTooSmallToOverflow)
       half = cut_front(work, (work.cost + kSetUpCost) / 2);
     if (half) {
-      EnginePool::count_overflow(entry);
+      if (!std::exchange(entry.has_overflowed, true)) {
+        context_.log.notice(fmt::format(
+            "the hit queue of {} overflowed; such units are split and searched again", entry.summary.name));
+      }
     } else if (!outcome.failure.empty()) {
-      EnginePool::count_failure(entry, outcome.failure);
+      ++entry.summary.failures;
+      entry.record->count_failure(WorkKind::Search, outcome.failure);
       work.failed_on.push_back(&entry);
     }
     queue_.add(std::move(work));
@@ -192,6 +202,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     work_ready_.notify_all();
   }
 
+  const RunContext context_;
   const unsigned cores_;
   UnitRunner runner_;
   std::function<EngineList()> open_when_big_;
@@ -206,14 +217,17 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
   unsigned running_units_ = 0;
   double submitted_cost_ = 0;
   double ghz_days_ = 0;
+  u64 residues_recomputed_ = 0;
+  u64 segments_resieved_ = 0;
   bool asked_for_late_gpus_ = false;
   bool awaiting_late_gpus_ = false;
   std::optional<std::chrono::steady_clock::time_point> deadline_;  // set by halt()
   std::exception_ptr failure_;
 };
 
-Dispatcher::Dispatcher(const SearchEngines& engines, std::optional<KernelFamily> family, unsigned cores)
-    : state_(std::make_shared<State>(family, cores)) {
+Dispatcher::Dispatcher(const ScanServices& services, std::optional<KernelFamily> family, unsigned cores)
+    : state_(std::make_shared<State>(services, family, cores)) {
+  const SearchEngines& engines = services.engines;
   State& state = *state_;
   const std::lock_guard lock(state.mutex_);
   state.open_when_big_ = engines.open_when_big;
@@ -221,7 +235,7 @@ Dispatcher::Dispatcher(const SearchEngines& engines, std::optional<KernelFamily>
     for (const std::shared_ptr<SearchEngine>& engine : engines.chosen)
       state.add_engine(engine, EngineRole::Chosen);
     if (engines.fallback) state.add_engine(engines.fallback, EngineRole::Fallback);
-    state.add_engine(std::make_shared<GmpEngine>(cores), EngineRole::Gmp);
+    state.add_engine(engines.gmp ? engines.gmp : std::make_shared<GmpEngine>(cores), EngineRole::Gmp);
     for (unsigned i = 0; i < cores; ++i) state.start_thread(&State::serve);
   } catch (...) {
     state.fail(std::current_exception());  // the destructor must still end the threads that did start
@@ -233,7 +247,7 @@ Dispatcher::~Dispatcher() {
   std::unique_lock lock(state.mutex_);
   state.halt();
   const auto out_of_time = [&] {
-    return stop_requested() && std::chrono::steady_clock::now() > *state.deadline_;
+    return state.context_.stop.stop_requested() && std::chrono::steady_clock::now() > *state.deadline_;
   };
   while (state.live_threads_ > 0 && !out_of_time()) state.thread_ended_.wait_for(lock, kCollectPeriod);
   const bool all_ended = state.live_threads_ == 0;
@@ -264,6 +278,7 @@ void Dispatcher::submit(const std::shared_ptr<Round>& round) {
 RoundState Dispatcher::collect(Round& round, std::vector<SearchedUnit>& searched) {
   State& state = *state_;
   std::unique_lock lock(state.mutex_);
+  state.fail_if_stranded();  // other work may have retired the last engine
   const auto gave_up = [&] {
     return state.halted() &&
            (state.running_units_ == 0 || std::chrono::steady_clock::now() > *state.deadline_);
@@ -290,10 +305,9 @@ double Dispatcher::rate() const {
 }
 
 void Dispatcher::add_to(ScanSummary& summary) const {
-  const CheckTotals checks = state_->runner_.check_totals();
-  summary.residues_recomputed = checks.recomputed;
-  summary.segments_resieved = checks.samples;
   const std::lock_guard lock(state_->mutex_);
+  summary.residues_recomputed = state_->residues_recomputed_;
+  summary.segments_resieved = state_->segments_resieved_;
   summary.ghz_days = state_->ghz_days_;
   summary.engines = state_->pool_.summaries();
   for (const EngineSummary& engine : summary.engines) summary.k_searched += engine.k_searched;

@@ -6,8 +6,7 @@
 #include <optional>
 
 #include "core/search/pipeline/round.h"
-#include "core/search/pipeline/scan_summary.h"
-#include "core/search/pipeline/search_engines.h"
+#include "core/search/pipeline/scan_services.h"
 
 namespace mersenne {
 
@@ -16,7 +15,7 @@ enum class RoundState { Running, Finished, Halted };
 // Thread-safe.
 class Dispatcher {
  public:
-  Dispatcher(const SearchEngines& engines, std::optional<KernelFamily> family, unsigned cores);
+  Dispatcher(const ScanServices& services, std::optional<KernelFamily> family, unsigned cores);
   ~Dispatcher();
 
   void submit(const std::shared_ptr<Round>& round);

@@ -6,9 +6,9 @@
 #include <tuple>
 
 #include "core/base/errors.h"
+#include "core/base/stop.h"
 #include "core/math/cycle_stream.h"
 #include "core/math/factors.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -19,10 +19,11 @@ constexpr auto kByCycle = [](const DivisorCycle& a, const DivisorCycle& b) {
 
 }  // namespace
 
-DivisorsByCycle::DivisorsByCycle(NumberEngine& engine, u64 limit, const std::function<void(u64)>& found)
+DivisorsByCycle::DivisorsByCycle(NumberEngine& engine, u64 limit, const std::stop_token& stop,
+                                 const std::function<void(u64)>& found)
     : limit_(limit) {
   stream_mersenne_divisors(engine, limit, [&](std::span<const DivisorCycle> block, u64) {
-    throw_if_stop_requested();
+    throw_if_stopped(stop);
     divisors_.insert(divisors_.end(), block.begin(), block.end());
     found(divisors_.size());
   });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 #include <vector>
 
 #include "core/math/k_range.h"
@@ -13,7 +14,8 @@ namespace mersenne {
 class DivisorsByCycle {
  public:
   // `found` is told the number of divisors so far. Throws Interrupted on a stop.
-  DivisorsByCycle(NumberEngine& engine, u64 limit, const std::function<void(u64)>& found);
+  DivisorsByCycle(NumberEngine& engine, u64 limit, const std::stop_token& stop,
+                  const std::function<void(u64)>& found);
 
   // The part of a range that the table answers for. It may be empty.
   KRange reach(u64 exponent, const KRange& range) const;

@@ -4,20 +4,12 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
-
-#include "core/base/notice.h"
 
 namespace mersenne {
 namespace {
 
-// The third failure retires an engine. Each is forgiven over 10,000 good units, so that a run of weeks
-// outlives rare upsets.
-constexpr double kMostStrikes = 2;
-constexpr double kForgivenPerUnit = 1e-4;
-
 bool serves(const PooledEngine& entry, bool for_gmp) {
-  return !entry.summary.retired && (entry.role == EngineRole::Gmp) == for_gmp;
+  return entry.sound() && (entry.role == EngineRole::Gmp) == for_gmp;
 }
 
 // Failed work goes to another device, then to the CPU, and only then back to where it failed.
@@ -33,17 +25,16 @@ const PooledEngine& EnginePool::add(std::shared_ptr<SearchEngine> engine, Engine
   const bool on_host = role == EngineRole::Gmp || name == "cpu";
   const unsigned slots =
       std::max(1U, on_host ? std::min(engine->concurrency(), cores_) : engine->concurrency());
-  const UnitSizer sizer(engine->unit_seconds());
   return *entries_.insert(on_host ? entries_.end() : entries_.begin(),
-                          {std::move(engine), role, on_host, slots, sizer, {name}});
+                          {std::move(engine), role, on_host, slots, records_->of(name), {name}});
 }
 
 bool EnginePool::takes_new_work(const PooledEngine& entry) const {
-  // A latecomer may spend seconds on building its kernels, so the fallback goes on until it has delivered.
+  // A late GPU may spend seconds on building its kernels, so the fallback goes on until it has delivered.
   return entry.role != EngineRole::Fallback ||
          std::none_of(entries_.begin(), entries_.end(), [](const PooledEngine& other) {
            const bool delivers = other.role == EngineRole::LateGpu && other.summary.units > 0;
-           return !other.summary.retired && (other.role == EngineRole::Chosen || delivers);
+           return other.sound() && (other.role == EngineRole::Chosen || delivers);
          });
 }
 
@@ -71,43 +62,24 @@ bool EnginePool::has_sound_engine(bool for_gmp) const {
 
 bool EnginePool::has_sound_late_gpu() const {
   return std::any_of(entries_.begin(), entries_.end(), [](const PooledEngine& entry) {
-    return entry.role == EngineRole::LateGpu && !entry.summary.retired;
+    return entry.role == EngineRole::LateGpu && entry.sound();
   });
 }
 
 double EnginePool::total_rate(bool for_gmp) const {
   double rate = 0;
   for (const PooledEngine& entry : entries_) {
-    if (serves(entry, for_gmp) && takes_new_work(entry)) rate += entry.slots * entry.sizer.rate();
+    if (serves(entry, for_gmp) && takes_new_work(entry)) rate += entry.slots * entry.speed().rate();
   }
   return rate;
-}
-
-void EnginePool::count_failure(PooledEngine& entry, std::string_view cause) {
-  ++entry.summary.failures;
-  if (entry.summary.retired) return;
-  notice(fmt::format("a unit failed on {} and is not recorded: {}", entry.summary.name, cause));
-  if (++entry.strikes <= kMostStrikes) return;
-  entry.summary.retired = true;
-  notice(fmt::format("{} keeps failing, and is retired from this run", entry.summary.name));
-}
-
-void EnginePool::count_overflow(PooledEngine& entry) {
-  if (std::exchange(entry.has_overflowed, true)) return;
-  notice(fmt::format("the hit queue of {} overflowed; such units are split and searched again",
-                     entry.summary.name));
-}
-
-void EnginePool::count_success(PooledEngine& entry, double k_searched) {
-  ++entry.summary.units;
-  entry.summary.k_searched += k_searched;
-  entry.strikes = std::max(0.0, entry.strikes - kForgivenPerUnit);
 }
 
 std::vector<EngineSummary> EnginePool::summaries() const {
   std::vector<EngineSummary> used;
   for (const PooledEngine& entry : entries_) {
-    if (entry.summary.units + entry.summary.failures > 0) used.push_back(entry.summary);
+    if (entry.summary.units + entry.summary.failures == 0) continue;
+    used.push_back(entry.summary);
+    used.back().retired = !entry.sound();
   }
   return used;
 }

@@ -1,4 +1,4 @@
-// The engines of one scan: which may take which work, how fast each is, and which have failed too often.
+// The engines of one scan: which may take which work, by their roles and by their devices' records.
 // Not thread-safe.
 #pragma once
 
@@ -6,9 +6,9 @@
 #include <memory>
 #include <string_view>
 
+#include "core/devices/device_record.h"
 #include "core/search/pipeline/scan_summary.h"
 #include "core/search/pipeline/unit_queue.h"
-#include "core/search/pipeline/unit_sizer.h"
 #include "core/search/search_engine.h"
 
 namespace mersenne {
@@ -20,16 +20,19 @@ struct PooledEngine {
   EngineRole role;
   bool on_host;  // its calls occupy cores
   unsigned slots;
-  UnitSizer sizer;
+  std::shared_ptr<DeviceRecord> record;
   EngineSummary summary;
   unsigned busy = 0;
-  double strikes = 0;
   bool has_overflowed = false;
+
+  bool sound() const { return record->takes(WorkKind::Search); }
+  UnitSizer speed() const { return record->search_speed(engine->unit_seconds()); }
 };
 
 class EnginePool {
  public:
-  explicit EnginePool(unsigned cores) : cores_(cores) {}
+  EnginePool(unsigned cores, std::shared_ptr<DeviceRecords> records)
+      : cores_(cores), records_(std::move(records)) {}
 
   const PooledEngine& add(std::shared_ptr<SearchEngine> engine, EngineRole role);
 
@@ -41,17 +44,13 @@ class EnginePool {
   // Of the engines that take new work, in cost a second.
   double total_rate(bool for_gmp) const;
 
-  // These two tell the user what they do.
-  static void count_failure(PooledEngine& entry, std::string_view cause);
-  static void count_overflow(PooledEngine& entry);
-  static void count_success(PooledEngine& entry, double k_searched);
-
   std::vector<EngineSummary> summaries() const;
 
  private:
   bool takes_new_work(const PooledEngine& entry) const;
 
   unsigned cores_;
+  std::shared_ptr<DeviceRecords> records_;
   std::list<PooledEngine> entries_;  // devices first
 };
 

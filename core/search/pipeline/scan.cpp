@@ -11,13 +11,11 @@
 #include <mutex>
 
 #include "core/base/errors.h"
+#include "core/devices/device_set.h"
 #include "core/ledger/ledger.h"
 #include "core/search/pipeline/batch_reader.h"
 #include "core/search/pipeline/batch_search.h"
 #include "core/search/pipeline/stages.h"
-#include "core/search/pipeline/turnstile.h"
-#include "core/system/machine.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -38,14 +36,17 @@ class Pipeline {
         computing_(static_cast<int>(cores_)),
         reader_(questions, meter_, static_cast<bool>(services.prove), tokens_),
         stages_(request, services, meter_),
-        dispatcher_(services.engines, request.kernel, cores_) {}
+        dispatcher_(services, request.kernel, cores_) {}
 
   ScanSummary run() {
     {
+      const LinkedStop early_end(
+          services_.until, services_.ledger != nullptr ? services_.ledger->failure() : std::stop_token());
+      const std::stop_callback on_early_end(early_end.token(), [this] { cut_short(); });
       std::jthread ticker;
       if (services_.progress)
         ticker = start_ticking([this] { attempt([&] { services_.progress(summary()); }); });
-      attempt([&] { computing_.execute([&] { stages_.find_cycles(); }); });
+      attempt([&] { computing_.execute([&] { stages_.find_cycles(stop_.token()); }); });
       // A batch's thread mostly sleeps while the dispatcher searches, so each batch has one.
       tbb::task_arena(static_cast<int>(tokens_)).execute([&] { stream(); });
     }
@@ -53,6 +54,7 @@ class Pipeline {
     if (failure_) std::rethrow_exception(failure_);
     if (cut_short_) dispatcher_.rethrow_failure();
     ScanSummary result = summary();
+    stages_.name_devices(result);
     result.interrupted = cut_short_;
     return result;
   }
@@ -66,7 +68,7 @@ class Pipeline {
             stage([&](Batch& batch) { computing_.execute([&] { stages_.open_searches(batch); }); }) &
             stage([&](Batch& batch) { search_batch(batch, dispatcher_, services_.ledger, meter_); }) &
             stage([&](Batch& batch) { computing_.execute([&] { stages_.draw_rows(batch); }); }) &
-            stage([&](Batch& batch) { prove(batch); }) &
+            stage([&](Batch& batch) { stages_.prove_survivors(batch, stop_.token()); }) &
             tbb::make_filter<Token, void>(tbb::filter_mode::serial_in_order,
                                           [&](Token batch) { write(*batch); }));
   }
@@ -83,18 +85,11 @@ class Pipeline {
     if (!cut_short_) {
       attempt([&] {
         batch = reader_.next(dispatcher_.rate());
-        if (batch && stop_requested()) throw Interrupted();
+        if (batch) throw_if_stopped(stop_.token());
       });
     }
     if (!batch || cut_short_) flow.stop();
     return batch;
-  }
-
-  void prove(Batch& batch) {
-    if (!services_.prove) return;
-    const Turnstile::Turn turn(provers_, batch.sequence);
-    if (cut_short_) throw Interrupted();
-    stages_.prove_survivors(batch);
   }
 
   void write(Batch& batch) {
@@ -117,9 +112,15 @@ class Pipeline {
       const std::lock_guard lock(failure_mutex_);
       if (!failure_) failure_ = std::current_exception();
     }
-    cut_short_ = true;
-    dispatcher_.halt();
+    cut_short();
     return false;
+  }
+
+  // Whatever ends one stage ends them all, a proof of days too.
+  void cut_short() {
+    cut_short_ = true;
+    stop_.request();
+    dispatcher_.halt();
   }
 
   ScanSummary summary() const {
@@ -134,12 +135,12 @@ class Pipeline {
   const unsigned tokens_;
   const tbb::global_control thread_limit_;
   tbb::task_arena computing_;  // holds the stages that compute to `cores_`
-  Turnstile provers_{cores_};
   ScanMeter meter_;
   BatchReader reader_;
   Stages stages_;
   Dispatcher dispatcher_;
 
+  LinkedStop stop_{services_.context.stop};
   bool writing_ = true;
   std::atomic<bool> cut_short_ = false;
   std::mutex failure_mutex_;
@@ -147,11 +148,6 @@ class Pipeline {
 };
 
 }  // namespace
-
-unsigned bounded_threads(u64 requested) {
-  const unsigned cores = usable_cores();
-  return requested == 0 || requested > cores ? cores : static_cast<unsigned>(requested);
-}
 
 ScanSummary run_scan(QuestionSource& questions, RowSink& sink, const ScanRequest& request,
                      const ScanServices& services) {

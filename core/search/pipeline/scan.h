@@ -2,19 +2,14 @@
 // input order. The request decides the rows; the services decide only how long they take.
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "core/io/row.h"
-#include "core/math/number_engine.h"
 #include "core/search/pipeline/question.h"
-#include "core/search/pipeline/scan_summary.h"
-#include "core/search/pipeline/search_engines.h"
+#include "core/search/pipeline/scan_services.h"
 #include "core/search/pipeline/shard.h"
 
 namespace mersenne {
-
-class Ledger;
 
 inline constexpr u64 kLargestCyclesLimit = u64{1} << 34;  // its table takes about 300 MB
 
@@ -29,27 +24,7 @@ struct ScanRequest {
   u64 threads = 0;  // any number; 0, or more than there are cores, means all cores
 };
 
-struct ScanServices {
-  SearchEngines engines;
-  Ledger* ledger = nullptr;
-
-  // One for each stage; null means the CPU.
-  NumberEngine* primality = nullptr;
-  NumberEngine* cycles = nullptr;
-  NumberEngine* orders = nullptr;
-
-  // If set, each survivor is sent here, and becomes Prime (true) or Composite. Called from up to `threads`
-  // threads at once. Keeping verdicts in the ledger is its job. It throws Interrupted on a stop.
-  std::function<bool(u64 exponent)> prove;
-
-  // Called a few times a second, from one thread.
-  std::function<void(const ScanSummary&)> progress;
-};
-
-// How many cores a scan uses for ScanRequest::threads. Give the CPU engine as many.
-unsigned bounded_threads(u64 requested);
-
-// Returns early, with `interrupted` set, once a stop is requested (core/system/stop.h). Throws UsageError
+// Returns early, with `interrupted` set, once a stop is requested. Throws UsageError
 // for bad input, Fault when no sound engine is left, and whatever the sink throws; finished work is saved
 // first. After a Fault or a stop the sink has had a beginning of the answer.
 ScanSummary run_scan(QuestionSource& questions, RowSink& sink, const ScanRequest& request,

@@ -1,7 +1,8 @@
 #include "core/search/pipeline/scan_meter.h"
 
 #include <algorithm>
-#include <condition_variable>
+
+#include "core/base/stop.h"
 
 namespace mersenne {
 
@@ -39,12 +40,7 @@ ScanSummary ScanMeter::summary() const {
 
 std::jthread start_ticking(std::function<void()> tick) {
   return std::jthread([tick = std::move(tick)](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::condition_variable_any stopped;
-    std::unique_lock lock(mutex);
-    while (
-        !stopped.wait_for(lock, stop, std::chrono::milliseconds(200), [&] { return stop.stop_requested(); }))
-      tick();
+    while (sleep_unless_stopped(std::chrono::milliseconds(200), stop)) tick();
   });
 }
 

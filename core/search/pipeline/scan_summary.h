@@ -38,6 +38,11 @@ struct ScanSummary {
   u64 segments_resieved = 0;
   u64 orders_confirmed = 0;
   u64 proofs = 0;
+
+  // Where the stages ran, once the scan has ended.
+  std::string primality_device;
+  std::string cycles_device;
+  std::string orders_device;
   std::vector<EngineSummary> engines;  // those that were given work
 
   u64 answered_as(Status status) const { return answered[static_cast<std::size_t>(status)]; }

@@ -7,17 +7,16 @@
 #include "core/base/errors.h"
 #include "core/ledger/ledger.h"
 #include "core/math/factors.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 
 Stages::Stages(const ScanRequest& request, const ScanServices& services, ScanMeter& meter)
     : request_(request), services_(services), meter_(meter) {}
 
-void Stages::find_cycles() {
+void Stages::find_cycles(const std::stop_token& stop) {
   if (request_.cycles_limit == 0) return;
   u64 counted = 0;
-  cycles_.emplace(engine_or_cpu(services_.cycles), request_.cycles_limit, [&](u64 found) {
+  cycles_.emplace(engine_or_cpu(services_.cycles), request_.cycles_limit, stop, [&](u64 found) {
     meter_.add(&ScanSummary::cycle_divisors, found - std::exchange(counted, found));
   });
 }
@@ -113,13 +112,25 @@ void Stages::confirm_orders(std::span<const Row> rows) const {
   meter_.add<u64>(&ScanSummary::orders_confirmed, factors.size() + by_gmp);
 }
 
-void Stages::prove_survivors(Batch& batch) const {
-  for (Row& row : batch.rows) {
-    if (row.status != Status::NoFactor) continue;
-    throw_if_stop_requested();
-    row = {row.exponent, services_.prove(row.exponent) ? Status::Prime : Status::Composite};
-    meter_.add<u64>(&ScanSummary::proofs, 1);
+void Stages::prove_survivors(Batch& batch, const std::stop_token& stop) const {
+  if (!services_.prove) return;
+  std::vector<u64> survivors;
+  for (const Row& row : batch.rows) {
+    if (row.status == Status::NoFactor) survivors.push_back(row.exponent);
   }
+  const std::vector<bool> is_prime = services_.prove(survivors, batch.sequence, stop);
+  std::size_t proved = 0;
+  for (Row& row : batch.rows) {
+    if (row.status == Status::NoFactor)
+      row = {row.exponent, is_prime.at(proved++) ? Status::Prime : Status::Composite};
+  }
+  meter_.add<u64>(&ScanSummary::proofs, proved);
+}
+
+void Stages::name_devices(ScanSummary& summary) const {
+  summary.primality_device = engine_or_cpu(services_.primality).name();
+  summary.cycles_device = engine_or_cpu(services_.cycles).name();
+  summary.orders_device = engine_or_cpu(services_.orders).name();
 }
 
 }  // namespace mersenne

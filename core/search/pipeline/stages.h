@@ -15,7 +15,7 @@ class Stages {
   Stages(const ScanRequest& request, const ScanServices& services, ScanMeter& meter);
 
   // Once, before any batch.
-  void find_cycles();
+  void find_cycles(const std::stop_token& stop);
 
   // Tests each exponent, and opens a search for each prime with what the ledger and the cycles know.
   void open_searches(Batch& batch) const;
@@ -23,10 +23,12 @@ class Stages {
   // Turns the answered searches into rows.
   void draw_rows(Batch& batch) const;
 
-  void prove_survivors(Batch& batch) const;
+  void prove_survivors(Batch& batch, const std::stop_token& stop) const;
+
+  void name_devices(ScanSummary& summary) const;
 
  private:
-  NumberEngine& engine_or_cpu(NumberEngine* engine) const {
+  NumberEngine& engine_or_cpu(const std::shared_ptr<NumberEngine>& engine) const {
     return engine != nullptr ? *engine : *cpu_numbers_;
   }
   void learn_from_cycles(std::vector<ExponentSearch>& searches) const;

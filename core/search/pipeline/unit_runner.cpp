@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/base/errors.h"
-#include "core/base/notice.h"
 #include "core/base/stopwatch.h"
 #include "core/math/k_range.h"
 #include "core/search/pipeline/ghz_days.h"
@@ -18,7 +17,7 @@ UnitOutcome UnitRunner::run(SearchEngine& engine, const QueuedUnit& work,
   WorkUnit unit{spans_of(work), family_};
   SearchResult result;
   try {
-    checker_.prepare(engine, unit);
+    checker_->prepare(engine, unit);
     const Stopwatch stopwatch;
     result = engine.search(unit);
     outcome.seconds = stopwatch.seconds();
@@ -33,11 +32,13 @@ UnitOutcome UnitRunner::run(SearchEngine& engine, const QueuedUnit& work,
     return outcome;
   }
 
-  auto verdict = checker_.check(engine, unit, result);
-  outcome.failure = std::move(verdict.failure);
+  auto checked = checker_->check(engine, unit, result);
+  outcome.failure = std::move(checked.failure);
   if (!outcome.failure.empty()) return outcome;
 
-  outcome.factors = std::move(verdict.factors);
+  outcome.residues_recomputed = checked.recomputed;
+  outcome.sampled = unit.sample_seed.has_value();
+  outcome.factors = std::move(checked.factors);
   for (SpanFactor& factor : outcome.factors) {
     factor.span += work.bounds.first_span;
     factor.offset += work.bounds.begin_in(factor.span);
@@ -70,7 +71,7 @@ void UnitRunner::tell_if_fp64_fell_back(SearchEngine& engine, const WorkUnit& un
       has_fp64 || by_gmp ? fmt::format("candidates of {} bits are outside its range",
                                        candidate_at(span.exponent, span.k_first + other->offset).bit_width())
                          : fmt::format("{} has no FP64", engine.name());
-  inform(fmt::format("--kernel fp64 falls back to {}: {}", by_gmp ? "GMP" : "Montgomery", reason));
+  log_.inform(fmt::format("--kernel fp64 falls back to {}: {}", by_gmp ? "GMP" : "Montgomery", reason));
 }
 
 }  // namespace mersenne

@@ -1,4 +1,4 @@
-// Takes one piece of work through an engine and its checks, on the calling thread.
+// Takes one unit through an engine and its checks, on the calling thread.
 #pragma once
 
 #include <atomic>
@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "core/base/log.h"
 #include "core/search/check/unit_checker.h"
 #include "core/search/pipeline/unit_queue.h"
 
@@ -16,6 +17,8 @@ struct UnitOutcome {
   bool overflowed = false;
   double seconds = 0;               // that the engine took to answer
   std::vector<SpanFactor> factors;  // by the round's spans and offsets
+  u64 residues_recomputed = 0;
+  bool sampled = false;
   double k_searched = 0;
   double ghz_days = 0;
 };
@@ -23,18 +26,18 @@ struct UnitOutcome {
 // Thread-safe.
 class UnitRunner {
  public:
-  explicit UnitRunner(std::optional<KernelFamily> family) : family_(family) {}
+  UnitRunner(std::optional<KernelFamily> family, std::shared_ptr<UnitChecker> checker, Log log)
+      : family_(family), checker_(std::move(checker)), log_(std::move(log)) {}
 
   // `engine_done` is called between the search and the check, unless the engine threw.
   UnitOutcome run(SearchEngine& engine, const QueuedUnit& work, const std::function<void()>& engine_done);
-
-  CheckTotals check_totals() const { return checker_.totals(); }
 
  private:
   void tell_if_fp64_fell_back(SearchEngine& engine, const WorkUnit& unit, const SearchResult& result);
 
   std::optional<KernelFamily> family_;
-  UnitChecker checker_;
+  std::shared_ptr<UnitChecker> checker_;
+  Log log_;
   std::atomic<bool> told_of_fallback_ = false;
 };
 

@@ -1,1 +1,1 @@
-mersenne_library(core_search_cpu core_io_output core_prove core_search_pipeline nlohmann_json::nlohmann_json)
+mersenne_library(core_io_output core_scanner nlohmann_json::nlohmann_json)

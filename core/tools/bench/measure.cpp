@@ -7,13 +7,10 @@
 #include "core/base/counts.h"
 #include "core/base/errors.h"
 #include "core/io/output/row_writer.h"
-#include "core/ledger/ledger.h"
-#include "core/search/cpu/cpu_engine.h"
+#include "core/scanner/test_group.h"
 #include "core/search/pipeline/ghz_days.h"
-#include "core/search/pipeline/scan.h"
 #include "core/system/durable_file.h"
 #include "core/system/scratch_folder.h"
-#include "core/system/stop.h"
 #include "core/tools/bench/search_log.h"
 
 namespace mersenne::bench {
@@ -23,14 +20,13 @@ constexpr double kSecondsPerDay = 86400;
 // Of a steady measurement's length, run before it: clocks rise, units grow, and the engine tunes itself.
 constexpr double kWarmUpShare = 0.4;
 
-ScanSummary scan_in(const ScratchFolder& folder, ExponentSource& exponents, const Depth& depth,
-                    const ScanRequest& request, ScanServices services) {
-  Ledger ledger(folder.path() / "ledger.db");
-  services.ledger = &ledger;
+ScanSummary scan_in(const ScratchFolder& folder, const Rig& rig, ExponentSource& exponents,
+                    const Depth& depth, const ScanRequest& request, const ScanOptions& options) {
+  Scanner scanner({rig.devices, folder.path() / "ledger.db"}, rig.context);
   AtomicFile results(folder.path() / "results.csv");
   RowWriter writer(ResultLayout::Csv, [&](std::string_view text) { results.write(text); });
-  ScanSummary summary = run_scan(exponents, depth, writer, request, services);
-  throw_if_stop_requested();
+  ScanSummary summary = scanner.scan(*questions_at_depth(exponents, depth), writer, request, options);
+  throw_if_stopped(rig.context.stop);
   results.commit();
   for (const EngineSummary& engine : summary.engines) {
     if (engine.failures > 0)
@@ -39,12 +35,12 @@ ScanSummary scan_in(const ScratchFolder& folder, ExponentSource& exponents, cons
   return summary;
 }
 
-void write_csv(ExponentSource& exponents, const std::filesystem::path& path) {
+void write_csv(ExponentSource& exponents, const std::filesystem::path& path, const std::stop_token& stop) {
   AtomicFile file(path);
   file.write("exponent\n");
   std::vector<InputExponent> batch(1 << 16);
   while (const size_t count = exponents.read(batch)) {
-    throw_if_stop_requested();
+    throw_if_stopped(stop);
     std::string text;
     for (const InputExponent& row : std::span(batch).first(count))
       text += std::to_string(row.exponent) + '\n';
@@ -53,22 +49,36 @@ void write_csv(ExponentSource& exponents, const std::filesystem::path& path) {
   file.commit();
 }
 
+Rig with_searches_logged(Rig rig, const std::shared_ptr<SearchLog>& log) {
+  rig.devices.cpu.search = with_log(rig.devices.cpu.search, log);
+  if (!rig.devices.open_gpus) return rig;
+  rig.devices.open_gpus = [open = rig.devices.open_gpus, log] {
+    std::vector<DeviceEngines> gpus = open();
+    for (DeviceEngines& gpu : gpus) gpu.search = with_log(gpu.search, log);
+    return gpus;
+  };
+  return rig;
+}
+
 }  // namespace
 
 Measurement measure(const SteadyJob& job, const Rig& rig, double seconds) {
   const auto log = std::make_shared<SearchLog>();
   std::optional<Window> planned;
+  std::stop_source window_over;
   const auto watch = [&](const ScanSummary& summary) {
     const double now = now_in_seconds();
     if (!planned && summary.k_searched > 0)
       planned = {now + kWarmUpShare * seconds, now + (1 + kWarmUpShare) * seconds};
-    if (planned && now > planned->end) throw Interrupted();  // ends this scan alone
+    if (planned && now > planned->end) window_over.request_stop();
   };
-  const ScanSummary summary = scan_in(
-      ScratchFolder(), *exponents_from_range(job.exponent, job.runs_on ? 2 * job.exponent : job.exponent),
-      Depth::of_bits(job.level - 1, job.level),
-      {.all_factors = true, .kernel = rig.kernel, .threads = rig.threads},
-      {.engines = {.chosen = with_log(rig.engines, log)}, .progress = watch});
+  const ScanSummary summary =
+      scan_in(ScratchFolder(), with_searches_logged(rig, log),
+              *exponents_from_range(job.exponent, job.runs_on ? 2 * job.exponent : job.exponent),
+              Depth::of_bits(job.level - 1, job.level), {.all_factors = true, .kernel = rig.kernel},
+              {.placements = {.search = Placement::Gpu, .primality = Placement::Cpu},
+               .until = window_over.get_token(),
+               .on_progress = watch});
 
   Window window = log->extent();
   if (planned && planned->start < window.end) window = {planned->start, std::min(planned->end, window.end)};
@@ -86,14 +96,15 @@ Measurement measure(const ScanJob& job, const Rig& rig) {
   auto exponents = exponents_from_range(job.first_exponent, job.last_exponent);
   if (job.from_csv) {
     const std::filesystem::path csv = folder.path() / "exponents.csv";
-    write_csv(*exponents, csv);
-    exponents = exponents_from_file(csv);
+    write_csv(*exponents, csv, rig.context.stop);
+    exponents = exponents_from_file(csv, {}, rig.context);
   }
   const Depth depth = job.bits != 0 ? Depth::of_bits(0, job.bits) : Depth::of_k(job.first_k, job.last_k);
   const double start = now_in_seconds();
   const ScanSummary summary =
-      scan_in(folder, *exponents, depth, {.kernel = rig.kernel, .threads = job.one_core ? 1 : rig.threads},
-              {.engines = {.chosen = job.one_core ? EngineList{make_cpu_engine(1)} : rig.engines}});
+      scan_in(folder, rig, *exponents, depth, {.kernel = rig.kernel, .threads = job.one_core ? 1U : 0U},
+              {.placements = {.search = job.one_core ? Placement::Cpu : Placement::Gpu,
+                              .primality = Placement::Cpu}});
   const double seconds = now_in_seconds() - start;
 
   const u64 factored = summary.answered_as(Status::Factored);
@@ -108,7 +119,7 @@ Measurement measure(const ScanJob& job, const Rig& rig) {
           .checked = fmt::format("{} of {} factored", grouped(factored), grouped(job.exponents))};
 }
 
-Measurement measure(const ProofJob& job, ProverSettings settings) {
+Measurement measure(const ProofJob& job, const Rig& rig) {
   // The rate is taken between the first and the last report of progress, which leaves out the start-up.
   struct Mark {
     double time;
@@ -116,12 +127,16 @@ Measurement measure(const ProofJob& job, ProverSettings settings) {
   };
   std::vector<Mark> marks;
   const ScratchFolder folder;
-  settings.checkpoint_folder = folder.path();
-  settings.on_progress = [&](const ProofProgress& progress) {
+  Scanner scanner({.devices = rig.devices, .checkpoints = {folder.path()}}, rig.context);
+  const auto mark = [&](const ProofProgress& progress) {
     if (progress.iteration > 0) marks.push_back({now_in_seconds(), progress.iteration});
   };
   const double start = now_in_seconds();
-  const Verdict verdict = Prover(settings).prove({job.exponent, ProofMethod::Prp, {}, job.iterations});
+  Verdict verdict;
+  TestGroup test(scanner, {.placement = Placement::Gpu, .on_progress = mark});
+  test.add({.request = {job.exponent, ProofMethod::Prp, {}, job.iterations},
+            .deliver = [&](const Verdict& given) { verdict = given; }});
+  test.wait();
   if (marks.empty() || marks.back().iteration <= marks.front().iteration) {
     marks = {{start, 0}, {now_in_seconds(), job.iterations}};
   }

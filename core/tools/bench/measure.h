@@ -1,21 +1,21 @@
-// Runs one job as a user's command would: the same pipeline and checks, a fresh ledger, and results written
+// Runs one job as a user's command would: a scanner with a fresh ledger, and results written
 // to a file. A wrong answer or a failed check throws Fault, so no speed is ever given for one.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "core/prove/prover.h"
-#include "core/search/pipeline/search_engines.h"
+#include "core/base/run_context.h"
+#include "core/devices/device_set.h"
 #include "core/tools/bench/workloads.h"
 
 namespace mersenne::bench {
 
 // What is being measured.
 struct Rig {
-  EngineList engines;
-  unsigned threads = 1;
+  DeviceChoice devices;
   std::optional<KernelFamily> kernel;
+  RunContext context;
 };
 
 struct Measurement {
@@ -30,6 +30,6 @@ struct Measurement {
 // All throw Interrupted on a stop.
 Measurement measure(const SteadyJob& job, const Rig& rig, double seconds);
 Measurement measure(const ScanJob& job, const Rig& rig);
-Measurement measure(const ProofJob& job, ProverSettings settings);
+Measurement measure(const ProofJob& job, const Rig& rig);
 
 }  // namespace mersenne::bench

@@ -59,10 +59,9 @@ double SearchLog::k_within(Window window) const {
   return total;
 }
 
-EngineList with_log(const EngineList& engines, const std::shared_ptr<SearchLog>& log) {
-  EngineList logged;
-  for (const auto& engine : engines) logged.push_back(std::make_shared<LoggedEngine>(engine, log));
-  return logged;
+std::shared_ptr<SearchEngine> with_log(std::shared_ptr<SearchEngine> engine,
+                                       const std::shared_ptr<SearchLog>& log) {
+  return std::make_shared<LoggedEngine>(std::move(engine), log);
 }
 
 }  // namespace mersenne::bench

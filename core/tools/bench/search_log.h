@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/search/pipeline/search_engines.h"
+#include "core/devices/search_engines.h"
 
 namespace mersenne::bench {
 
@@ -39,7 +39,8 @@ class SearchLog {
   std::vector<Entry> entries_;
 };
 
-// The same engines, with every search logged but for those of known answers.
-EngineList with_log(const EngineList& engines, const std::shared_ptr<SearchLog>& log);
+// The same engine, with every search logged but for those of known answers.
+std::shared_ptr<SearchEngine> with_log(std::shared_ptr<SearchEngine> engine,
+                                       const std::shared_ptr<SearchLog>& log);
 
 }  // namespace mersenne::bench

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/math/number_engine.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -55,7 +54,7 @@ class CoverageCounter {
   }
 
   void add_unrecorded(u64 exponent) {
-    throw_if_stop_requested();
+    throw_if_stopped(question_.stop);
     if (is_prime(exponent)) {
       add({.exponent = exponent});
     } else {

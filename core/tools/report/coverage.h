@@ -13,6 +13,7 @@ struct CoverageQuestion {
   ExponentSource* exponents = nullptr;  // null: those in the ledger
   Depth depth;
   bool all_factors = false;
+  std::stop_token stop;
 };
 
 struct Coverage {

@@ -80,7 +80,8 @@ ExponentsAndFactors factors_from_cycles(NumberEngine& engine, unsigned bits) {
   return factors;
 }
 
-ExponentsAndFactors factors_from_scan(const std::shared_ptr<SearchEngine>& engine, unsigned bits) {
+ExponentsAndFactors factors_from_scan(const std::shared_ptr<SearchEngine>& engine, unsigned bits,
+                                      const RunContext& context) {
   struct Collector : RowSink {
     void write(std::span<const Row> rows) override {
       for (const Row& row : rows) {
@@ -91,7 +92,7 @@ ExponentsAndFactors factors_from_scan(const std::shared_ptr<SearchEngine>& engin
   } collector;
   const ScanSummary summary =
       run_scan(*exponents_from_range(2, u64{1} << (bits - 1)), Depth::of_bits(0, bits), collector,
-               {.all_factors = true}, {.engines = {.chosen = {engine}}});
+               {.all_factors = true}, {.engines = {.chosen = {engine}}, .context = context});
   if (summary.interrupted) throw Interrupted();
   for (const EngineSummary& used : summary.engines) {
     if (used.failures > 0)
@@ -100,9 +101,10 @@ ExponentsAndFactors factors_from_scan(const std::shared_ptr<SearchEngine>& engin
   return collector.factors;
 }
 
-std::string check_cycles(NumberEngine& numbers, const std::shared_ptr<SearchEngine>& search, unsigned bits) {
+std::string check_cycles(NumberEngine& numbers, const std::shared_ptr<SearchEngine>& search, unsigned bits,
+                         const RunContext& context) {
   const ExponentsAndFactors by_cycles = factors_from_cycles(numbers, bits);
-  const ExponentsAndFactors by_scan = factors_from_scan(search, bits);
+  const ExponentsAndFactors by_scan = factors_from_scan(search, bits, context);
   ExponentsAndFactors by_one;
   std::ranges::set_symmetric_difference(by_cycles, by_scan, std::back_inserter(by_one));
   if (!by_one.empty()) {
@@ -118,10 +120,13 @@ std::string check_cycles(NumberEngine& numbers, const std::shared_ptr<SearchEngi
 SelfChecks number_checks(const std::shared_ptr<NumberEngine>& numbers,
                          const std::shared_ptr<SearchEngine>& search, Thoroughness thoroughness) {
   const bool full = thoroughness == Thoroughness::Full;
-  return {
-      {numbers->name(), "primality", [=] { return check_primality(*numbers, full ? 2'000'000 : 10'000); }},
-      {numbers->name(), "orders", [=] { return check_orders(*numbers, full ? 50'000 : 2000); }},
-      {numbers->name(), "cycles", [=] { return check_cycles(*numbers, search, full ? 27 : 20); }}};
+  return {{numbers->name(), "primality",
+           [=](const RunContext&) { return check_primality(*numbers, full ? 2'000'000 : 10'000); }},
+          {numbers->name(), "orders",
+           [=](const RunContext&) { return check_orders(*numbers, full ? 50'000 : 2000); }},
+          {numbers->name(), "cycles", [=](const RunContext& context) {
+             return check_cycles(*numbers, search, full ? 27 : 20, context);
+           }}};
 }
 
 }  // namespace mersenne

@@ -9,7 +9,6 @@
 #include "core/math/k_range.h"
 #include "core/search/check/known_answers.h"
 #include "core/search/check/result_check.h"
-#include "core/system/stop.h"
 #include "core/tools/selftest/selftest.h"
 
 namespace mersenne {
@@ -44,11 +43,12 @@ Span random_span(const KernelSpec& kernel, std::mt19937_64& random) {
   }
 }
 
-u64 compare_random_residues(SearchEngine& engine, const KernelSpec& kernel, unsigned units) {
+u64 compare_random_residues(SearchEngine& engine, const KernelSpec& kernel, unsigned units,
+                            const std::stop_token& stop) {
   std::mt19937_64 random(kernel.high_bits);
   u64 residues = 0;
   for (unsigned i = 0; i < units; ++i) {
-    throw_if_stop_requested();
+    throw_if_stopped(stop);
     WorkUnit unit{.kernel = &kernel, .match_bits = 0, .sample_seed = random()};
     while (unit.spans.size() < 100) unit.spans.push_back(random_span(kernel, random));
     const SearchResult result = engine.search(unit);
@@ -58,17 +58,18 @@ u64 compare_random_residues(SearchEngine& engine, const KernelSpec& kernel, unsi
   return residues;
 }
 
-std::string check_search_kernel(SearchEngine& engine, const KernelSpec& kernel, Thoroughness thoroughness) {
+std::string check_search_kernel(SearchEngine& engine, const KernelSpec& kernel, Thoroughness thoroughness,
+                                const std::stop_token& stop) {
   u64 divisors = 0;
   u64 residues = 0;
   for (const WindowPlan& plan : window_plans(kernel, thoroughness)) {
-    throw_if_stop_requested();
+    throw_if_stopped(stop);
     const KnownAnswerReport report = test_known_answers(engine, kernel, plan.width, plan.most_windows);
     if (!report.failure.empty()) throw Fault(report.failure);
     divisors = std::max(divisors, report.divisors);
     residues += report.residues;
   }
-  residues += compare_random_residues(engine, kernel, thoroughness == Thoroughness::Full ? 1000 : 3);
+  residues += compare_random_residues(engine, kernel, thoroughness == Thoroughness::Full ? 1000 : 3, stop);
   return fmt::format("2^{} to 2^{}: {} known divisors, {} residues", kernel.low_bits, kernel.high_bits,
                      divisors, residues);
 }
@@ -79,12 +80,14 @@ SelfChecks search_checks(const std::shared_ptr<SearchEngine>& engine, Thoroughne
   SelfChecks checks;
   try {
     for (const KernelSpec& kernel : engine->kernels()) {
-      checks.push_back({engine->name(), std::string(kernel.name), [engine, &kernel, thoroughness] {
-                          return check_search_kernel(*engine, kernel, thoroughness);
+      checks.push_back({engine->name(), std::string(kernel.name),
+                        [engine, &kernel, thoroughness](const RunContext& context) {
+                          return check_search_kernel(*engine, kernel, thoroughness, context.stop);
                         }});
     }
   } catch (const Fault& fault) {
-    checks.push_back({engine->name(), "start", [fault]() -> std::string { throw Fault(fault); }});
+    checks.push_back(
+        {engine->name(), "start", [fault](const RunContext&) -> std::string { throw Fault(fault); }});
   }
   return checks;
 }

@@ -3,18 +3,18 @@
 #include <fmt/core.h>
 
 #include "core/base/errors.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 
-unsigned run_self_checks(const SelfChecks& checks, const std::function<void(const std::string&)>& report) {
+unsigned run_self_checks(const SelfChecks& checks, const RunContext& context,
+                         const std::function<void(const std::string&)>& report) {
   unsigned failures = 0;
   for (const SelfCheck& check : checks) {
-    throw_if_stop_requested();
+    throw_if_stopped(context.stop);
     const unsigned failures_before = failures;
     std::string account;
     try {
-      account = check.run();
+      account = check.run(context);
     } catch (const Fault& fault) {
       account = fault.what();
       ++failures;

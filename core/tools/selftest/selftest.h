@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/run_context.h"
 #include "core/math/number_engine.h"
 #include "core/search/search_engine.h"
 #include "core/squaring/squarer.h"
@@ -19,7 +20,7 @@ struct SelfCheck {
   std::string device;
   std::string subject;
   // Says what was compared, or throws Fault with what was wrong.
-  std::function<std::string()> run;
+  std::function<std::string(const RunContext&)> run;
 };
 
 using SelfChecks = std::vector<SelfCheck>;
@@ -40,6 +41,7 @@ SelfChecks squaring_checks(const std::shared_ptr<SquaringDevice>& device, Thorou
 
 // Runs all of them, also after a failure, and gives `report` a line for each. Returns the number that failed.
 // Throws Interrupted on a stop.
-unsigned run_self_checks(const SelfChecks& checks, const std::function<void(const std::string&)>& report);
+unsigned run_self_checks(const SelfChecks& checks, const RunContext& context,
+                         const std::function<void(const std::string&)>& report);
 
 }  // namespace mersenne

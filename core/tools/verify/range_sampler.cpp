@@ -8,9 +8,9 @@
 #include <tuple>
 
 #include "core/base/errors.h"
+#include "core/base/stop.h"
 #include "core/search/check/gmp_engine.h"
 #include "core/search/check/result_check.h"
-#include "core/system/stop.h"
 
 namespace mersenne {
 namespace {
@@ -61,7 +61,7 @@ void RangeSampler::offer(const RangeClaim& claim) {
   if (place < capacity_) kept_[place] = claim;
 }
 
-SampleOutcome RangeSampler::search() {
+SampleOutcome RangeSampler::search(const std::stop_token& stop) {
   // Short ranges come first, and leave what they do not need to the longer ones.
   std::ranges::stable_sort(kept_, {}, [](const RangeClaim& claim) { return claim.range.size(); });
   SampleOutcome outcome{.ranges = kept_.size()};
@@ -78,7 +78,7 @@ SampleOutcome RangeSampler::search() {
     const RangeClaim& claim = *windows[index].first;
     const Span& window = windows[index].second;
     tbb::parallel_for(u64{0}, window.count, kSliceK, [&](u64 offset) {
-      throw_if_stop_requested();
+      throw_if_stopped(stop);
       const Span slice{claim.exponent, window.k_first + offset, std::min(kSliceK, window.count - offset)};
       for (const UInt256& k : factor_ks_in(slice)) {
         if (std::ranges::binary_search(claim.listed_ks, k)) continue;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <random>
+#include <stop_token>
 #include <vector>
 
 #include "core/math/k_range.h"
@@ -37,7 +38,7 @@ class RangeSampler {
   void offer(const RangeClaim& claim);
 
   // On the cores of the caller's TBB arena. Throws Interrupted on a stop.
-  SampleOutcome search();
+  SampleOutcome search(const std::stop_token& stop);
 
  private:
   u64 k_budget_;

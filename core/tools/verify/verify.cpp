@@ -11,8 +11,8 @@
 #include "core/io/input/result_reader.h"
 #include "core/ledger/ledger_reader.h"
 #include "core/math/factors.h"
-#include "core/prove/prover.h"
-#include "core/system/stop.h"
+#include "core/math/modular_power.h"
+#include "core/prove/primality_test.h"
 #include "core/tools/verify/range_sampler.h"
 
 namespace mersenne {
@@ -28,22 +28,25 @@ std::optional<DivisorKind> classify_long_divisor(u64 exponent, const mpz_class& 
   constexpr size_t kMostTestedBits = 10'000;
   const size_t bits = mpz_sizeinbase(q.get_mpz_t(), 2);
   if (bits == exponent && mpz_popcount(q.get_mpz_t()) == bits) return DivisorKind::Itself;
-  mpz_class power = 2;
-  mpz_powm_ui(power.get_mpz_t(), power.get_mpz_t(), exponent, q.get_mpz_t());
-  if (power != 1) return DivisorKind::NoDivisor;
+  if (long_power_of_two_modulo(exponent, q) != 1) return DivisorKind::NoDivisor;
   if (bits > kMostTestedBits) return std::nullopt;
   return mpz_probab_prime_p(q.get_mpz_t(), 1) != 0 ? DivisorKind::Factor : DivisorKind::Composite;
 }
 
 class Verifier {
  public:
-  Verifier(const VerifyRequest& request, const std::function<void(const std::string&)>& on_problem)
-      : request_(request), on_problem_(on_problem), sampler_(request.sample_k, request.seed) {}
+  Verifier(const VerifyRequest& request, const RunContext& context,
+           const std::function<void(const std::string&)>& on_problem)
+      : request_(request),
+        context_(context),
+        on_problem_(on_problem),
+        sampler_(request.sample_k, request.seed) {}
 
   VerifyReport run() {
     request_.path != "-" && looks_like_ledger(request_.path) ? read_ledger() : read_results();
-    const SampleOutcome sample =
-        tbb::task_arena(static_cast<int>(request_.threads)).execute([&] { return sampler_.search(); });
+    const SampleOutcome sample = tbb::task_arena(static_cast<int>(request_.threads)).execute([&] {
+      return sampler_.search(context_.stop);
+    });
     report_.ranges_sampled = sample.ranges;
     report_.k_searched = sample.k_searched;
     for (const MissedFactor& missed : sample.missed) {
@@ -62,9 +65,9 @@ class Verifier {
   }
 
   void read_results() {
-    const std::unique_ptr<ResultReader> reader = open_results(request_.path);
+    const std::unique_ptr<ResultReader> reader = open_results(request_.path, context_);
     while (true) {
-      throw_if_stop_requested();
+      throw_if_stopped(context_.stop);
       try {
         const std::optional<ListedResult> row = reader->next();
         if (!row) return;
@@ -133,14 +136,16 @@ class Verifier {
     }
     ++report_.verdicts;
     const auto [known, is_new] = retested_.try_emplace(exponent);
-    if (is_new) known->second = prover_.prove({exponent}).status == ProofStatus::Prime;
+    if (is_new) known->second = test_with_gmp({exponent}, context_).status == ProofStatus::Prime;
     if (known->second == claimed_prime) return {};
     return known->second ? "M_p is prime" : "M_p is composite";
   }
 
   // The reader itself rechecks each factor, and the file's checksums.
   void read_ledger() {
-    LedgerReader reader(request_.path, [&](std::string_view problem) { on_problem_(std::string(problem)); });
+    LedgerReader reader(
+        request_.path,
+        {context_.stop, Log([&](std::string_view problem) { on_problem_(std::string(problem)); })});
     reader.read([&](std::span<const LedgerEntry> entries) {
       for (const LedgerEntry& entry : entries) {
         ++report_.rows;
@@ -166,19 +171,19 @@ class Verifier {
   }
 
   const VerifyRequest& request_;
+  const RunContext& context_;
   const std::function<void(const std::string&)>& on_problem_;
   RangeSampler sampler_;
   RangeClaim claim_;  // of the latest row
-  Prover prover_;
   std::map<u64, bool> retested_;
   VerifyReport report_;
 };
 
 }  // namespace
 
-VerifyReport verify_file(const VerifyRequest& request,
+VerifyReport verify_file(const VerifyRequest& request, const RunContext& context,
                          const std::function<void(const std::string&)>& on_problem) {
-  return Verifier(request, on_problem).run();
+  return Verifier(request, context, on_problem).run();
 }
 
 }  // namespace mersenne

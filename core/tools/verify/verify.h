@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/base/integers.h"
+#include "core/base/run_context.h"
 
 namespace mersenne {
 
@@ -31,7 +32,7 @@ struct VerifyReport {
 
 // `on_problem` hears of each wrong or unreadable row. Throws UsageError if the file cannot be read as a
 // whole, and Interrupted on a stop.
-VerifyReport verify_file(const VerifyRequest& request,
+VerifyReport verify_file(const VerifyRequest& request, const RunContext& context,
                          const std::function<void(const std::string&)>& on_problem);
 
 }  // namespace mersenne

@@ -35,18 +35,23 @@ inline std::string text_of(const LedgerEntry& entry) {
   return text;
 }
 
-inline std::vector<std::string> contents_of(const std::filesystem::path& path, u64 first = 0,
-                                            u64 last = ~u64{0}) {
-  std::vector<std::string> lines;
-  const auto list = [&](std::span<const LedgerEntry> entries) {
-    for (const LedgerEntry& entry : entries) lines.push_back(text_of(entry));
-  };
-  LedgerReader(path).read(list, first, last);
-  return lines;
-}
-
 class LedgerFixture : public testing::Test {
  protected:
+  static std::vector<std::string> contents_of(const std::filesystem::path& path, const NoticeCapture& notices,
+                                              u64 first = 0, u64 last = ~u64{0}) {
+    std::vector<std::string> lines;
+    const auto list = [&](std::span<const LedgerEntry> entries) {
+      for (const LedgerEntry& entry : entries) lines.push_back(text_of(entry));
+    };
+    LedgerReader(path, notices.context()).read(list, first, last);
+    return lines;
+  }
+
+  std::vector<std::string> contents_of(const std::filesystem::path& path, u64 first = 0,
+                                       u64 last = ~u64{0}) const {
+    return contents_of(path, notices_, first, last);
+  }
+
   TemporaryFolder folder_;
   const std::filesystem::path path_ = folder_ / "work.db";
   NoticeCapture notices_;

@@ -48,13 +48,13 @@ TEST(KRangeSet, AgreesWithASetOfBitsAtEveryMagnitude) {
 
 TEST_F(LedgerTest, JoinsSlicesThatArriveOutOfOrderAndAcrossRuns) {
   {
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     record(ledger, 67, {201, 300});
     record(ledger, 67, {1, 100});
     record(ledger, 71, {5, 4});
     EXPECT_EQ(text_of(ledger.look_up(67)), "67 [1,100] [201,300]");
   }
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   record(ledger, 67, {101, 200});
   ledger.commit();
   EXPECT_THAT(contents_of(path_), ElementsAre("67 [1,300]"));
@@ -65,7 +65,7 @@ TEST_F(LedgerTest, JoinsSlicesThatArriveOutOfOrderAndAcrossRuns) {
 TEST_F(LedgerTest, KeepsEveryKExactly) {
   LedgerEntry expected{.exponent = 3};
   {
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     for (unsigned bits = 3; bits < 253; ++bits) {
       const KRange range{UInt256::power_of_two(bits) - 1, UInt256::power_of_two(bits) + 1};
       record(ledger, 3, range);
@@ -88,7 +88,7 @@ TEST_F(LedgerTest, ThreadsWithUnsortedBatchesAndASmallCacheLoseNothing) {
   for (u64 i = 0; i < 1500; ++i)
     exponents.insert(exponents.end(), {2 + 7 * i, 100000 + random() % (u64{1} << 62)});
   {
-    Ledger ledger(path_, 200'000);
+    Ledger ledger(path_, notices_.context(), 200'000);
     std::vector<std::jthread> threads;
     for (u64 slice = 0; slice < kThreads; ++slice) {
       std::shuffle(exponents.begin(), exponents.end(), random);
@@ -102,7 +102,7 @@ TEST_F(LedgerTest, ThreadsWithUnsortedBatchesAndASmallCacheLoseNothing) {
     }
   }
   exponents.push_back(exponents.front());
-  const std::vector<LedgerEntry> entries = Ledger(path_, 200'000).look_up(exponents);
+  const std::vector<LedgerEntry> entries = Ledger(path_, notices_.context(), 200'000).look_up(exponents);
   for (std::size_t i = 0; i < exponents.size(); ++i) {
     ASSERT_EQ(text_of(entries[i]),
               std::to_string(exponents[i]) + " [1," + std::to_string(kThreads * exponents[i]) + "]");
@@ -111,13 +111,13 @@ TEST_F(LedgerTest, ThreadsWithUnsortedBatchesAndASmallCacheLoseNothing) {
 }
 
 TEST_F(LedgerTest, SavesWithNoFurtherCall) {
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   record(ledger, 11, {1, 2}, {1});
   EXPECT_TRUE(eventually([&] { return contents_of(path_) == std::vector<std::string>{"11 [1,2] k=1"}; }));
 }
 
 TEST_F(LedgerTest, ReaderSelectsByExponent) {
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   for (const u64 exponent : {2039, 2053, 2063, 4099, 8191}) record(ledger, exponent, {2, 2});
   ledger.commit();
   EXPECT_THAT(contents_of(path_, 2054, 4099), ElementsAre("2063 [2,2]", "4099 [2,2]"));
@@ -126,7 +126,7 @@ TEST_F(LedgerTest, ReaderSelectsByExponent) {
 
 TEST_F(LedgerTest, FalseFactorVoidsItsExponentAlone) {
   {
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     record(ledger, 11, {1, 100}, {1, 4, 93});  // M_11 itself
     record(ledger, 23, {1, 1}, {1});
     record(ledger, 67, {1, 5}, {5});
@@ -134,14 +134,14 @@ TEST_F(LedgerTest, FalseFactorVoidsItsExponentAlone) {
   }
   EXPECT_THAT(contents_of(path_), ElementsAre("23 [1,1] k=1"));
   EXPECT_THAT(notices_.text(), HasSubstr("work.db: exponent 67 lists a false factor, at k = 5"));
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   for (const u64 exponent : {11, 67, 100043}) EXPECT_TRUE(ledger.look_up(exponent).empty());
   record(ledger, 67, {1, 2});
   EXPECT_EQ(text_of(ledger.look_up(67)), "67 [1,2]");
 }
 
 TEST_F(LedgerTest, TellsOfAFactorThatAnEarlierSearchMissed) {
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   record(ledger, 43, {1, 10});
   record(ledger, 43, {5, 5}, {5});
   EXPECT_THAT(notices_.text(), HasSubstr("exponent 43 missed its factor 431"));
@@ -150,7 +150,7 @@ TEST_F(LedgerTest, TellsOfAFactorThatAnEarlierSearchMissed) {
 
 TEST_F(LedgerTest, KeepsFinishedVerdictsByMethod) {
   {
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     ledger.record_verdict(kPrime127);
     ledger.record_verdict({127, ProofMethod::Prp, ProofStatus::ProbablePrime, 127, 1});
     ledger.record_verdict({2, ProofMethod::LucasLehmer, ProofStatus::Prime});
@@ -159,13 +159,13 @@ TEST_F(LedgerTest, KeepsFinishedVerdictsByMethod) {
   }
   EXPECT_THAT(contents_of(path_),
               ElementsAre("2 ll:prime:0:", "127 ll:prime:125:0 prp:probable-prime:127:1"));
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   EXPECT_TRUE(same_outcome(*ledger.find_verdict(127, ProofMethod::LucasLehmer), kPrime127));
   EXPECT_FALSE(ledger.find_verdict(2, ProofMethod::Prp));
 }
 
 TEST_F(LedgerTest, ADisputedVerdictCountsOnlyOnceRepeated) {
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   ledger.record_verdict(kComposite67);
   ledger.record_verdict(kOtherComposite67);
   EXPECT_THAT(notices_.text(), HasSubstr("exponent 67 contradict"));
@@ -203,7 +203,7 @@ TEST_F(LedgerTest, AbsorbsAlikeInAnyOrderAndAnyNumberOfTimes) {
   std::vector<std::size_t> order{0, 1, 2, 3};
   do {
     std::filesystem::remove(path_);
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     for (const std::size_t i : order) EXPECT_EQ(ledger.absorb({&parts[i], 1}).changed, 1);
     EXPECT_EQ(ledger.absorb(parts).changed, 0);
     EXPECT_EQ(text_of(ledger.look_up(43)), "43 [1,200] k=5 k=113");
@@ -212,7 +212,7 @@ TEST_F(LedgerTest, AbsorbsAlikeInAnyOrderAndAnyNumberOfTimes) {
 }
 
 TEST_F(LedgerTest, AbsorbingShowsAMissedFactorFromEitherSide) {
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   record(ledger, 11, {1, 1}, {1});
   record(ledger, 43, {1, 10});
   std::vector<LedgerEntry> others{{.exponent = 11}, {.exponent = 43}};
@@ -230,7 +230,7 @@ TEST_F(LedgerTest, ReadsAndContinuesAVersion1Ledger) {
                           "127 ll:prime:125:0 prp:probable-prime:127:1",
                           "137 [19850518918248920000,19850518918248921000] k=19850518918248920767",
                           "138000133 [1,11] k=11", "9223372036854775783 [1,1000]"));
-  Ledger ledger(path_);
+  Ledger ledger(path_, notices_.context());
   record(ledger, 67, {101, 200});
   ledger.commit();
   EXPECT_THAT(contents_of(path_, 67, 67), ElementsAre("67 [1,300] ll:composite:65:7457157164946404034"));

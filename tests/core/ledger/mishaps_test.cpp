@@ -37,7 +37,7 @@ class LedgerMishap : public LedgerFixture {
   }
 
   std::vector<std::string> make_filled() {
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     fill(ledger);
     return contents_of(path_);
   }
@@ -45,8 +45,10 @@ class LedgerMishap : public LedgerFixture {
   void expect_refused_untouched(const std::string& cause) {
     const std::string before = read_test_file(path_);
     const auto names = folder_.names();
-    EXPECT_THAT([&] { Ledger ledger(path_); }, ThrowsMessage<UsageError>(HasSubstr(cause)));
-    EXPECT_THAT([&] { LedgerReader reader(path_); }, ThrowsMessage<UsageError>(HasSubstr(cause)));
+    EXPECT_THAT([&] { Ledger ledger(path_, notices_.context()); },
+                ThrowsMessage<UsageError>(HasSubstr(cause)));
+    EXPECT_THAT([&] { LedgerReader reader(path_, notices_.context()); },
+                ThrowsMessage<UsageError>(HasSubstr(cause)));
     EXPECT_TRUE(read_test_file(path_) == before);
     EXPECT_EQ(folder_.names(), names);
   }
@@ -55,7 +57,7 @@ class LedgerMishap : public LedgerFixture {
   // survived.
   std::size_t expect_recovery(const std::vector<std::string>& whole) {
     const NoticeCapture of_reader;
-    const std::vector<std::string> read = contents_of(path_);
+    const std::vector<std::string> read = contents_of(path_, of_reader);
     auto place = whole.begin();
     for (const std::string& line : read) place = std::find(place, whole.end(), line);
     EXPECT_TRUE(place != whole.end());
@@ -63,11 +65,11 @@ class LedgerMishap : public LedgerFixture {
       EXPECT_THAT(of_reader.text(), HasSubstr("work.db: damaged"));
     }
     {
-      Ledger ledger(path_);
+      Ledger ledger(path_, notices_.context());
       fill(ledger);
     }
     const NoticeCapture afterwards;
-    EXPECT_TRUE(contents_of(path_) == whole);
+    EXPECT_TRUE(contents_of(path_, afterwards) == whole);
     EXPECT_EQ(afterwards.text(), "");
     return read.size();
   }
@@ -91,10 +93,11 @@ TEST_F(LedgerMishap, ANewerLedgerIsLeftAlone) {
 }
 
 TEST_F(LedgerMishap, PathsThatCannotHoldALedgerAreRefused) {
-  EXPECT_THAT([&] { Ledger ledger(folder_.path()); },
+  EXPECT_THAT([&] { Ledger ledger(folder_.path(), notices_.context()); },
               ThrowsMessage<UsageError>(HasSubstr("not a regular file")));
-  EXPECT_THAT([&] { Ledger ledger(folder_ / "no/x.db"); }, ThrowsMessage<UsageError>(HasSubstr("no/x.db")));
-  EXPECT_THAT([&] { LedgerReader reader(path_); },
+  EXPECT_THAT([&] { Ledger ledger(folder_ / "no/x.db", notices_.context()); },
+              ThrowsMessage<UsageError>(HasSubstr("no/x.db")));
+  EXPECT_THAT([&] { LedgerReader reader(path_, notices_.context()); },
               ThrowsMessage<UsageError>(HasSubstr("there is no ledger at")));
   EXPECT_THAT(folder_.names(), ElementsAre());
 }
@@ -109,12 +112,13 @@ TEST_F(LedgerMishap, AnEmptyFileAndAStrayJournalStartANewLedger) {
 
 TEST_F(LedgerMishap, ASecondWriterIsRefusedUnderAnyNameButAReaderIsNot) {
   std::filesystem::create_symlink(path_, folder_ / "link.db");
-  Ledger first(folder_ / "link.db");
+  Ledger first(folder_ / "link.db", notices_.context());
   fill(first);
-  EXPECT_THAT([&] { Ledger second(path_); }, ThrowsMessage<UsageError>(HasSubstr("in use by another")));
+  EXPECT_THAT([&] { Ledger second(path_, notices_.context()); },
+              ThrowsMessage<UsageError>(HasSubstr("in use by another")));
   // The reader holds no lock while its caller is busy, or this commit would never end.
   u64 calls = 0;
-  LedgerReader(path_).read([&](std::span<const LedgerEntry>) {
+  LedgerReader(path_, notices_.context()).read([&](std::span<const LedgerEntry>) {
     if (calls++ == 0) fill(first, 1'000'000);
   });
   EXPECT_EQ(contents_of(path_).size(), 2 * kEntries);
@@ -142,7 +146,7 @@ TEST_F(LedgerMishap, ALostPageCostsOnlyItsOwnRecords) {
   EXPECT_GT(survivors.size(), kEntries - 800);
   EXPECT_EQ(survivors.back(), whole.back());
   {
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     for (u64 i = 1; i <= kEntries; ++i) ledger.look_up(i * kSpacing);
   }
   EXPECT_THAT(notices_.text(), HasSubstr("the old file is now"));
@@ -180,7 +184,7 @@ TEST_F(LedgerMishap, FlippedBitsNeverMakeAFalseClaim) {
     std::string flipped = bytes;
     flipped[offset] = static_cast<char>(flipped[offset] ^ 1 << random() % 8);
     write_test_file(path_, flipped);
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     for (u64 i = 0; i < kEntries; i += 7) {
       const LedgerEntry entry = ledger.look_up((i + 1) * kSpacing);
       ASSERT_TRUE(entry.empty() || text_of(entry) == whole[i]);
@@ -219,7 +223,7 @@ TEST_F(LedgerDeathTest, AFullDiskIsAFaultAndLosesNothingThatWasSaved) {
     const rlim_t size = std::filesystem::file_size(path_) + 10000;
     const rlimit limit{size, size};
     setrlimit(RLIMIT_FSIZE, &limit);
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     const auto is_told = ThrowsMessage<Fault>(testing::AllOf(HasSubstr("work.db"), HasSubstr("is intact")));
     EXPECT_THAT([&] { fill(ledger, 1'000'000); }, is_told);
     EXPECT_THAT([&] { record(ledger, 67, {1, 1}); }, is_told);
@@ -237,26 +241,27 @@ TEST_F(LedgerDeathTest, AKillInMidSaveLeavesTheLastSave) {
     const rlimit limit{size, size};
     std::signal(SIGXFSZ, [](int) { raise(SIGKILL); });
     setrlimit(RLIMIT_FSIZE, &limit);
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     fill(ledger, 550'001);
   };
   EXPECT_EXIT(die_saving(), testing::KilledBySignal(SIGKILL), "");
   EXPECT_TRUE(folder_.has("work.db-journal"));
   EXPECT_TRUE(contents_of(path_) == saved);
-  EXPECT_FALSE(Ledger(path_).look_up(kSpacing).empty());
+  EXPECT_FALSE(Ledger(path_, notices_.context()).look_up(kSpacing).empty());
   EXPECT_EQ(notices_.text(), "");
 }
 
 TEST_F(LedgerDeathTest, AReadOnlyFolderServesReadersAndRefusesWriters) {
   using std::filesystem::perms;
   {
-    Ledger ledger(path_);
+    Ledger ledger(path_, notices_.context());
     record(ledger, 67, {1, 9});
   }
   const auto visit = [&] {
     constexpr uid_t kNobody = 65534;
     if (geteuid() == 0 && setuid(kNobody) != 0) _exit(2);  // root writes anywhere
-    EXPECT_THAT([&] { Ledger ledger(path_); }, ThrowsMessage<UsageError>(HasSubstr("Permission denied")));
+    EXPECT_THAT([&] { Ledger ledger(path_, notices_.context()); },
+                ThrowsMessage<UsageError>(HasSubstr("Permission denied")));
     EXPECT_THAT(contents_of(path_), ElementsAre("67 [1,9]"));
     exit_with_test_result();
   };

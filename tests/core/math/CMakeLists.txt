@@ -1,1 +1,1 @@
-mersenne_test(core_math tests_support)
+mersenne_test(core_devices tests_support)

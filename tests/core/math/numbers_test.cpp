@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/base/errors.h"
+#include "core/devices/cpu_fallback.h"
 #include "kernels/numbers/cycles.h"
 #include "tests/core/math/conformance.h"
 #include "tests/support/notice_capture.h"
@@ -143,7 +144,8 @@ TEST(CheckedNumbers, SeeLostAndWrongCycles) {
     EXPECT_THROW(checked_with(&SpoiledNumbers::spoil_cycles, fault)->find_cycles(0, 100000), Fault);
 
     const NoticeCapture notices;
-    const auto engine = with_cpu_fallback(checked_with(&SpoiledNumbers::spoil_cycles, fault));
+    const auto engine = with_cpu_fallback(checked_with(&SpoiledNumbers::spoil_cycles, fault),
+                                          std::make_shared<DeviceRecord>("spoiled", notices.log()));
     for (int i = 0; i < 2; ++i) EXPECT_TRUE(engine->find_cycles(0, 100000) == right);
     EXPECT_THAT(lines_of(notices.text()), testing::ElementsAre(HasSubstr("the CPU takes over")));
     EXPECT_EQ(engine->name(), "cpu");

@@ -1,1 +1,1 @@
-mersenne_test(core_prove tests_support)
+mersenne_test(core_scanner tests_support)

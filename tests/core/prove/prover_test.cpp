@@ -1,5 +1,3 @@
-#include "core/prove/prover.h"
-
 #include <gmock/gmock.h>
 
 #include "core/base/big_integer.h"
@@ -7,6 +5,7 @@
 #include "core/prove/perfect_number.h"
 #include "core/squaring/modulus.h"
 #include "tests/core/prove/known_residues.h"
+#include "tests/support/test_prover.h"
 
 namespace mersenne {
 namespace {
@@ -91,9 +90,10 @@ TEST(Prover, ALargeJacobiCheckRunsBesideTheTestAndAStopDoesNotWaitForIt) {
   EXPECT_EQ(Prover().prove(request).res64, 37634);
 
   unsigned reports_at_the_end = 0;
-  Prover stopped(
-      {.on_progress = [&](const ProofProgress& progress) { reports_at_the_end += progress.iteration == 3; },
-       .stop_requested = [&] { return reports_at_the_end == 2; }});
+  std::stop_source stop;
+  Prover stopped({.context = {stop.get_token()}, .on_progress = [&](const ProofProgress& progress) {
+                    if (progress.iteration == 3 && ++reports_at_the_end == 2) stop.request_stop();
+                  }});
   EXPECT_THROW(stopped.prove(request), Interrupted);
 }
 
@@ -125,9 +125,9 @@ TEST(Prover, RefusesWhatItCannotTest) {
 }
 
 TEST(PerfectNumber, IsWrittenInFull) {
-  EXPECT_EQ(perfect_number_digits(2), "6");
-  EXPECT_EQ(perfect_number_digits(31), "2305843008139952128");
-  EXPECT_EQ(perfect_number_digits(44497).size(), 26790);
+  EXPECT_EQ(perfect_number_digits(2, {}), "6");
+  EXPECT_EQ(perfect_number_digits(31, {}), "2305843008139952128");
+  EXPECT_EQ(perfect_number_digits(44497, {}).size(), 26790);
 }
 
 TEST(ProverFull, GivesTheResidueOfALongerTest) {

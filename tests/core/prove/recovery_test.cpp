@@ -4,12 +4,12 @@
 
 #include "core/base/errors.h"
 #include "core/prove/checkpoint_format.h"
-#include "core/prove/prover.h"
 #include "core/squaring/squarer_trial.h"
 #include "tests/core/prove/known_residues.h"
 #include "tests/core/prove/unreliable_device.h"
 #include "tests/support/files.h"
 #include "tests/support/notice_capture.h"
+#include "tests/support/test_prover.h"
 
 namespace mersenne {
 namespace {
@@ -17,10 +17,6 @@ namespace {
 using Step = UnreliableDevice::Step;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-ProverSettings on_unreliable_device(UnreliableDevice::Mishap mishap) {
-  return {.gpus = {std::make_shared<UnreliableDevice>(std::move(mishap))}, .gpus_take_small_exponents = true};
-}
 
 UnreliableDevice::Mishap flip_a_bit_at(u64 number) {
   return [number](const Step& step) {
@@ -30,12 +26,17 @@ UnreliableDevice::Mishap flip_a_bit_at(u64 number) {
 
 class Recovery : public testing::Test {
  protected:
+  ProverSettings on_unreliable_device(UnreliableDevice::Mishap mishap) const {
+    return {.devices = with_squaring_gpus({std::make_shared<UnreliableDevice>(std::move(mishap))}),
+            .context = notices_.context()};
+  }
+
   NoticeCapture notices_;
 };
 
 TEST_F(Recovery, PrpRepairsAFlippedBitWhereverItFalls) {
   const auto sound = std::make_shared<UnreliableDevice>([](const Step&) {});
-  Prover({.gpus = {sound}, .gpus_take_small_exponents = true}).prove({257, ProofMethod::Prp});
+  Prover({with_squaring_gpus({sound})}).prove({257, ProofMethod::Prp});
   ASSERT_GT(sound->steps(), 257);
   for (u64 number = 1; number <= sound->steps(); ++number) {
     const Verdict verdict =
@@ -109,24 +110,27 @@ TEST_F(Recovery, AFailedDeviceIsRetiredAndTheCpuGoesOn) {
 
 TEST(SquarerTrial, PassesRightArithmeticAndSeesAnErrorInAnyStep) {
   for (const u64 exponent : {3, 5, 7, 61, 1277, 756839}) {
+    const SquarerRequest request{exponent, kTrialRegisters, exponent % 4 == 1 ? 1U : 0U};
     UnreliableDevice sound([](const Step&) {});
-    EXPECT_TRUE(gives_known_answers(*sound.make_squarer(exponent, 0), exponent)) << exponent;
+    EXPECT_TRUE(gives_known_answers(*sound.make_squarer(request), request)) << exponent;
     for (u64 number = 1; exponent > 7 && number <= sound.steps(); ++number) {
       UnreliableDevice faulty(flip_a_bit_at(number));
-      EXPECT_FALSE(gives_known_answers(*faulty.make_squarer(exponent, 0), exponent)) << exponent;
+      EXPECT_FALSE(gives_known_answers(*faulty.make_squarer(request), request)) << exponent;
     }
   }
 }
 
 TEST(Placement, SmallExponentsStayOnTheCpuUnlessADeviceIsNamed) {
-  Prover prover({.gpus = {std::make_shared<UnreliableDevice>([](const Step&) {})}});
+  DeviceChoice devices = with_squaring_gpus({std::make_shared<UnreliableDevice>([](const Step&) {})});
+  devices.names_gpus = false;
+  Prover prover({devices});
   EXPECT_EQ(prover.prove({1277}).transform_length, 0);
   EXPECT_EQ(prover.prove({.exponent = 756839, .iteration_limit = 20}).transform_length, 1000);
 }
 
 TEST(Placement, ThreadsTakeTurnsOnOneDevice) {
   const auto device = std::make_shared<UnreliableDevice>([](const Step&) { std::this_thread::yield(); });
-  Prover prover({.gpus = {device}, .gpus_take_small_exponents = true});
+  Prover prover({with_squaring_gpus({device})});
   prover.prove({257});
   const u64 steps_of_one = device->steps();
   {
@@ -143,13 +147,27 @@ TEST(Placement, ThreadsTakeTurnsOnOneDevice) {
 class Checkpoints : public Recovery {
  protected:
   // Nothing if it was stopped, which happens after so many slices.
-  std::optional<Verdict> run(const ProofRequest& request, int slices = -1, ProverSettings settings = {}) {
-    settings.checkpoint_folder = folder_.path();
-    settings.stop_requested = [&] { return slices-- == 0; };
-    settings.on_resume = [&](u64, u64 iteration) { resumed_at_ = iteration; };
+  std::optional<Verdict> run(
+      const ProofRequest& request, int slices = -1,
+      const UnreliableDevice::Mishap& mishap = [](const Step&) {},
+      std::optional<double> checkpoint_seconds = {}) {
+    std::stop_source stop;
+    const auto device = std::make_shared<UnreliableDevice>(mishap);
+    device->after_slice = [&] {
+      if (--slices == 0) stop.request_stop();
+    };
     resumed_at_ = 0;
+    const Log log([&](std::string_view message) {
+      if (message.find("resumes at iteration ") == std::string_view::npos)
+        return notices_.log().notice(message);
+      std::string digits(message.substr(message.rfind(' ')));
+      std::erase(digits, ',');
+      resumed_at_ = std::stoull(digits);
+    });
+    prover_.emplace(ProverSettings{
+        with_squaring_gpus({device}), {folder_.path(), checkpoint_seconds}, {stop.get_token(), log}});
     try {
-      return Prover(settings).prove(request);
+      return prover_->prove(request);
     } catch (const Interrupted&) {
       return std::nullopt;
     }
@@ -159,6 +177,7 @@ class Checkpoints : public Recovery {
   const u64 prp_residue_ = known_residues_of(2699).prp;
   TemporaryFolder folder_;
   u64 resumed_at_ = 0;
+  std::optional<Prover> prover_;
 };
 
 TEST_F(Checkpoints, ATestThatIsStoppedAgainAndAgainEndsRight) {
@@ -170,7 +189,7 @@ TEST_F(Checkpoints, ATestThatIsStoppedAgainAndAgainEndsRight) {
     EXPECT_GT(resumed_at_, 0);
     EXPECT_EQ(verdict->res64, method == ProofMethod::Prp ? 1 : 0);
     EXPECT_EQ(verdict->check_errors, 0);
-    Prover({.checkpoint_folder = folder_.path()}).discard_checkpoints(*verdict);
+    prover_->finish();
     EXPECT_THAT(folder_.names(), ElementsAre());
   }
 }
@@ -181,8 +200,7 @@ TEST_F(Checkpoints, ADeviceMayFailAtAnyStepOfASave) {
     ProverSettings settings = on_unreliable_device([&](const Step& step) {
       if (step.number > last_step) throw Fault("fell off the bus");
     });
-    settings.checkpoint_folder = folder.path();
-    settings.checkpoint_seconds = 0;
+    settings.checkpoints = {folder.path(), 0};
     const Verdict verdict = Prover(settings).prove({101, ProofMethod::Prp, {}, 50});
     ASSERT_EQ(verdict.res64, Prover().prove({101, ProofMethod::Prp, {}, 50}).res64) << last_step;
     ASSERT_EQ(verdict.check_errors, 0) << last_step;
@@ -219,7 +237,7 @@ TEST_F(Checkpoints, EveryDamagedByteAndEveryCutIsSeen) {
 }
 
 TEST_F(Checkpoints, AnErrorThatWasSavedIsStillRepaired) {
-  ASSERT_FALSE(run(prp_, 2, on_unreliable_device(flip_a_bit_at(100))));
+  ASSERT_FALSE(run(prp_, 2, flip_a_bit_at(100)));
   const std::optional<Verdict> verdict = run(prp_);
   EXPECT_GT(resumed_at_, 100);
   EXPECT_EQ(verdict->res64, prp_residue_);
@@ -233,7 +251,11 @@ TEST_F(Checkpoints, AShorterRunIsRightAndLeavesALongerOneAlone) {
   for (const u64 limit : {u64{5}, reached - 1, reached, reached + 1, reached + 200}) {
     folder_.write("M2699.prp", saved);
     const ProofRequest request{2699, ProofMethod::Prp, {}, limit};
-    EXPECT_EQ(run(request, -1, {.checkpoint_seconds = 0})->res64, Prover().prove(request).res64) << limit;
+    EXPECT_EQ(run(
+                  request, -1, [](const Step&) {}, 0)
+                  ->res64,
+              Prover().prove(request).res64)
+        << limit;
     EXPECT_EQ(folder_.read("M2699.prp") == saved, limit < reached);
   }
   EXPECT_EQ(notices_.text(), "");
@@ -247,7 +269,7 @@ TEST_F(Checkpoints, OneOfAnotherTestIsPassedOver) {
 }
 
 TEST_F(Checkpoints, AFolderThatCannotBeWrittenIsToldOnceAndTheTestGoesOn) {
-  Prover prover({.checkpoint_folder = folder_.write("file", "") / "below", .checkpoint_seconds = 0});
+  Prover prover({.checkpoints = {folder_.write("file", "") / "below", 0}, .context = notices_.context()});
   EXPECT_EQ(prover.prove(prp_).res64, prp_residue_);
   EXPECT_THAT(lines_of(notices_.text()), ElementsAre(HasSubstr("the checkpoint was not saved")));
 }

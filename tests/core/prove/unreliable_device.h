@@ -20,23 +20,27 @@ class UnreliableDevice : public SquaringDevice {
   explicit UnreliableDevice(Mishap mishap) : mishap_(std::move(mishap)) {}
 
   std::string name() const override { return "unreliable"; }
-  std::unique_ptr<Squarer> make_squarer(u64 exponent, u32 longer_than) override {
-    return std::make_unique<Spoiled>(*this, exponent, longer_than + 1000);
+  std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
+    return std::make_unique<Spoiled>(*this, request);
   }
   u64 steps() const { return steps_; }
+
+  std::function<void()> after_slice;
 
  private:
   class Spoiled : public Squarer {
    public:
-    Spoiled(UnreliableDevice& device, u64 exponent, u32 length)
-        : device_(device), exact_(GmpSquaringDevice().make_squarer(exponent, 0)), length_(length) {}
+    Spoiled(UnreliableDevice& device, const SquarerRequest& request)
+        : device_(device),
+          exact_(GmpSquaringDevice().make_squarer(request)),
+          length_(request.longer_than + 1000) {}
 
     void write(unsigned target, const mpz_class& value) override { exact_->write(target, value); }
     mpz_class read(unsigned source) override { return spoiled(source); }
     void copy(unsigned target, unsigned source) override { exact_->copy(target, source); }
-    void square(unsigned target, u64 count, u32 subtrahend) override {
+    void square(unsigned target, u64 count, const StepRule& rule) override {
       for (u64 i = 0; i < count; ++i) {
-        exact_->square(target, 1, subtrahend);
+        exact_->square(target, 1, [&](u64) { return rule(i); });
         exact_->write(target, spoiled(target));
       }
     }
@@ -44,8 +48,23 @@ class UnreliableDevice : public SquaringDevice {
       exact_->multiply(target, source);
       exact_->write(target, spoiled(target));
     }
-    double take_roundoff() override { return std::exchange(roundoff_, 0); }
-    u32 transform_length() const override { return length_; }
+    void add(unsigned target, unsigned source) override { exact_->add(target, source); }
+    void subtract(unsigned target, unsigned source) override { exact_->subtract(target, source); }
+    void keep_transformed(unsigned operand, unsigned source) override {
+      exact_->keep_transformed(operand, source);
+    }
+
+    void multiply_by_transformed(unsigned target, unsigned operand) override {
+      exact_->multiply_by_transformed(target, operand);
+      exact_->write(target, spoiled(target));
+    }
+
+    double take_roundoff() override {
+      if (device_.after_slice) device_.after_slice();
+      return std::exchange(roundoff_, 0);
+    }
+
+    Transform transform() const override { return {length_, false}; }
 
    private:
     mpz_class spoiled(unsigned source) {

@@ -9,12 +9,15 @@
 #include <thread>
 
 #include "core/base/errors.h"
+#include "core/base/stop.h"
 #include "core/system/durable_file.h"
 #include "core/system/file_lock.h"
 #include "core/system/machine.h"
+#include "core/system/pipe_state.h"
 #include "core/system/shared_library.h"
-#include "core/system/stop.h"
+#include "core/system/signals.h"
 #include "tests/support/files.h"
+#include "tests/support/program.h"
 
 namespace mersenne {
 namespace {
@@ -30,13 +33,15 @@ TEST(StopDeathTest, TheFirstSignalAsksAndTheSecondQuits) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
     const auto signal_twice = [&] {
       std::signal(SIGHUP, SIG_DFL);
-      install_stop_handlers();
+      const std::stop_token stop = stop_on_signals();
       raise(signal);
-      if (stop_signal() != signal || sleep_unless_stopped(1h)) _exit(1);
-      std::this_thread::sleep_for(250ms);
-      raise(SIGHUP);  // a closing terminal sends several
-      raise(SIGPIPE);
-      raise(SIGTERM);
+      if (stop_signal() != signal || sleep_unless_stopped(1h, stop)) _exit(1);
+      eventually([] {   // at first it counts as an echo
+        raise(SIGHUP);  // a closing terminal sends several
+        raise(SIGPIPE);
+        raise(SIGTERM);
+        return false;
+      });
     };
     EXPECT_EXIT(signal_twice(), ExitedWithCode(128 + SIGTERM), "");
   }
@@ -45,7 +50,7 @@ TEST(StopDeathTest, TheFirstSignalAsksAndTheSecondQuits) {
 TEST(StopDeathTest, NohupIsRespected) {
   const auto hang_up = [] {
     std::signal(SIGHUP, SIG_IGN);
-    install_stop_handlers();
+    stop_on_signals();
     raise(SIGHUP);
     _exit(stop_signal());
   };
@@ -58,14 +63,16 @@ TEST(Stop, WakesReadsAndWritesThatAreBlockedOnOtherThreads) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
   const File unread(ends[0], "pipe");
-  std::thread reader([&] { EXPECT_THROW(read_file(folder / "silent"), Interrupted); });
-  std::thread writer(
-      [&] { EXPECT_THROW(File(ends[1], "pipe").write(std::string(1 << 22, 'x')), Interrupted); });
-  EXPECT_TRUE(sleep_unless_stopped(20ms));
-  request_stop(SIGINT);
+  std::stop_source stop;
+  std::thread reader([&] { EXPECT_THROW(read_file(folder / "silent", stop.get_token()), Interrupted); });
+  std::thread writer([&] {
+    EXPECT_THROW(File(ends[1], "pipe").write(std::string(1 << 22, 'x'), stop.get_token()), Interrupted);
+  });
+  EXPECT_TRUE(eventually([&] { return can_read_now(unread); }));
+  EXPECT_TRUE(sleep_unless_stopped(1ms, stop.get_token()));
+  stop.request_stop();
   reader.join();
   writer.join();
-  clear_stop_request();
 }
 
 TEST(File, NamesThePathAndTheCause) {
@@ -98,7 +105,7 @@ TEST(AppendDeathTest, TakesBackALineThatDidNotFit) {
   append_durably(folder / "log", "one\n");
   append_durably(folder / "log", "two\n");
   const auto overfill = [&] {
-    install_stop_handlers();
+    stop_on_signals();
     const rlimit limit{10, 10};
     setrlimit(RLIMIT_FSIZE, &limit);
     try {
@@ -112,7 +119,8 @@ TEST(AppendDeathTest, TakesBackALineThatDidNotFit) {
 }
 
 TEST(FileLockDeathTest, HasOneHolderAndOutlivesNone) {
-  for (const auto acquire : {FileLock::try_flock, FileLock::try_create}) {
+  const auto try_flock = +[](const fs::path& path) { return FileLock::try_flock(path, {}); };
+  for (const auto acquire : {try_flock, FileLock::try_create}) {
     const TemporaryFolder folder;
     std::optional<FileLock> lock = acquire(folder / "lock");
     EXPECT_TRUE(lock);

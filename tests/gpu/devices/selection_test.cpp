@@ -41,7 +41,7 @@ class Selection : public testing::Test {
   void add_pocl() { add("opencl", kVendorIntel, "", "PoCL", DeviceKind::Cpu); }
 
   std::string chosen(std::string_view list, const std::vector<u32>& vendors = {kVendorIntel}) {
-    const DeviceSelection selection = DeviceRequest(list, known).resolve(vendors);
+    const DeviceSelection selection = DeviceRequest(list, known).resolve(notices.log(), vendors);
     std::string names = selection.cpu ? "cpu" : "";
     for (const auto& gpu : selection.gpus) names += (names.empty() ? "" : " ") + gpu->info().name;
     return names;

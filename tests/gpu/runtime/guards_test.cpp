@@ -202,6 +202,7 @@ TEST_F(Guards, AStreamBoundsItsQueueAndDrainsItBeforeItGoes) {
 
 TEST_F(Guards, TheTraceNeitherWaitsNorSpeaksUnlessAskedFor) {
   const NoticeCapture notices;
+  device->set_log(notices.log());
   Kernel kernel = probe(device, "k");
   setenv("MERSENNE_TRACE", "1", 1);
   Stream traced(device);

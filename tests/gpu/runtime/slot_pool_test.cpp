@@ -1,5 +1,6 @@
 // The pool alone, with no driver.
 #include "gpu/runtime/slot_pool.h"
+#include "tests/support/program.h"
 
 #include <gtest/gtest.h>
 
@@ -68,7 +69,7 @@ TEST(SlotPool, LendsEachSlotToOneThreadAtATimeAndStaysBoundedThroughErrors) {
       try {
         const auto slot = pool.lease();
         slot->holder = thread;
-        std::this_thread::sleep_for(std::chrono::microseconds(1));
+        std::this_thread::yield();
         EXPECT_EQ(slot->holder, thread);
         EXPECT_LE(census.alive, kCapacity);
         if (job % 10 == 0) throw Fault("a launch failed");
@@ -91,7 +92,7 @@ TEST(SlotPool, MakesDoWithTheSlotsThatFit) {
   });
   run_threads(32, [&](int /*thread*/) {
     const auto slot = pool.lease();
-    while (attempts < 3) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    EXPECT_TRUE(eventually([&] { return attempts >= 3; }));
     ++finished;
   });
   EXPECT_EQ(finished, 32);

@@ -8,6 +8,7 @@
 #include "core/system/file_lock.h"
 #include "gpu/runtime/slot_pool.h"
 #include "tests/gpu/runtime/probes.h"
+#include "tests/support/program.h"
 
 namespace mersenne::gpu {
 namespace {
@@ -89,9 +90,8 @@ TEST_P(ThreadsFull, SixteenThousandShareOneDevice) {
   prctl(kFutexHash, kSetSlots, 1UL << 15, 0UL, 0UL);
   // Many systems allow 32,768 threads in all, so the devices take turns.
   std::optional<FileLock> turn;
-  while (!(turn = FileLock::try_flock(testing::TempDir() + "mersenne-scan-threads-test.lock"))) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
+  const std::string lock = testing::TempDir() + "mersenne-scan-threads-test.lock";
+  while (!eventually([&] { return (turn = FileLock::try_flock(lock, {})).has_value(); })) continue;
   expect_right_jobs(device(), 16384, 1, 1);
 }
 

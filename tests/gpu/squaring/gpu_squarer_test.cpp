@@ -3,15 +3,16 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <random>
 #include <thread>
 
-#include "core/prove/prover.h"
+#include "core/squaring/gmp_squarer.h"
 #include "core/squaring/modulus.h"
 #include "core/system/machine.h"
 #include "gpu/squaring/gpu_squaring_device.h"
 #include "tests/core/prove/known_residues.h"
 #include "tests/gpu/support/device_test.h"
-#include "tests/support/notice_capture.h"
+#include "tests/support/test_prover.h"
 
 namespace mersenne::gpu {
 namespace {
@@ -42,18 +43,17 @@ class Squaring : public DeviceTest {
     for (int i = 0; i < 2; ++i) modulus.square_and_subtract(expected, 2);
     if (multiplies) modulus.multiply(expected, start);
 
-    const auto squarer = make_gpu_squarer(device(), plan.bits, plan);
+    const auto squarer = make_gpu_squarer(device(), {plan.bits, 2}, plan);
     squarer->write(0, start);
     squarer->copy(1, 0);
-    squarer->square(1, 2, 2);
+    squarer->square(1, 2, lucas_lehmer_step);
     if (multiplies) squarer->multiply(1, 0);
     EXPECT_TRUE(squarer->read(1) == expected);
     EXPECT_THAT(squarer->take_roundoff(), testing::AllOf(testing::Gt(0.05), testing::Lt(0.33)));
   }
 
   Verdict prove(const ProofRequest& request) const {
-    const Verdict verdict =
-        Prover({.gpus = {make_squaring_device(device())}, .gpus_take_small_exponents = true}).prove(request);
+    const Verdict verdict = Prover({with_squaring_gpus({make_squaring_device(device(), {})})}).prove(request);
     EXPECT_GT(verdict.transform_length, 0);
     EXPECT_EQ(verdict.check_errors + verdict.roundoff_errors, 0);
     return verdict;
@@ -79,14 +79,45 @@ TEST_P(Squaring, SeveralStridedPassesAgreeWithGmp) {
 TEST_P(Squaring, ValuesWithLongCarriesComeOutRight) {
   for (const u64 exponent : {u64{7 * 1024}, u64{16 * 1024}, largest_exponent_for(1024)}) {
     MersenneModulus modulus(exponent);
-    const auto squarer = make_squaring_device(device())->make_squarer(exponent, 0);
+    const auto squarer = make_squaring_device(device(), {})->make_squarer({exponent});
     const mpz_class top = mpz_class(1) << (exponent - 1);
     for (mpz_class value : std::vector<mpz_class>{0, 1, 2, modulus.value() - 1, top, top - 1}) {
       squarer->write(0, value);
-      squarer->square(0, 40, 2);
+      squarer->square(0, 40, lucas_lehmer_step);
       for (int i = 0; i < 40; ++i) modulus.square_and_subtract(value, 2);
       EXPECT_TRUE(squarer->read(0) == value) << exponent;
     }
+  }
+}
+
+// What P-1 and a shifted test ask for, mixed at random, where the words are fullest and where they are
+// emptiest.
+TEST_P(Squaring, EveryOperationAgreesWithGmp) {
+  for (const u64 exponent :
+       {u64{61}, u64{7 * 1024}, largest_exponent_for(1024), largest_exponent_for(15 * 128)}) {
+    const SquarerRequest request{.exponent = exponent, .registers = 5, .operands = 2};
+    const auto on_device = make_squaring_device(device(), {})->make_squarer(request);
+    const auto exact = GmpSquaringDevice().make_squarer(request);
+    for (Squarer* squarer : {on_device.get(), exact.get()}) {
+      std::mt19937_64 random(exponent);
+      for (unsigned i = 0; i < request.registers; ++i) squarer->write(i, random_residue(exponent, i));
+      for (unsigned i = 0; i < request.operands; ++i) squarer->keep_transformed(i, i);
+      for (unsigned round = 0; round < 40; ++round) {
+        const auto target = static_cast<unsigned>(random() % 5);
+        const auto source = static_cast<unsigned>((target + 1 + random() % 4) % 5);
+        const std::array<u64, 3> bits{random() % exponent, exponent - 1, 0};
+        for (int i = 0; i < 3; ++i) squarer->subtract(target, source);
+        squarer->square(target, 3, [&](u64 i) {
+          return SquaringStep{1 + static_cast<u32>((i + round) % 3), bits[i]};
+        });
+        squarer->add(source, target);
+        squarer->multiply_by_transformed(source, round % 2);
+        squarer->keep_transformed(round % 2, target);
+      }
+    }
+    for (unsigned i = 0; i < request.registers; ++i)
+      EXPECT_TRUE(on_device->read(i) == exact->read(i)) << exponent;
+    EXPECT_LT(on_device->take_roundoff(), 0.36);
   }
 }
 
@@ -104,20 +135,19 @@ TEST_P(Squaring, ATransformThatIsTooShortIsSeenAndReplaced) {
     Overfilled(std::shared_ptr<Device> device, TransformPlan plan)
         : device_(std::move(device)), plan_(std::move(plan)) {}
     std::string name() const override { return "overfilled"; }
-    std::unique_ptr<Squarer> make_squarer(u64 exponent, u32 longer_than) override {
-      plan_.bits = exponent;
-      return longer_than == 0 ? make_gpu_squarer(device_, exponent, plan_)
-                              : make_squaring_device(device_)->make_squarer(exponent, longer_than);
+    std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
+      plan_.bits = request.exponent;
+      return request.longer_than == 0 ? make_gpu_squarer(device_, request, plan_)
+                                      : make_squaring_device(device_, {})->make_squarer(request);
     }
 
    private:
     std::shared_ptr<Device> device_;
     TransformPlan plan_;
   };
-  const NoticeCapture notices;
   const ProofRequest request{.exponent = 23227, .iteration_limit = 100};
   const auto overfilled = std::make_shared<Overfilled>(device(), fullest_plan(1024));
-  const Verdict verdict = Prover({.gpus = {overfilled}, .gpus_take_small_exponents = true}).prove(request);
+  const Verdict verdict = Prover({with_squaring_gpus({overfilled})}).prove(request);
   EXPECT_EQ(verdict.res64, Prover().prove(request).res64);
   EXPECT_EQ(verdict.roundoff_errors, 2);
   EXPECT_EQ(verdict.transform_length, 1152);
@@ -172,10 +202,10 @@ TEST_P(SquaringFull, TheLargestKnownPrimeStartsWithItsKnownResidues) {
   if (!is_gpu()) GTEST_SKIP() << "this needs a real GPU";
   EXPECT_EQ(prove({136279841, ProofMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
   EXPECT_EQ(prove({136279841, ProofMethod::Prp, {}, 20000}).res64, 0x6A5C8B8989125413);
-  const auto squarer = make_squaring_device(device())->make_squarer(136279841, 0);
+  const auto squarer = make_squaring_device(device(), {})->make_squarer({136279841});
   squarer->write(0, 4);
   for (const u64 res64 : {u64{0xAAB33773DEFBEB29}, u64{0x6A0FD35340A8B4A2}}) {
-    squarer->square(0, 10000, 2);
+    squarer->square(0, 10000, lucas_lehmer_step);
     EXPECT_EQ(squarer->read(0).get_ui(), res64);
   }
 }

@@ -79,9 +79,10 @@ TEST(Words, AreBalancedAndJoinToTheSameResidue) {
 
 TEST(SquaringDevice, OneWithoutFp64SaysSoOnceAndIsNeverStarted) {
   const NoticeCapture notices;
-  const auto device = make_squaring_device(std::make_shared<Device>(DeviceInfo{.name = "opencl:3"}, nullptr));
-  EXPECT_EQ(device->make_squarer(756839, 0), nullptr);
-  EXPECT_EQ(device->make_squarer(859433, 0), nullptr);
+  const auto device =
+      make_squaring_device(std::make_shared<Device>(DeviceInfo{.name = "opencl:3"}, nullptr), notices.log());
+  EXPECT_EQ(device->make_squarer({756839}), nullptr);
+  EXPECT_EQ(device->make_squarer({859433}), nullptr);
   EXPECT_EQ(notices.text(), "opencl:3 has no FP64, so it runs no primality tests\n");
 }
 

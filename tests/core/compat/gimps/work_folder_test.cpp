@@ -42,7 +42,7 @@ void finish_what_is_queued(WorkFolder& work) {
 }
 
 void work_through(const TemporaryFolder& folder) {
-  WorkFolder work(folder.path());
+  WorkFolder work(folder.path(), {});
   for (int round = 0; round < 4; ++round) {
     work.synchronise();
     finish_what_is_queued(work);
@@ -96,7 +96,7 @@ TEST(WorkFolder, CompletesADeliveryThatAPowerCutTore) {
     folder.write("mersenne-scan.outbox",
                  R"({"version":1,"results":["one","two"],"delivery-start":4,)"
                  R"("edits":[{"line":"Test,,127,0,0,0"},{"line":"Factor,,67,60,62,0","lo":61}]})");
-    EXPECT_TRUE(WorkFolder(folder.path()).synchronise());
+    EXPECT_TRUE(WorkFolder(folder.path(), {}).synchronise());
     EXPECT_EQ(folder.read("results.json.txt"), "old\none\ntwo\n");
     EXPECT_EQ(folder.read("worktodo.txt"), "Factor=67,61,62\n");
   }
@@ -109,7 +109,7 @@ TEST(WorkFolder, WorksOnWhileOthersHoldItsLocks) {
     folder.write("worktodo.txt", queue);
     const NoticeCapture notices;
     {
-      WorkFolder work(folder.path());
+      WorkFolder work(folder.path(), notices.log());
       ASSERT_TRUE(work.synchronise());
       folder.write(lock, "");
       for (int level = 0; level < 3; ++level) {
@@ -135,7 +135,7 @@ TEST(WorkFolder, KeepsAResultThatItCannotWrite) {
   EXPECT_THAT([&] { work_through(folder); }, testing::ThrowsMessage<Fault>(HasSubstr("results.json.txt")));
   EXPECT_EQ(folder.read("worktodo.txt"), "Test=127\n");
   std::filesystem::remove(folder / "results.json.txt");
-  EXPECT_TRUE(WorkFolder(folder.path()).synchronise());
+  EXPECT_TRUE(WorkFolder(folder.path(), {}).synchronise());
   EXPECT_THAT(results_in(folder), ElementsAre("127 0"));
 }
 
@@ -143,7 +143,7 @@ TEST(WorkFolder, LeavesALockedAdditionAlone) {
   const TemporaryFolder folder;
   folder.write("worktodo.add", "Test=12");
   folder.write("worktodo.add.lck", "");
-  WorkFolder work(folder.path());
+  WorkFolder work(folder.path(), {});
   EXPECT_FALSE(work.synchronise());
   EXPECT_FALSE(folder.has("worktodo.txt"));
   folder.write("worktodo.add", "Test=127\n");
@@ -162,7 +162,7 @@ std::string little_endian(std::u16string_view text) {
 TEST(WorkFolder, KeepsAQueueInItsEncoding) {
   const TemporaryFolder folder;
   folder.write("worktodo.txt", little_endian(u"\uFEFFTest=127\r\n# \U0001F600\r\nFactor=67,60,62\r\n"));
-  WorkFolder work(folder.path());
+  WorkFolder work(folder.path(), {});
   work.synchronise();
   finish_what_is_queued(work);
   for (int time = 0; time < 2; ++time) {  // again, as after a kill before its deletion
@@ -177,13 +177,12 @@ TEST(WorkFolder, ConvertsAnAdditionToTheEncodingOfTheQueue) {
   const TemporaryFolder folder;
   folder.write("worktodo.txt", "# \xFF\n");
   folder.write("worktodo.add", little_endian(u"\uFEFFTest=89 # \u00E9\n"));
-  WorkFolder(folder.path()).synchronise();
+  WorkFolder(folder.path(), {}).synchronise();
   EXPECT_EQ(folder.read("worktodo.txt"), "# \xFF\nTest=89 # \u00E9\n");
 }
 
 TEST(WorkFolder, RunsAsciiLinesAndThenTheUtf16AppendedToThem) {
   const TemporaryFolder folder;
-  const NoticeCapture notices;
   const std::string appended = little_endian(u"Factor=138000133,31,32\r\nFactor=138000001,31,32\r\n");
   folder.write("worktodo.txt", "Test=127\r\n" + appended);
   work_through(folder);
@@ -194,9 +193,9 @@ TEST(WorkFolder, RunsAsciiLinesAndThenTheUtf16AppendedToThem) {
 TEST(WorkFolder, RefusesWhatItCannotUseSafely) {
   const auto refused = [](const char* cause) { return testing::ThrowsMessage<UsageError>(HasSubstr(cause)); };
   const TemporaryFolder folder;
-  const auto open = [&] { WorkFolder(folder.path()).synchronise(); };
+  const auto open = [&] { WorkFolder(folder.path(), {}).synchronise(); };
   {
-    const WorkFolder first(folder.path());
+    const WorkFolder first(folder.path(), {});
     EXPECT_THAT(open, refused("another mersenne-scan"));
   }
   folder.write("worktodo.txt", std::string("\xFF\xFET\0e", 5));

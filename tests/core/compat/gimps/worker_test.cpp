@@ -1,4 +1,4 @@
-// Which lines run, and when. The services stand in for the devices, and find nothing.
+// Which lines run, and when. Stand-ins for GPUs tell when a test starts.
 #include "core/compat/gimps/worker.h"
 
 #include <gmock/gmock.h>
@@ -6,14 +6,33 @@
 #include <future>
 
 #include "core/base/errors.h"
+#include "core/squaring/gmp_squarer.h"
 #include "core/system/durable_file.h"
 #include "tests/support/files.h"
+#include "tests/support/test_prover.h"
 
 namespace mersenne::gimps {
 namespace {
 
 using testing::ElementsAre;
 using Exponents = std::vector<u64>;
+
+class TellingDevice : public GmpSquaringDevice {
+ public:
+  TellingDevice(std::string name, std::function<void(const Exponents&)> begin)
+      : name_(std::move(name)), begin_(std::move(begin)) {}
+
+  std::string name() const override { return name_; }
+
+  std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
+    begin_({request.exponent});
+    return GmpSquaringDevice::make_squarer(request);
+  }
+
+ private:
+  std::string name_;
+  std::function<void(const Exponents&)> begin_;
+};
 
 class WorkerOrder : public testing::Test {
  protected:
@@ -29,26 +48,25 @@ class WorkerOrder : public testing::Test {
       lock.unlock();
       meanwhile(exponents.front());
     };
-    const auto scan = [&](QuestionSource& source, RowSink& sink, bool, const std::string&) {
-      std::vector<Question> questions(100);
-      questions.resize(source.read(questions));
+    std::vector<std::shared_ptr<SquaringDevice>> gpus(tests_at_once);
+    for (size_t i = 0; i < gpus.size(); ++i)
+      gpus[i] = std::make_shared<TellingDevice>("gpu:" + std::to_string(i), begin);
+    DeviceChoice devices = with_squaring_gpus(gpus);
+    devices.cpu.squaring = std::make_shared<TellingDevice>("cpu", begin);
+    devices.open_gpus = [open = devices.open_gpus, cpu = devices.cpu] {
+      std::vector<DeviceEngines> engines = open();
+      for (DeviceEngines& gpu : engines) gpu = {{}, cpu.search, cpu.numbers, gpu.squaring};
+      return engines;
+    };
+    const auto on_batch = [&](std::span<const Assignment> lines, const std::string& /*label*/) {
       Exponents exponents;
-      std::vector<Row> rows;
-      for (const Question& question : questions) {
-        exponents.push_back(question.exponent);
-        rows.push_back({question.exponent, Status::NoFactor});
-      }
+      for (const Assignment& line : lines) exponents.push_back(line.exponent);
       begin(exponents);
-      sink.write(rows);
-      return ScanSummary{};
+      return ScanProgressHandler();
     };
-    const auto prove = [&](const Assignment& line, const KeepVerdict& keep) {
-      begin({line.exponent});
-      keep({.status = ProofStatus::Composite}, false);
-    };
-    WorkFolder work(folder_.path());
-    run_work_queue(work, {}, {}, {scan, prove, [=](u64) { return tests_at_once; }, [](const std::string&) {}},
-                   false);
+    Scanner scanner({devices}, {});
+    WorkFolder work(folder_.path(), {});
+    run_work_queue(scanner, work, {}, {.on_batch = on_batch});
     return started;
   }
 
@@ -56,10 +74,10 @@ class WorkerOrder : public testing::Test {
 };
 
 TEST_F(WorkerOrder, FollowsAQueueThatChangesDuringALongLine) {
-  for (const std::string first : {"Factor=67,70,71\n", "Test=67\n"}) {
-    queue(first + "Test=71\nFactor=73,70,71\nTest=79\n");
+  for (const std::string first : {"Factor=67,20,21\n", "Test=67\n"}) {
+    queue(first + "Test=71\nFactor=73,20,21\nTest=79\n");
     const auto give_back_and_add = [&](u64 exponent) {
-      if (exponent == 67) queue("Factor=83,70,71\n" + first + "Test=79\n");
+      if (exponent == 67) queue("Factor=83,20,21\n" + first + "Test=79\n");
     };
     EXPECT_THAT(run(give_back_and_add), ElementsAre(Exponents{67}, Exponents{83}, Exponents{79})) << first;
     EXPECT_EQ(folder_.read("worktodo.txt"), "");

@@ -38,7 +38,7 @@ TEST(SkipFilters, ApplyTheBlacklistWithinItsBounds) {
 
 std::unordered_set<u64> blacklist_of(const std::string& text) {
   const TemporaryFolder folder;
-  return read_run_length_blacklist(folder.write("list.txt", text));
+  return read_run_length_blacklist(folder.write("list.txt", text), {});
 }
 
 TEST(SkipFilters, ReadEveryFormOfTheBlacklist) {
@@ -61,7 +61,7 @@ TEST(LegacyExponents, FollowTheBitIncrementToTheLimit) {
 }
 
 TEST(LegacyExponents, ComeOnceAndWithinTheBounds) {
-  const auto source = distinct_exponents(exponents_from_list({3, 11, 13, 7, 13, 7, 101, 11, 5}), 5, 100);
+  const auto source = distinct_exponents(exponents_from_list({3, 11, 13, 7, 13, 7, 101, 11, 5}), 5, 100, {});
   EXPECT_THAT(first_exponents(*source, 2), ElementsAre(11, 13));
   EXPECT_THAT(first_exponents(*source, 10), ElementsAre(7, 5));
 }
@@ -128,9 +128,10 @@ TEST_F(CycleTable, NeverReplacesAnotherFile) {
 const std::string kHeader = "p,divisor,searchedMersenne,detailedCheck,passedAllTests\n";
 const std::string kRow37 = "37,223,True,True,False\n";
 
-std::string continued(const std::string& bytes) {
+std::string continued(const std::string& bytes, const RunContext& context = {}) {
   const TemporaryFolder folder;
-  ResultsFile(folder.write("results.csv", bytes)).write(std::vector<Row>{{37, Status::Factored, {1, 3}}});
+  ResultsFile(folder.write("results.csv", bytes), context)
+      .write(std::vector<Row>{{37, Status::Factored, {1, 3}}});
   EXPECT_THAT(folder.names(), ElementsAre("results.csv"));
   return folder.read("results.csv");
 }
@@ -145,32 +146,35 @@ TEST(ResultsFile, GoesOnFromACutAtAnyByte) {
   const NoticeCapture notices;
   const std::string whole = kHeader + "61,0,True,False,True\n";
   for (size_t size = 0; size <= whole.size(); ++size) {
-    EXPECT_EQ(continued(whole.substr(0, size)), (size + 1 < whole.size() ? kHeader : whole) + kRow37) << size;
+    EXPECT_EQ(continued(whole.substr(0, size), notices.context()),
+              (size + 1 < whole.size() ? kHeader : whole) + kRow37)
+        << size;
   }
   EXPECT_THAT(notices.text(), HasSubstr("was cut short"));
 }
 
 TEST(ResultsFile, KnowsItsRowsAndAdmitsOneWriter) {
   const TemporaryFolder folder;
-  ResultsFile file(folder.write("results.csv", kHeader + "61,0,True,False,True\n" + kRow37));
+  ResultsFile file(folder.write("results.csv", kHeader + "61,0,True,False,True\n" + kRow37), {});
   EXPECT_TRUE(file.held(37) && file.held(61));
   EXPECT_FALSE(file.held(41));
   EXPECT_THAT(file.take_earlier_survivors(), ElementsAre(61));
-  EXPECT_THAT([&] { ResultsFile second(file.path()); },
+  EXPECT_THAT([&] { ResultsFile second(file.path(), {}); },
               ThrowsMessage<UsageError>(HasSubstr("another process")));
 }
 
 TEST(ResultsFile, CountsFalseDivisorsUnderTheLongestName) {
   const TemporaryFolder folder;
-  const ResultsFile file(folder.write(
-      std::string(255, 'n'), kHeader + kRow37 + "13,8191,True,True,False\n61,223,True,True,False\n"));
+  const ResultsFile file(folder.write(std::string(255, 'n'),
+                                      kHeader + kRow37 + "13,8191,True,True,False\n61,223,True,True,False\n"),
+                         {});
   EXPECT_EQ(file.false_divisors(), 2U);
 }
 
 TEST(ResultsFile, LeavesAnotherFileAlone) {
   const TemporaryFolder folder;
   const auto path = folder.write("notes.csv", "my notes\nwith no end");
-  EXPECT_THAT([&] { ResultsFile file(path); }, ThrowsMessage<UsageError>(HasSubstr("notes.csv, line 1")));
+  EXPECT_THAT([&] { ResultsFile file(path, {}); }, ThrowsMessage<UsageError>(HasSubstr("notes.csv, line 1")));
   EXPECT_EQ(folder.read("notes.csv"), "my notes\nwith no end");
 }
 

@@ -36,7 +36,7 @@ inline Reading read_bytes(std::string_view bytes, const std::string& column = {}
   const NoticeCapture notices;
   Reading reading;
   try {
-    reading.exponents = drain(*exponents_from_file(folder.write("in.csv", bytes), column));
+    reading.exponents = drain(*exponents_from_file(folder.write("in.csv", bytes), column, notices.context()));
   } catch (const UsageError& error) {
     reading.refusal = error.what();
   }

@@ -65,12 +65,17 @@ TEST(ResultsAsInput, RefuseARowThatWasCutShortOrEdited) {
 
 TEST(ResultReader, ReadsOurLayouts) {
   const TemporaryFolder folder;
-  const auto csv = open_results(folder.write(
-      "r.csv", kOurHeader + "\n137,factored,5439042183600204290159,1,19850518918248920767\n31,prime,,,\n"));
-  const auto json = open_results(folder.write(
-      "r.jsonl",
-      "\n\n{\"exponent\":137,\"status\":\"factored\",\"factor\":\"5439042183600204290159\","
-      "\"k_from\":\"1\",\"k_to\":\"19850518918248920767\"}\n{\"exponent\":31,\"status\":\"prime\"}"));
+  const auto csv = open_results(
+      folder.write(
+          "r.csv",
+          kOurHeader + "\n137,factored,5439042183600204290159,1,19850518918248920767\n31,prime,,,\n"),
+      {});
+  const auto json = open_results(
+      folder.write(
+          "r.jsonl",
+          "\n\n{\"exponent\":137,\"status\":\"factored\",\"factor\":\"5439042183600204290159\","
+          "\"k_from\":\"1\",\"k_to\":\"19850518918248920767\"}\n{\"exponent\":31,\"status\":\"prime\"}"),
+      {});
   EXPECT_EQ(csv->layout(), ResultLayout::Csv);
   EXPECT_EQ(json->layout(), ResultLayout::JsonLines);
   for (ResultReader* reader : {csv.get(), json.get()}) {
@@ -89,7 +94,7 @@ TEST(ResultReader, ReadsOurLayouts) {
 
 TEST(ResultReader, ReadsGroupedDigits) {
   const TemporaryFolder folder;
-  const auto reader = open_results(folder.write("r.csv", kOurHeader + "67,no-factor,,1,\"10,000\"\n"));
+  const auto reader = open_results(folder.write("r.csv", kOurHeader + "67,no-factor,,1,\"10,000\"\n"), {});
   EXPECT_EQ(reader->next().value().searched, (KRange{1, 10000}));
 }
 
@@ -99,26 +104,27 @@ TEST(ResultReader, ReadsLegacyLayouts) {
   const auto reader =
       open_results(folder.write("r.csv", kLegacyHeader + "521," + huge +
                                              ",True,True,False\n31,0,True,True,True\n67,0,True,True,False\n"
-                                             "15,0,False,False,False\n"));
+                                             "15,0,False,False,False\n"),
+                   {});
   EXPECT_EQ(reader->layout(), ResultLayout::Legacy);
   EXPECT_EQ(reader->next().value().factor, huge);
   for (const Status status : {Status::NoFactor, Status::Composite, Status::CompositeExponent}) {
     EXPECT_EQ(reader->next().value().status, status);
   }
   const auto older =
-      open_results(folder.write("o.csv", "p,searchedMersenne,detailedCheck,passedAllTests\r\n"));
+      open_results(folder.write("o.csv", "p,searchedMersenne,detailedCheck,passedAllTests\r\n"), {});
   EXPECT_EQ(older->layout(), ResultLayout::LegacyWithoutDivisor);
   EXPECT_FALSE(older->next());
 }
 
 TEST(ResultReader, GoesOnAfterAMalformedRow) {
   const TemporaryFolder folder;
-  const auto reader =
-      open_results(folder.write("r.csv", kOurHeader + "11,factored,2x,1,1\n67,no-factor,,1,\n31,prime,,,\n"));
+  const auto reader = open_results(
+      folder.write("r.csv", kOurHeader + "11,factored,2x,1,1\n67,no-factor,,1,\n31,prime,,,\n"), {});
   EXPECT_THAT([&] { reader->next(); }, ThrowsMessage<MalformedRow>(HasSubstr("line 2: factor \"2x\"")));
   EXPECT_THAT([&] { reader->next(); }, ThrowsMessage<MalformedRow>(HasSubstr("line 3: the row has no k_to")));
   EXPECT_EQ(reader->next().value().exponent, 31);
-  EXPECT_THAT([&] { open_results(folder.write("list.csv", "p\n31\n")); },
+  EXPECT_THAT([&] { open_results(folder.write("list.csv", "p\n31\n"), {}); },
               ThrowsMessage<UsageError>(HasSubstr("list.csv: not a results file")));
 }
 

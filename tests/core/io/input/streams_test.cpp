@@ -203,7 +203,7 @@ TEST(Archives, HaveLimits) {
 TEST(Sources, HandOverWhatAPipeHoldsWithoutWaitingForMore) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
-  const auto source = exponents_from_file("/dev/fd/" + std::to_string(ends[0]));
+  const auto source = exponents_from_file("/dev/fd/" + std::to_string(ends[0]), {}, {});
   std::array<InputExponent, 10> batch;
   ASSERT_EQ(write(ends[1], "31\n", 3), 3);
   EXPECT_EQ(source->read(batch), 1);
@@ -218,9 +218,9 @@ TEST(Sources, HandOverWhatAPipeHoldsWithoutWaitingForMore) {
 
 TEST(Sources, RefuseAMissingFileAtOnce) {
   const TemporaryFolder folder;
-  EXPECT_THAT([&] { exponents_from_file(folder / "gone.csv"); },
+  EXPECT_THAT([&] { exponents_from_file(folder / "gone.csv", {}, {}); },
               testing::ThrowsMessage<UsageError>(HasSubstr("gone.csv")));
-  EXPECT_THROW(exponents_from_file(folder.path()), UsageError);
+  EXPECT_THROW(exponents_from_file(folder.path(), {}, {}), UsageError);
 }
 
 TEST(Sources, RangesIncludeBothEnds) {
@@ -241,7 +241,7 @@ TEST(Sources, FollowOneAnotherWithTheShareRising) {
   std::vector<std::unique_ptr<ExponentSource>> parts;
   parts.push_back(exponents_from_list({15, 2}));
   parts.push_back(exponents_from_list({}));
-  parts.push_back(exponents_from_file(folder.write("p.csv", kShortList)));
+  parts.push_back(exponents_from_file(folder.write("p.csv", kShortList), {}, {}));
   parts.push_back(exponents_from_range(3, 7));
   const auto source = exponents_from_each(std::move(parts));
   Exponents exponents;

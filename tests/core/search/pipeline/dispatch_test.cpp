@@ -1,11 +1,10 @@
 // Which engine gets what, and how a scan ends early.
-#include <csignal>
 
 #include "core/base/errors.h"
+#include "core/devices/unit_sizer.h"
 #include "core/ledger/ledger.h"
 #include "core/search/cpu/cpu_engine.h"
 #include "core/search/pipeline/ghz_days.h"
-#include "core/search/pipeline/unit_sizer.h"
 #include "tests/core/search/pipeline/scan_fixture.h"
 
 namespace mersenne {
@@ -64,7 +63,7 @@ TEST_F(ScanDispatch, BigJobRunsOnTheCpuUntilTheGpuHasStarted) {
                         eventually([&] { return cpu->units > 0; });
                         return EngineList{gpu};
                       }};
-  gpu->before = [&](const WorkUnit&) { request_stop(SIGINT); };
+  gpu->before = [&](const WorkUnit&) { stop.request_stop(); };
   scan({kSurvivor}, hours);
   EXPECT_TRUE(summary.interrupted);
   EXPECT_GT(cpu->units, 0U);
@@ -89,7 +88,7 @@ TEST_F(ScanDispatch, FailedUnitTriesTheOtherDeviceAndThenTheCpu) {
 }
 
 TEST_F(ScanDispatch, NoSoundEngineIsAFaultAndRecordsNothing) {
-  Ledger ledger(folder / "db");
+  Ledger ledger(folder / "db", services.context);
   services.ledger = &ledger;
   cpu->after = [](const WorkUnit&, SearchResult& result) { --result.tally.positions; };
   EXPECT_THROW(scan({kSurvivor}, hours), Fault);
@@ -121,10 +120,10 @@ TEST_F(ScanDispatch, Fp64FallsBackWithOneNotice) {
 }
 
 TEST_F(ScanDispatch, StopKeepsTheSlicesThatWereFinished) {
-  Ledger ledger(folder / "db");
+  Ledger ledger(folder / "db", services.context);
   services.ledger = &ledger;
   cpu->before = [&](const WorkUnit&) {
-    if (cpu->units == 3) request_stop(SIGINT);
+    if (cpu->units == 3) stop.request_stop();
   };
   EXPECT_EQ(scan({kSurvivor, 138000013}, hours), "");
   EXPECT_TRUE(summary.interrupted);
@@ -140,8 +139,8 @@ TEST_F(ScanDispatch, StopDoesNotWaitForAStuckDevice) {
   services.engines.chosen = {gpu};
   const auto released = std::make_shared<std::atomic<bool>>(false);
   const auto left = std::make_shared<std::atomic<bool>>(false);
-  gpu->before = [=](const WorkUnit&) {
-    request_stop(SIGINT);
+  gpu->before = [released, left, stop = stop](const WorkUnit&) mutable {
+    stop.request_stop();
     eventually([&] { return released->load(); });
     *left = true;
   };
@@ -154,11 +153,11 @@ TEST_F(ScanDispatch, StopDoesNotWaitForAStuckDevice) {
 }
 
 TEST_F(ScanDispatch, DeepRunSavesReportsAndWritesWhileItGoes) {
-  Ledger ledger(folder / "db");
+  Ledger ledger(folder / "db", services.context);
   services.ledger = &ledger;
   services.progress = [&](const ScanSummary& so_far) {
     if (so_far.exponents() == 1 && so_far.ghz_days > 0 && !ledger.look_up(kSurvivor).empty())
-      request_stop(SIGINT);
+      stop.request_stop();
   };
   EXPECT_EQ(scan({138000133, kSurvivor}, Depth::of_bits(0, 80)), "138000133,factored,3036002927,1,11\n");
   EXPECT_TRUE(summary.interrupted);
@@ -166,7 +165,7 @@ TEST_F(ScanDispatch, DeepRunSavesReportsAndWritesWhileItGoes) {
 
 TEST_F(ScanDispatch, EndlessSourceEndsAtAStopWithABeginningOfTheAnswer) {
   sink.after_write = [&] {
-    if (sink.rows.size() > 10'000) request_stop(SIGINT);
+    if (sink.rows.size() > 10'000) stop.request_stop();
   };
   summary =
       run_scan(*exponents_from_range(2, kExponentLimit - 1), Depth::of_k(1, 1), sink, request, services);

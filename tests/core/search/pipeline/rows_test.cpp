@@ -56,7 +56,7 @@ TEST_F(ScanRows, HoldsOnlyPrimeFactorsOfTheAskedRange) {
 }
 
 TEST_F(ScanRows, KeepsKExactPast64Bits) {
-  Ledger ledger(folder / "db");
+  Ledger ledger(folder / "db", services.context);
   services.ledger = &ledger;
   const UInt256 first = *UInt256::from_decimal("19850518918248920000");
   const std::string row = "137,factored,5439042183600204290159,19850518918248920000,19850518918248920767\n";
@@ -90,7 +90,7 @@ TEST_F(ScanRows, AgreeWithTrialDivisionWhateverTheLedgerAndStagesKnow) {
   std::mt19937_64 random(1);
   std::optional<Ledger> ledger;
   for (int question = 0; question < 120; ++question) {
-    if (question % 12 == 0) ledger.emplace(folder / std::to_string(question));
+    if (question % 12 == 0) ledger.emplace(folder / std::to_string(question), services.context);
     std::vector<u64> exponents(24);
     for (u64& exponent : exponents) exponent = 2 + random() % (random() % 2 == 0 ? 46 : 130);
     const auto any_k = [&] { return 1 + random() % (u64{2} << random() % 14); };
@@ -121,7 +121,7 @@ TEST_F(ScanRows, ManyBatchesStayInOrder) {
 }
 
 TEST_F(ScanRows, DeeperRunSearchesOnlyTheNewPart) {
-  Ledger ledger(folder / "db");
+  Ledger ledger(folder / "db", services.context);
   services.ledger = &ledger;
   scan({1277}, Depth::of_k(101, 300));
   EXPECT_EQ(scan({1277}, up_to_k(1000)), "1277,no-factor,1,1000\n");
@@ -141,11 +141,15 @@ TEST_F(ScanRows, StagesCountWhatTheyDid) {
 }
 
 TEST_F(ScanRows, OnlySurvivorsAreProvedAndOnlyWhenAsked) {
-  Ledger ledger(folder / "db");
+  Ledger ledger(folder / "db", services.context);
   services.ledger = &ledger;
   ledger.record_verdict({61, ProofMethod::LucasLehmer, ProofStatus::Prime, 59, 0});
   EXPECT_EQ(scan({61}, up_to_k(10)), "61,no-factor,1,10\n");
-  services.prove = [](u64 exponent) { return exponent == 61; };
+  services.prove = [](std::span<const u64> survivors, u64 /*batch*/, const std::stop_token& /*stop*/) {
+    std::vector<bool> is_prime;
+    for (const u64 exponent : survivors) is_prime.push_back(exponent == 61);
+    return is_prime;
+  };
   EXPECT_EQ(scan({7, 11, 15, 61, 67}, up_to_k(10)),
             "7,prime\n11,factored,23,1,1\n15,composite-exponent\n61,prime\n67,composite\n");
   EXPECT_EQ(summary.proofs, 2U);

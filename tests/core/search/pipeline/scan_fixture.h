@@ -10,7 +10,6 @@
 
 #include "core/search/check/gmp_engine.h"
 #include "core/search/pipeline/scan.h"
-#include "core/system/stop.h"
 #include "tests/support/files.h"
 #include "tests/support/notice_capture.h"
 #include "tests/support/program.h"
@@ -53,17 +52,17 @@ std::vector<u64> primes_between(u64 first, u64 last);
 class ScanTest : public testing::Test {
  protected:
   ScanTest() { services.engines.chosen = {cpu}; }
-  ~ScanTest() override { clear_stop_request(); }
 
   std::string scan(const std::vector<u64>& exponents, const Depth& depth);
 
   std::shared_ptr<WatchedEngine> cpu = std::make_shared<WatchedEngine>("cpu");
   ScanRequest request;
-  ScanServices services;
+  NoticeCapture notices;
+  std::stop_source stop;
+  ScanServices services{.context = notices.context(stop.get_token())};
   RowList sink;
   ScanSummary summary;
   TemporaryFolder folder;
-  NoticeCapture notices;
 };
 
 }  // namespace mersenne

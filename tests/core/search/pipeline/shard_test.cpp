@@ -79,7 +79,7 @@ class MergedShards : public ScanTest {
     std::vector<std::vector<LedgerEntry>> shares;
     std::vector<double> costs;
     for (u64 index = 0; index < 3; ++index) {
-      Ledger ledger(folder / std::to_string(index));
+      Ledger ledger(folder / std::to_string(index), services.context);
       services.ledger = &ledger;
       request.shard = {index, 3};
       scan(exponents, depth);
@@ -91,7 +91,7 @@ class MergedShards : public ScanTest {
     request.shard = {};
     std::string order = "012";
     do {
-      Ledger merged(folder / order);
+      Ledger merged(folder / order, services.context);
       for (const char index : order) merged.absorb(shares[index - '0']);
       services.ledger = &merged;
       EXPECT_EQ(scan(exponents, depth), single) << order;

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/base/errors.h"
+#include "core/scanner/cpu_devices.h"
 #include "core/search/cpu/cpu_engine.h"
 #include "core/tools/bench/measure.h"
 #include "core/tools/bench/search_log.h"
@@ -11,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-Rig one_core_rig() { return {{make_cpu_engine(1)}, 1}; }
+Rig one_core_rig() { return {cpu_alone(1)}; }
 
 TEST(SearchLog, CountsEachSearchByItsShareOfTheWindow) {
   SearchLog log;
@@ -26,7 +27,7 @@ TEST(SearchLog, CountsEachSearchByItsShareOfTheWindow) {
 
 TEST(SearchLog, LeavesOutKnownAnswers) {
   const auto log = std::make_shared<SearchLog>();
-  const auto engine = with_log({make_cpu_engine(1)}, log).front();
+  const auto engine = with_log(make_cpu_engine(1), log);
   engine->search({.spans = {{138000001, 1, 5000}, {138000013, 1, 2000}}});
   engine->search({.spans = {{138000001, 1, 300}}, .kernel = engine->kernels().data()});
   EXPECT_DOUBLE_EQ(log->k_within(log->extent()), 7000);
@@ -65,9 +66,9 @@ TEST(Measure, GivesNoFigureForAWrongCount) {
 
 TEST(Measure, GivesNoFigureForAWrongResidue) {
   ProofJob job{1277, 1277, 0x076D5C08E15214ED};
-  EXPECT_GT(measure(job, ProverSettings{}).microseconds_per_iteration, 0);
+  EXPECT_GT(measure(job, one_core_rig()).microseconds_per_iteration, 0);
   job.res64 ^= 1;
-  EXPECT_THAT([&] { measure(job, ProverSettings{}); },
+  EXPECT_THAT([&] { measure(job, one_core_rig()); },
               ThrowsMessage<Fault>(HasSubstr("the residue is 076D5C08E15214ED")));
 }
 

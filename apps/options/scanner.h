@@ -1,0 +1,14 @@
+// What a scanner is made from: the devices, the ledger, and --checkpoints and --checkpoint-seconds.
+#pragma once
+
+#include "apps/arguments.h"
+#include "core/scanner/scanner.h"
+
+namespace mersenne {
+
+OptionGroup checkpoint_options();
+
+// Make the scanner after the other options are read: bad usage then leaves no ledger behind.
+ScannerSettings scanner_settings_from(const Arguments& arguments, const Log& log);
+
+}  // namespace mersenne

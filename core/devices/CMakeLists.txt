@@ -1,0 +1,1 @@
+mersenne_library(core_math core_search core_squaring core_system)

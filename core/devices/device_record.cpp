@@ -1,0 +1,71 @@
+#include "core/devices/device_record.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace mersenne {
+namespace {
+
+// Each failure is forgiven over 10,000 good units, so that a run of weeks outlives rare upsets.
+constexpr double kMostFailures = 2;
+constexpr double kForgivenPerUnit = 1e-4;
+
+std::string failure_message(WorkKind kind, const std::string& device, std::string_view cause) {
+  switch (kind) {
+    case WorkKind::Search:
+      return fmt::format("a unit failed on {} and is not recorded: {}", device, cause);
+    case WorkKind::Numbers:
+      return fmt::format("{}; the CPU takes over its primality tests, orders and cycles", cause);
+    case WorkKind::Squaring:
+      break;
+  }
+  return fmt::format("{} gets no more primality tests: {}", device, cause);
+}
+
+}  // namespace
+
+bool DeviceRecord::retired() const {
+  const std::lock_guard lock(mutex_);
+  return retired_;
+}
+
+bool DeviceRecord::takes(WorkKind kind) const {
+  const std::lock_guard lock(mutex_);
+  return !retired_ && !withdrawn_[static_cast<size_t>(kind)];
+}
+
+void DeviceRecord::count_failure(WorkKind kind, std::string_view cause) {
+  const std::lock_guard lock(mutex_);
+  bool& withdrawn = withdrawn_[static_cast<size_t>(kind)];
+  if (retired_ || withdrawn) return;  // work that was under way when it failed before
+  withdrawn = kind != WorkKind::Search;
+  log_.notice(failure_message(kind, name_, cause));
+  retired_ = ++failures_ > kMostFailures;
+  if (retired_) log_.notice(fmt::format("{} keeps failing, and is retired from this run", name_));
+}
+
+void DeviceRecord::count_good_unit() {
+  const std::lock_guard lock(mutex_);
+  failures_ = std::max(0.0, failures_ - kForgivenPerUnit);
+}
+
+UnitSizer DeviceRecord::search_speed(double unit_seconds) {
+  const std::lock_guard lock(mutex_);
+  if (!search_speed_) search_speed_.emplace(unit_seconds);
+  return *search_speed_;
+}
+
+void DeviceRecord::measure_search(double cost, double seconds) {
+  const std::lock_guard lock(mutex_);
+  if (search_speed_) search_speed_->measure(cost, seconds);
+}
+
+std::shared_ptr<DeviceRecord> DeviceRecords::of(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<DeviceRecord>& record = records_[name];
+  if (!record) record = std::make_shared<DeviceRecord>(name, log_);
+  return record;
+}
+
+}  // namespace mersenne

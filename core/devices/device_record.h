@@ -1,0 +1,68 @@
+// What is known of each device's health and speed. The search, the number kernels and the long jobs all
+// consult and update the same record, for as long as the process lives.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/base/integers.h"
+#include "core/base/log.h"
+#include "core/devices/unit_sizer.h"
+
+namespace mersenne {
+
+enum class WorkKind { Search, Numbers, Squaring };
+
+// Thread-safe.
+class DeviceRecord {
+ public:
+  DeviceRecord(std::string name, Log log) : name_(std::move(name)), log_(std::move(log)) {}
+
+  // As `--device` spells it.
+  const std::string& name() const { return name_; }
+
+  bool retired() const;
+  bool takes(WorkKind kind) const;
+
+  // The one policy for a failing device. The third failure, of any kind, retires it from all work. A search
+  // unit is cheap to try again; any other failure also ends that kind of work on the device at once. The user
+  // is told of each step.
+  void count_failure(WorkKind kind, std::string_view cause);
+  // Good units earn a failure back in time.
+  void count_good_unit();
+
+  // The speed of the search, as measured so far. `unit_seconds` is the engine's preferred time for a unit.
+  UnitSizer search_speed(double unit_seconds);
+  void measure_search(double cost, double seconds);
+
+ private:
+  const std::string name_;
+  const Log log_;
+
+  mutable std::mutex mutex_;
+  double failures_ = 0;
+  bool retired_ = false;
+  std::array<bool, 3> withdrawn_{};  // by kind
+  std::optional<UnitSizer> search_speed_;
+};
+
+// Thread-safe.
+class DeviceRecords {
+ public:
+  explicit DeviceRecords(Log log) : log_(std::move(log)) {}
+
+  // A device that is new here starts with a clean record.
+  std::shared_ptr<DeviceRecord> of(const std::string& name);
+
+ private:
+  const Log log_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<DeviceRecord>> records_;
+};
+
+}  // namespace mersenne

@@ -1,0 +1,95 @@
+// The devices of a run, and the rule for which of them gets what. A GPU's driver takes about a second to
+// start, so none starts until it is named, or a job has shown itself to be worth it.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/devices/device_record.h"
+#include "core/devices/search_engines.h"
+#include "core/math/number_engine.h"
+#include "core/squaring/squarer.h"
+
+namespace mersenne {
+
+// What one device can do. No engine starts its device before it gets work.
+struct DeviceEngines {
+  std::string description;  // such as "cuda:0: NVIDIA H100"
+  std::shared_ptr<SearchEngine> search;
+  std::shared_ptr<NumberEngine> numbers;
+  std::shared_ptr<SquaringDevice> squaring;
+};
+
+// What the user asked for with --device and --threads.
+struct DeviceChoice {
+  unsigned threads = 1;  // at most the cores
+  DeviceEngines cpu;
+  // The CPU works beside the GPUs. Otherwise it only stands in for them.
+  bool includes_cpu = true;
+  // Named GPUs start at once, and take small jobs too.
+  bool names_gpus = false;
+  // Starts the drivers. It may find no GPU. Empty where only the CPU is wanted.
+  std::function<std::vector<DeviceEngines>()> open_gpus;
+};
+
+// Where a stage runs.
+enum class Placement {
+  Auto,  // by the choice and the size of the job
+  Cpu,
+  Gpu,     // on the GPUs however small the job, and on the CPU if there are none
+  Hybrid,  // the same, but the CPU searches too
+};
+
+// Below this a GPU mostly waits for launches, and a few cores side by side do as well.
+inline constexpr u64 kSmallestGpuExponent = 100'000;
+// Below this, the CPU has the cycles before a GPU has started.
+inline constexpr u64 kCyclesWorthAGpu = u64{1} << 26;
+
+// A device in the queue of long jobs.
+struct SquaringPlace {
+  std::shared_ptr<SquaringDevice> device;
+  std::shared_ptr<DeviceRecord> record;
+  unsigned jobs_at_once = 1;
+  bool is_cpu = false;
+};
+
+// Thread-safe. Make it with std::make_shared: a stopped scan does not wait for a driver that is slow to
+// start.
+class DeviceSet : public std::enable_shared_from_this<DeviceSet> {
+ public:
+  DeviceSet(DeviceChoice choice, const Log& log);
+
+  unsigned threads() const { return choice_.threads; }
+  const std::shared_ptr<DeviceRecords>& records() const { return records_; }
+
+  // Starts the drivers, once.
+  const std::vector<DeviceEngines>& gpus();
+  // The GPUs, and then the CPU if it was chosen or there are none.
+  std::vector<DeviceEngines> each();
+
+  SearchEngines search_engines(Placement placement);
+  // On the first GPU, or on the CPU. `cycles` is the length of the range whose cycles are wanted, if any.
+  std::shared_ptr<NumberEngine> number_engine(Placement placement, u64 cycles = 0);
+  // Where a long job on 2^exponent - 1 may run, the preferred first. The CPU is always there, last.
+  std::vector<SquaringPlace> squaring_places(Placement placement, u64 exponent);
+
+ private:
+  bool cpu_works() { return choice_.includes_cpu || gpus().empty(); }
+  EngineList gpu_search_engines();
+
+  const DeviceChoice choice_;
+  const std::shared_ptr<DeviceRecords> records_;
+  std::mutex mutex_;
+  std::optional<std::vector<DeviceEngines>> gpus_;
+  std::atomic<bool> gpus_are_open_ = false;
+};
+
+// How many cores to use when so many are asked for: 0, or more than there are, means all.
+unsigned bounded_threads(u64 requested);
+
+}  // namespace mersenne

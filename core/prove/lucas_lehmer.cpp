@@ -1,0 +1,101 @@
+// Lucas-Lehmer's sequence, s -> s^2 - 2. Each step multiplies s^2 - 4 by the square s^2, so the Jacobi symbol
+// of s^2 - 4 stays that of 12, which is -1. An error sets it at random, and it then stays as it is.
+#include <chrono>
+
+#include "core/base/background.h"
+#include "core/prove/test_kind.h"
+#include "core/squaring/modulus.h"
+
+namespace mersenne {
+namespace {
+
+// Above this a symbol takes long enough to stall a GPU or delay a stop, so it gets a thread.
+constexpr u64 kLargestInlineJacobi = 500'000;
+
+bool passes_jacobi(u64 exponent, mpz_class residue) {
+  if (residue == 0) return false;  // wiped memory; a true 0 comes only after the last checked iteration
+  MersenneModulus modulus(exponent);
+  modulus.square_and_subtract(residue, 4);
+  // The symbol is 0 for good, with no error, if the sequence has met a factor of the modulus.
+  return residue != 0 && mpz_jacobi(residue.get_mpz_t(), modulus.value().get_mpz_t()) != 1;
+}
+
+class JacobiSequence : public CheckedSequence {
+ public:
+  JacobiSequence(Squarer& squarer, ProofState& state, u64 last)
+      : squarer_(squarer), state_(state), last_(last) {
+    if (state.latest.iteration > last) state.forget_latest();
+    iteration_ = state.furthest().iteration;
+    squarer.write(kResidue, state.furthest().residue);
+  }
+
+  bool advance(u64 budget) override {
+    if (outcome_.valid()) {
+      const std::chrono::milliseconds patience(iteration_ == last_ ? 100 : 0);
+      if (outcome_.wait_for(patience) != std::future_status::timeout) return finish_check();
+    } else if (iteration_ == last_ || iteration_ - state_.trusted.iteration >= check_interval()) {
+      start_check();
+      return true;
+    }
+    const u64 count = std::min({budget, last_ - iteration_, check_interval()});
+    squarer_.square(kResidue, count, lucas_lehmer_step);
+    iteration_ += count;
+    return true;
+  }
+
+  u64 iteration() const override { return iteration_; }
+  bool awaits_last_check() const override { return iteration_ == last_; }
+
+  void capture() override { state_.latest = {iteration_, squarer_.read(kResidue)}; }
+
+ private:
+  static constexpr unsigned kResidue = 0;
+
+  // A symbol costs about 30 of the CPU's squarings; beside a fast GPU this keeps a core a tenth busy.
+  u64 check_interval() const { return std::max<u64>(10'000, state_.exponent / 100); }
+
+  void start_check() {
+    candidate_ = {iteration_, squarer_.read(kResidue)};
+    auto check = [exponent = state_.exponent, residue = candidate_.residue] {
+      return passes_jacobi(exponent, residue);
+    };
+    outcome_ = state_.exponent <= kLargestInlineJacobi ? std::async(std::launch::deferred, std::move(check))
+                                                       : start_in_background(std::move(check));
+  }
+
+  bool finish_check() {
+    if (!outcome_.get()) return false;
+    state_.trusted = std::move(candidate_);
+    return true;
+  }
+
+  Squarer& squarer_;
+  ProofState& state_;
+  u64 last_;
+  u64 iteration_;
+  Snapshot candidate_;
+  std::future<bool> outcome_;
+};
+
+Conclusion conclude_lucas_lehmer(const ProofRequest& request, mpz_class residue,
+                                 const std::stop_token& /*stop*/) {
+  MersenneModulus(request.exponent).square_and_subtract(residue, 2);
+  return {residue == 0 ? ProofStatus::Prime : ProofStatus::Composite, std::move(residue)};
+}
+
+}  // namespace
+
+const TestKind kLucasLehmer{
+    .method = ProofMethod::LucasLehmer,
+    .checkpoint_code = 0,
+    .check_name = "Jacobi",
+    .start = 4,
+    .iterations = [](u64 exponent) { return exponent - 2; },
+    .host_iterations = 1,  // so that a device's wiped memory cannot pass for a prime's 0
+    .registers = 1,
+    .check_residues = 0,
+    .make_sequence = make_checked_sequence<JacobiSequence>,
+    .conclude = conclude_lucas_lehmer,
+};
+
+}  // namespace mersenne

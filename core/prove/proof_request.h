@@ -1,0 +1,30 @@
+// Which primality test is wanted.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <optional>
+#include <vector>
+
+#include "core/prove/verdict.h"
+
+namespace mersenne {
+
+// A residue of this size takes 512 MiB, and its test takes years.
+inline constexpr u64 kProvableExponentLimit = u64{1} << 32;
+
+struct ProofRequest {
+  u64 exponent = 0;
+  ProofMethod method = ProofMethod::LucasLehmer;
+  // PRP only: the verdict is on what is left of 2^p - 1 after dividing by these.
+  std::vector<mpz_class> known_factors;
+  // Stops after so many squarings, with the status Partial, unless the test is over by then.
+  std::optional<u64> iteration_limit;
+};
+
+// Throws UsageError for an exponent below 2, a prime one past the limit, and false known factors.
+void validate(const ProofRequest& request);
+
+mpz_class product_of_known_factors(const ProofRequest& request);
+
+}  // namespace mersenne

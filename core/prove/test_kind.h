@@ -1,0 +1,52 @@
+// All that differs between the primality tests: each kind has its own start, saved state, check and
+// conclusion.
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string_view>
+
+#include "core/prove/checked_sequence.h"
+#include "core/prove/proof_request.h"
+#include "core/prove/proof_state.h"
+#include "core/squaring/squarer.h"
+
+namespace mersenne {
+
+struct Conclusion {
+  ProofStatus status;
+  mpz_class residue;  // the one that is reported
+};
+
+struct TestKind {
+  ProofMethod method;
+  u32 checkpoint_code;  // names it in a checkpoint
+  std::string_view check_name;
+
+  u32 start;  // the residue at iteration 0
+  u64 (*iterations)(u64 exponent);
+  u64 host_iterations;  // so many of the last are left to conclude()
+
+  unsigned registers;
+  // How many residues its check saves with a latest point. If any, the check's parameter is not 0.
+  size_t check_residues;
+
+  // Needs state.trusted.iteration < last, and keeps its first two arguments.
+  std::unique_ptr<CheckedSequence> (*make_sequence)(Squarer& squarer, ProofState& state, u64 last);
+  // On the host, from the last trusted residue. Throws Interrupted.
+  Conclusion (*conclude)(const ProofRequest& request, mpz_class residue, const std::stop_token& stop);
+};
+
+template <class Sequence>
+std::unique_ptr<CheckedSequence> make_checked_sequence(Squarer& squarer, ProofState& state, u64 last) {
+  return std::make_unique<Sequence>(squarer, state, last);
+}
+
+extern const TestKind kLucasLehmer;
+extern const TestKind kPrp;
+
+inline constexpr const TestKind* kTestKinds[] = {&kLucasLehmer, &kPrp};  // in the order of ProofMethod
+
+inline const TestKind& kind_of(ProofMethod method) { return *kTestKinds[static_cast<size_t>(method)]; }
+
+}  // namespace mersenne

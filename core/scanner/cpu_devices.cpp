@@ -1,0 +1,18 @@
+#include "core/scanner/cpu_devices.h"
+
+#include <fmt/format.h>
+
+#include "core/search/cpu/cpu_engine.h"
+#include "core/search/cpu/instruction_set.h"
+#include "core/squaring/gmp_squarer.h"
+
+namespace mersenne {
+
+DeviceChoice cpu_alone(u64 threads) {
+  const unsigned cores = bounded_threads(threads);
+  return {.threads = cores,
+          .cpu = {fmt::format("cpu: {}", cpu::supported_instruction_sets().front().name),
+                  make_cpu_engine(cores), make_cpu_number_engine(), std::make_shared<GmpSquaringDevice>()}};
+}
+
+}  // namespace mersenne

@@ -1,0 +1,59 @@
+#include "core/scanner/scanner.h"
+
+#include <utility>
+
+#include "core/scanner/test_group.h"
+#include "core/search/check/gmp_engine.h"
+
+namespace mersenne {
+
+Scanner::Scanner(ScannerSettings settings, RunContext context)
+    : context_(std::move(context)),
+      checkpoints_(std::move(settings.checkpoints)),
+      devices_(std::make_shared<DeviceSet>(std::move(settings.devices), context_.log)),
+      gmp_engine_(std::make_shared<GmpEngine>(devices_->threads())),
+      ledger_(settings.ledger ? std::make_unique<Ledger>(*settings.ledger, context_) : nullptr) {}
+
+ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest request,
+                          const ScanOptions& options) {
+  if (request.threads == 0 || request.threads > devices_->threads()) request.threads = devices_->threads();
+  const Placements& placements = options.placements;
+  ScanServices services{.engines = devices_->search_engines(placements.search),
+                        .ledger = options.use_ledger ? ledger_.get() : nullptr,
+                        .context = context_,
+                        .until = options.until,
+                        .records = devices_->records(),
+                        .checker = checker_,
+                        .primality = devices_->number_engine(placements.primality, request.cycles_limit),
+                        .cycles = devices_->number_engine(placements.cycles, request.cycles_limit),
+                        .progress = options.on_progress};
+  services.engines.gmp = gmp_engine_;
+  if (request.confirm_order)
+    services.orders = devices_->number_engine(placements.orders, request.cycles_limit);
+  if (options.prove) {
+    services.prove = [&](std::span<const u64> survivors, u64 batch, const std::stop_token& stop) {
+      std::vector<u8> is_prime(survivors.size());  // written from several threads, so not packed into bits
+      TestGroup tests(*this, {.placement = placements.tests,
+                              .use_ledger = options.use_ledger,
+                              .rank = batch,
+                              .stop = stop,
+                              .on_progress = options.on_proof_progress});
+      for (size_t i = 0; i < survivors.size(); ++i) {
+        tests.add({.request = {survivors[i]}, .deliver = [&is_prime, i](const Verdict& verdict) {
+                     is_prime[i] = verdict.status == ProofStatus::Prime;
+                   }});
+      }
+      tests.wait();
+      return std::vector<bool>(is_prime.begin(), is_prime.end());
+    };
+  }
+  return run_scan(questions, sink, request, services);
+}
+
+void Scanner::finish() {
+  if (ledger_) ledger_->commit();
+  const std::lock_guard lock(mutex_);
+  for (const CheckpointFiles& files : std::exchange(awaiting_output_, {})) files.discard();
+}
+
+}  // namespace mersenne

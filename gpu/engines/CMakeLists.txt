@@ -1,0 +1,1 @@
+mersenne_library(core_scanner gpu_devices gpu_numbers gpu_search gpu_squaring)

@@ -1,0 +1,54 @@
+// One test at a time through a scanner with no ledger, on stand-ins for GPUs.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/scanner/cpu_devices.h"
+#include "core/scanner/test_group.h"
+
+namespace mersenne {
+
+// `--device` with these GPUs named. They can do nothing but square.
+inline DeviceChoice with_squaring_gpus(const std::vector<std::shared_ptr<SquaringDevice>>& gpus) {
+  DeviceChoice choice = cpu_alone();
+  choice.includes_cpu = false;
+  choice.names_gpus = true;
+  choice.open_gpus = [gpus] {
+    std::vector<DeviceEngines> engines;
+    engines.reserve(gpus.size());
+    for (const auto& gpu : gpus) engines.push_back({.squaring = gpu});
+    return engines;
+  };
+  return choice;
+}
+
+struct ProverSettings {
+  DeviceChoice devices = cpu_alone();
+  CheckpointSettings checkpoints;
+  RunContext context;
+  ProofProgressHandler on_progress;
+};
+
+class Prover {
+ public:
+  explicit Prover(const ProverSettings& settings = {})
+      : scanner_({.devices = settings.devices, .checkpoints = settings.checkpoints}, settings.context),
+        on_progress_(settings.on_progress) {}
+
+  Verdict prove(const ProofRequest& request) {
+    Verdict verdict;
+    TestGroup test(scanner_, {.on_progress = on_progress_});
+    test.add({.request = request, .deliver = [&](const Verdict& given) { verdict = given; }});
+    test.wait();
+    return verdict;
+  }
+
+  void finish() { scanner_.finish(); }
+
+ private:
+  Scanner scanner_;
+  ProofProgressHandler on_progress_;
+};
+
+}  // namespace mersenne
