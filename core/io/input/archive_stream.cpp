@@ -3,6 +3,8 @@
 #include <archive_entry.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <exception>
 #include <new>
 #include <optional>
@@ -33,7 +35,7 @@ class ArchiveStream : public ByteStream {
   ArchiveStream(std::unique_ptr<ByteStream> packed, const Packing& packing)
       : packed_(std::move(packed)), packing_(packing) {
     if (!archive_) throw std::bad_alloc();
-    packing.enable(archive_.get());
+    check(packing.enable(archive_.get()));
     if (!packing.has_entries) archive_read_support_format_raw(archive_.get());
     check(archive_read_open(archive_.get(), this, nullptr, feed, nullptr));
     const std::optional<std::string> name = next_data_file();
@@ -62,16 +64,17 @@ class ArchiveStream : public ByteStream {
   }
 
   size_t refill() {
-    constexpr size_t kLongestZipEnd = 22 + 65535;
     const size_t count = packed_->read(input_);
-    if (tail_.size() > 2 * kLongestZipEnd) tail_.erase(0, tail_.size() - kLongestZipEnd);
+    if (tail_.size() > 2 * kStreamChunkBytes) tail_.erase(0, tail_.size() - kStreamChunkBytes);
     tail_.append(input_.data(), count);
+    packed_bytes_ += count;
     return count;
   }
 
   size_t check(la_ssize_t status) {
     if (failure_) std::rethrow_exception(failure_);
     if (status >= 0) return static_cast<size_t>(status);
+    if (archive_errno(archive_.get()) == ENOMEM) throw std::bad_alloc();
     const char* cause = archive_error_string(archive_.get());
     throw UnreadableBytes(fmt::format("the {} data is cut short, damaged or locked{}{}", packing_.name,
                                       cause != nullptr ? ": " : "", trimmed(cause != nullptr ? cause : "")));
@@ -109,25 +112,58 @@ class ArchiveStream : public ByteStream {
       throw UnreadableBytes(fmt::format("the archive holds several files, {} and {}; unpack it and name them",
                                         quoted_excerpt(name_), quoted_excerpt(*other)));
     }
+    if (packing_.has_entries) require_end();
     while (refill() != 0) {
     }
-    if (!has_end_record()) throw UnreadableBytes(fmt::format("the {} data is cut short", packing_.name));
     finished_ = true;
   }
 
-  // libarchive does not miss it, though files may have been lost with it.
-  bool has_end_record() const {
-    if (packing_.name == "tar") {  // a block of zeros, where the next header would be
-      return archive_filter_bytes(archive_.get(), 0) > archive_read_header_position(archive_.get());
+  // libarchive neither misses an end record nor looks past one, though files may be lost either way.
+  void require_end() {
+    const auto consumed = static_cast<size_t>(archive_filter_bytes(archive_.get(), 0));
+    tail_.erase(0, tail_.size() - std::min(tail_.size(), packed_bytes_ - consumed));
+    // A tar ends with a block of zeros, where the next header would be.
+    const bool ended = packing_.name == "zip"
+                           ? pass_zip_end()
+                           : consumed > static_cast<size_t>(archive_read_header_position(archive_.get()));
+    if (!ended) throw UnreadableBytes(fmt::format("the {} data is cut short", packing_.name));
+    do {
+      if (tail_.find_first_not_of('\0') != std::string::npos) {
+        throw UnreadableBytes(fmt::format(
+            "more data follows the end of the {} archive; name each archive by itself", packing_.name));
+      }
+      tail_.clear();
+    } while (refill() != 0);
+  }
+
+  // Takes the directory, the end record and its comment off the tail. False if there is no end record.
+  bool pass_zip_end() {
+    constexpr std::string_view kMark = "PK\x05\x06";
+    constexpr size_t kRecordBytes = 22;  // the last two give the length of the comment
+    while (tail_.find(kMark) == std::string::npos) {
+      if (refill() == 0) return false;
     }
-    const size_t end = tail_.rfind("PK\x05\x06");
-    return packing_.name != "zip" || (end != std::string::npos && tail_.size() - end >= 22);
+    tail_.erase(0, tail_.find(kMark));
+    if (!fill_tail(kRecordBytes)) return false;
+    const auto byte = [&](size_t at) { return size_t{static_cast<unsigned char>(tail_[at])}; };
+    const size_t size = kRecordBytes + byte(kRecordBytes - 2) + 256 * byte(kRecordBytes - 1);
+    fill_tail(size);
+    tail_.erase(0, size);
+    return true;
+  }
+
+  bool fill_tail(size_t size) {
+    while (tail_.size() < size) {
+      if (refill() == 0) return false;
+    }
+    return true;
   }
 
   std::unique_ptr<ByteStream> packed_;
   const Packing& packing_;
   std::vector<char> input_ = std::vector<char>(kStreamChunkBytes);
-  std::string tail_;
+  std::string tail_;  // the last bytes read: at least those that libarchive has not used
+  size_t packed_bytes_ = 0;
   std::string name_;
   std::exception_ptr failure_;
   size_t side_bytes_ = 0;

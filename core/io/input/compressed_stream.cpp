@@ -40,6 +40,7 @@ class GzipDecoder {
     const int status = inflate(&state_, Z_NO_FLUSH);
     in = in.last(state_.avail_in);
     out = out.last(state_.avail_out);
+    if (status == Z_MEM_ERROR) throw std::bad_alloc();
     if (status == Z_OK || status == Z_BUF_ERROR || status == Z_STREAM_END) return {status == Z_STREAM_END};
     return {.damage = state_.msg != nullptr ? state_.msg : zError(status)};
   }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <new>
 
 namespace mersenne {
@@ -32,9 +33,12 @@ bool is_recognised(std::string_view sample, const Packing& packing) {
   const std::unique_ptr<archive, int (*)(archive*)> probe(archive_read_new(), archive_read_free);
   if (!probe) throw std::bad_alloc();
   // Anything but OK means that libarchive would run another program.
-  if (packing.enable(probe.get()) != ARCHIVE_OK) return false;
+  const bool enabled = packing.enable(probe.get()) == ARCHIVE_OK;
   if (!packing.has_entries) archive_read_support_format_raw(probe.get());
-  const bool opened = archive_read_open_memory(probe.get(), sample.data(), sample.size()) == ARCHIVE_OK;
+  const bool opened =
+      enabled && archive_read_open_memory(probe.get(), sample.data(), sample.size()) == ARCHIVE_OK;
+  if (archive_errno(probe.get()) == ENOMEM) throw std::bad_alloc();
+  if (!enabled) return false;
   if (packing.has_entries) return opened;
   // Raw bytes always open, unless a filter took them for its own and then missed the rest.
   return !opened || archive_filter_code(probe.get(), 0) != ARCHIVE_FILTER_NONE;

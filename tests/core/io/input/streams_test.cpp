@@ -165,6 +165,30 @@ TEST(Archives, ATarNeedsItsEndRecord) {
   expect_read(tar.substr(0, whole), kShortExponents);
 }
 
+TEST(Archives, OneAfterAnotherAreRefused) {
+  const auto tar = [](const std::string& text) {
+    return packed(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_NONE, {{"p.csv", text}});
+  };
+  const std::string zip = zipped({{"p.csv", kShortList}});
+  const std::string commented = zip.substr(0, zip.size() - 2) + std::string("\4\0note", 6);
+  for (const std::string& first : {tar(kShortList), zip, commented}) {
+    for (const size_t padding : {size_t{0}, size_t{9}, 3 * kStreamChunkBytes}) {
+      const std::string padded = first + std::string(padding, '\0');
+      expect_read(padded, kShortExponents);
+      for (const std::string& second : {tar("107\n"), zipped({{"q.csv", "107\n"}}), std::string("107\n")}) {
+        expect_refused(padded + second, "more data follows the end");
+        expect_refused(gzipped(padded) + gzipped(second), "more data follows the end");
+      }
+    }
+  }
+}
+
+TEST(Archives, OfZipMayHaveALongDirectory) {
+  Members members{{"p.csv", kShortList}};
+  for (int i = 0; i < 1200; ++i) members.emplace_back(std::string(200, 'd') + std::to_string(i) + "/", "");
+  expect_read(zipped(members), kShortExponents);
+}
+
 TEST(Archives, OfZstdMayHaveSkippableFramesAndTheLongestWindow) {
   const std::string first = pzstd_frame("p\n31\n");
   const std::string both = first + pzstd_frame("61\n89\n");
