@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "core/system/cpu_quota.h"
+
 namespace mersenne {
 namespace {
 
@@ -24,14 +26,19 @@ std::filesystem::path absolute_path_in(const char* variable) {
   return value != nullptr && value[0] == '/' ? value : "";
 }
 
-}  // namespace
-
-unsigned usable_cores() {
+unsigned allowed_cores() {
   std::array<cpu_set_t, 8> allowed{};  // one set holds only 1024
   if (sched_getaffinity(0, sizeof allowed, allowed.data()) != 0) {
     return std::max(1U, std::thread::hardware_concurrency());
   }
   return static_cast<unsigned>(CPU_COUNT_S(sizeof allowed, allowed.data()));
+}
+
+}  // namespace
+
+unsigned usable_cores() {
+  static const std::optional<unsigned> quota = cpu_quota_in_cores();
+  return std::min(allowed_cores(), quota.value_or(~0U));
 }
 
 std::string os_name() { return system_names().sysname; }

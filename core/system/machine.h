@@ -7,7 +7,8 @@
 
 namespace mersenne {
 
-// The hardware threads that this process may run on (taskset, Slurm, containers). At least 1.
+// The hardware threads that this process may run on (taskset, Slurm, containers), or its CPU quota if that
+// is less. At least 1.
 unsigned usable_cores();
 
 std::string os_name();       // "Linux"
