@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::string_view kInstantSbatch = R"(#!/bin/bash
 last=0
+if [[ $* == *--refuse* ]]; then echo 'sbatch: error: Invalid job array specification' >&2; exit 1; fi
 while [[ $1 == -* ]]; do
   echo "$1" >>sbatch-options
   [[ $1 != --array=* ]] || last=${1##*-}
@@ -53,6 +54,24 @@ TEST_F(SlurmScript, WordsReachTheJobsIntact) {
   EXPECT_THAT(folder.read("a b%/results.jsonl"), testing::HasSubstr("\"223\""));
   EXPECT_THAT(folder.read("sbatch-options"), testing::HasSubstr("\n--comment=x y\n"));
   EXPECT_THAT(folder.read("sbatch-options"), testing::HasSubstr("/a b%%/shard-%a.log\n"));
+}
+
+TEST_F(SlurmScript, LosesNoResultsWhenAJobIsRefused) {
+  const std::string run = "--shards 2 --dir 'a run' ";
+  const std::string listing = "find 'a run' | sort; cat 'a run'/*.csv";
+  ASSERT_EQ(submit(run + "-- --range 2:99 --k 9 --device cpu").status, 0);
+  const std::string before = output_of(listing);
+  const std::string results = folder.read("a run/results.csv");
+
+  const std::string deeper = " -- --range 2:99 --k 99 --device cpu";
+  EXPECT_EQ(submit(run + "--sbatch --refuse" + deeper).status, 1);
+  EXPECT_EQ(output_of(listing), before);
+
+  const RunResult no_merge = submit(run + "--merge-sbatch --refuse" + deeper);
+  EXPECT_EQ(no_merge.status, 1);
+  EXPECT_THAT(no_merge.err, testing::HasSubstr("a run/earlier-"));
+  EXPECT_FALSE(folder.has("a run/results.csv"));
+  EXPECT_EQ(output_of("cat 'a run'/earlier-*/results.csv"), results);
 }
 
 TEST_F(SlurmScript, RefusesWhatTheJobsCouldNotRun) {
