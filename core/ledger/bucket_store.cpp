@@ -21,7 +21,7 @@ FileLock lock_for_writing(const fs::path& path, const RunContext& context) {
   if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
     throw UsageError(fmt::format("{} is not a ledger: it is not a regular file", path.native()));
   }
-  const std::string lock_name = follow_links(path).native() + "-lock";  // the same under every link
+  const std::string lock_name = database_path(path).native() + "-lock";  // the same under every link
   for (int tries = 0; tries < kTries; ++tries) {
     try {
       if (auto lock = FileLock::try_flock(lock_name, context.log)) return std::move(*lock);

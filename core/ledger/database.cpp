@@ -5,6 +5,8 @@
 
 #include <thread>
 
+#include "core/system/durable_file.h"
+
 namespace mersenne {
 namespace {
 
@@ -15,7 +17,7 @@ constexpr int kMostWaitsToStart = std::chrono::seconds(30) / kBusyWait;
 
 std::string cause_of(sqlite3* handle, int status) {
   if (status == SQLITE_READONLY_DBMOVED) return "it was moved or deleted during the run";
-  if (status == SQLITE_READONLY_ROLLBACK) return "a save is unfinished, and undoing it needs write access";
+  if (status == SQLITE_READONLY_ROLLBACK) return "a save is unfinished, and its journal cannot be read";
   switch (status & 0xFF) {
     case SQLITE_FULL:
       return "the disk is full";
@@ -33,10 +35,27 @@ std::string cause_of(sqlite3* handle, int status) {
 
 }  // namespace
 
+std::filesystem::path database_path(const std::filesystem::path& path) {
+  // In an absolute path, SQLite gives no meaning to ":memory:" or "file:".
+  const std::filesystem::path absolute = std::filesystem::absolute(follow_links(path));
+  std::error_code error;
+  std::filesystem::path real = std::filesystem::weakly_canonical(absolute, error);
+  if (error) real = absolute;
+  const sqlite3_vfs* files = sqlite3_vfs_find(nullptr);
+  if (files == nullptr) throw std::bad_alloc();
+  const std::size_t longest = files->mxPathname - std::string_view("-journal").size();
+  if (real.native().size() > longest) {
+    throw UsageError(
+        fmt::format("cannot use the ledger {}: its full path is too long, at {} bytes where SQLite takes {}",
+                    path.native(), real.native().size(), longest));
+  }
+  return real;
+}
+
 Database::Database(const std::filesystem::path& path, std::string name, Mode mode, RunContext context)
     : name_(std::move(name)), context_(std::move(context)), handle_(nullptr, sqlite3_close_v2) {
-  int flags =
-      SQLITE_OPEN_NOMUTEX | (mode == Mode::UnlockedReader ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
+  const bool reads = mode == Mode::Reader || mode == Mode::UnlockedReader;
+  int flags = SQLITE_OPEN_NOMUTEX | (reads ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
   if (mode == Mode::Memory) flags |= SQLITE_OPEN_MEMORY;
   const bool unlocked = mode == Mode::UnlockedReader || mode == Mode::UnlockedWriter;
   sqlite3* handle = nullptr;
@@ -121,6 +140,9 @@ u64 Statement::number(int column) const {
 
 std::string_view Statement::bytes(int column) const {
   const auto* data = static_cast<const char*>(sqlite3_column_blob(handle_.get(), column));
+  // Taken for an empty value, this would pass for damage.
+  if (data == nullptr && sqlite3_errcode(database_.handle_.get()) == SQLITE_NOMEM)
+    database_.check(SQLITE_NOMEM);
   return {data, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
 }
 

@@ -20,11 +20,15 @@ class DamagedDatabase : public Fault {
   using Fault::Fault;
 };
 
+// Absolute and with no links, as SQLite takes it. Throws UsageError if that is too long for SQLite.
+std::filesystem::path database_path(const std::filesystem::path& path);
+
 // For one thread at a time. Everything throws DamagedDatabase or Fault.
 class Database {
  public:
   enum class Mode {
-    Locking,         // falls back to reading if the file is write-protected
+    Writer,          // falls back to reading if the file is write-protected
+    Reader,          // cannot play a journal back, and throws Fault if one needs it
     UnlockedWriter,  // these two are for file systems without locks
     UnlockedReader,
     Memory,

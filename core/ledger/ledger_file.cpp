@@ -5,7 +5,9 @@
 #include <array>
 
 #include "core/base/checksum.h"
+#include "core/base/stop.h"
 #include "core/ledger/bucket.h"
+#include "core/ledger/journal.h"
 #include "core/system/durable_file.h"
 #include "core/system/file_lock.h"
 
@@ -16,6 +18,7 @@ using namespace std::string_view_literals;
 
 constexpr u32 kApplicationId = 0x4D53634E;  // "MScN"
 constexpr std::string_view kSqliteMagic = "SQLite format 3\0"sv;
+constexpr std::string_view kJournalMagic = "\xD9\xD5\x05\xF9\x20\xA1\x63\xD7"sv;
 
 struct FileHeader {
   bool is_sqlite = false;
@@ -23,19 +26,35 @@ struct FileHeader {
   u32 application_id = 0;
 };
 
-FileHeader read_header(File& file) {
-  std::array<char, 100> bytes{};
-  file.read_some(bytes);
+FileHeader parse_header(std::string bytes) {
+  bytes.resize(100);
   const auto big_endian_at = [&](std::size_t offset) {
     u32 value = 0;
     for (std::size_t i = 0; i < 4; ++i) value = value << 8 | static_cast<u8>(bytes[offset + i]);
     return value;
   };
-  return {std::string_view(bytes.data(), kSqliteMagic.size()) == kSqliteMagic, big_endian_at(60),
-          big_endian_at(68)};
+  return {bytes.starts_with(kSqliteMagic), big_endian_at(60), big_endian_at(68)};
 }
 
-Database::Mode identify(const std::filesystem::path& path, LedgerAccess access) {
+// A power cut in a save may tear the first sector, and then the true header is in the journal.
+FileHeader header_of_last_save(const std::filesystem::path& path, const RunContext& context) {
+  constexpr std::uintmax_t kSectorBytes = 512;
+  while (true) {
+    const SaveState state = save_state_of(path);
+    const FileHeader header = parse_header(state.header);
+    const bool is_ours =
+        header.is_sqlite && header.application_id == kApplicationId && header.version == kLedgerVersion;
+    // No database ends inside a sector: that is another file, put beside a journal that was left.
+    std::error_code ignored;
+    if (is_ours || !state.is_unfinished() || std::filesystem::file_size(path, ignored) % kSectorBytes != 0)
+      return header;
+    if (const auto copy = RecoveredCopy::of(path, state, context))
+      return parse_header(save_state_of(copy->path()).header);
+    throw_if_stopped(context.stop);
+  }
+}
+
+Database::Mode identify(const std::filesystem::path& path, LedgerAccess access, const RunContext& context) {
   const auto no_ledger = [&](std::string_view cause) {
     return UsageError(fmt::format("{} is not a ledger: {}", path.native(), cause));
   };
@@ -43,10 +62,10 @@ Database::Mode identify(const std::filesystem::path& path, LedgerAccess access) 
   if (!std::filesystem::exists(path, error) && !error) {
     throw UsageError(fmt::format("there is no ledger at {}", path.native()));
   }
-  File file = File::open_to_read(path);
+  const File file = File::open_to_read(path);
   if (!file.is_regular()) throw no_ledger("it is not a regular file");
   if (std::filesystem::is_empty(path, error)) throw no_ledger("it is empty");
-  const FileHeader header = read_header(file);
+  const FileHeader header = header_of_last_save(path, context);
   if (!header.is_sqlite) throw no_ledger("it is no SQLite database");
   if (header.application_id != kApplicationId || header.version == 0) {
     throw no_ledger("it is another program's database");
@@ -56,8 +75,18 @@ Database::Mode identify(const std::filesystem::path& path, LedgerAccess access) 
         "{} is a ledger of version {}, and this program knows version {}: use a newer mersenne-scan",
         path.native(), header.version, kLedgerVersion));
   }
-  if (supports_record_locks(file)) return Database::Mode::Locking;
-  return access == LedgerAccess::Write ? Database::Mode::UnlockedWriter : Database::Mode::UnlockedReader;
+  const bool locks = supports_record_locks(file);
+  if (access == LedgerAccess::Read) return locks ? Database::Mode::Reader : Database::Mode::UnlockedReader;
+  return locks ? Database::Mode::Writer : Database::Mode::UnlockedWriter;
+}
+
+// EXTRA also syncs the journal's removal, and fails every save where that cannot be done.
+std::string_view strongest_syncing(const std::filesystem::path& path, const Log& log) {
+  if (sync_folder_of(follow_links(path))) return "EXTRA";
+  log.notice(
+      fmt::format("the folder of {} cannot be synced to disk: a power cut may cost more than the last save",
+                  path.native()));
+  return "FULL";
 }
 
 // It covers the key, so a row that lands under another key cannot vouch for other exponents.
@@ -69,24 +98,23 @@ u32 bucket_checksum(u64 key, std::string_view bytes) {
 
 }  // namespace
 
-bool has_sqlite_header(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;  // reading would eat a pipe's bytes
-  File file = File::open_to_read(path);
-  return read_header(file).is_sqlite;
+bool is_sqlite_file(const std::filesystem::path& path) {
+  const SaveState state = save_state_of(path);
+  return parse_header(state.header).is_sqlite || state.journal.starts_with(kJournalMagic);
 }
 
 std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, LedgerAccess access,
                                            const RunContext& context) {
-  // In an absolute path, SQLite gives no meaning to ":memory:" or "file:".
-  auto database =
-      std::make_unique<Database>(std::filesystem::absolute(path), path, identify(path, access), context);
+  const Database::Mode mode = identify(path, access, context);
+  auto database = std::make_unique<Database>(database_path(path), path, mode, context);
   if (access == LedgerAccess::Read) {
     // With writable_schema, SQLite reads what is left of a file that was cut short.
     database->execute("PRAGMA query_only = ON; PRAGMA writable_schema = ON");
   } else {
-    // A rollback journal, unlike WAL, works on network file systems. EXTRA also syncs the journal's removal.
-    database->execute("PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = OFF");
+    // A rollback journal, unlike WAL, works on network file systems.
+    database->execute(
+        fmt::format("PRAGMA journal_mode = DELETE; PRAGMA synchronous = {}; PRAGMA secure_delete = OFF",
+                    strongest_syncing(path, context.log)));
   }
   database->execute("PRAGMA cell_size_check = ON; PRAGMA trusted_schema = OFF");
   return database;
@@ -100,7 +128,7 @@ void create_ledger_file(const std::filesystem::path& path) {
       kApplicationId, kLedgerVersion));
   // The journal of a deleted ledger would be played into this one.
   std::error_code ignored;
-  std::filesystem::remove(follow_links(path).native() + "-journal", ignored);
+  std::filesystem::remove(journal_of(path), ignored);
   write_file_atomically(path, model.image());
 }
 

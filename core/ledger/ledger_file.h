@@ -16,14 +16,15 @@ inline constexpr u32 kLedgerVersion = 1;
 enum class LedgerAccess { Read, Write };
 
 // Looks at the header before SQLite may touch the file, so a foreign one is never changed. Throws
-// UsageError if the file is missing, is no ledger or is newer.
+// UsageError if the file is missing, is no ledger or is newer. Only a writer undoes an unfinished save.
 std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, LedgerAccess access,
                                            const RunContext& context);
 
 // Makes an empty ledger in one step, so that no crash leaves half of one.
 void create_ledger_file(const std::filesystem::path& path);
 
-bool has_sqlite_header(const std::filesystem::path& path);
+// Also if only its journal shows that it is one.
+bool is_sqlite_file(const std::filesystem::path& path);
 
 struct StoredBucket {
   u64 key = 0;

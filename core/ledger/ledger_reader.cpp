@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include "core/ledger/bucket.h"
-#include "core/ledger/bucket_pages.h"
+#include "core/ledger/bucket_source.h"
+#include "core/system/machine.h"
 
 namespace mersenne {
 namespace {
@@ -41,12 +43,10 @@ std::string damage_message(const BucketPage::Keys& keys) {
 
 }  // namespace
 
-bool looks_like_ledger(const std::filesystem::path& path) { return has_sqlite_header(path); }
+bool looks_like_ledger(const std::filesystem::path& path) { return is_sqlite_file(path); }
 
 LedgerReader::LedgerReader(const std::filesystem::path& path, RunContext context)
-    : name_(path),
-      database_(open_ledger_file(path, LedgerAccess::Read, context)),
-      context_(std::move(context)) {}
+    : name_(path), source_(std::make_unique<BucketSource>(path, context)), context_(std::move(context)) {}
 
 LedgerReader::~LedgerReader() = default;
 
@@ -64,12 +64,15 @@ void LedgerReader::throw_if_unsound() const {
 void LedgerReader::read(const Visitor& visit, u64 first, u64 last) {
   const u64 last_key = std::min(bucket_key(last), kLastBucketKey);
   std::vector<CheckedBucket> checked;
+  tbb::task_arena cores(static_cast<int>(usable_cores()));  // oneTBB knows of no CPU quota
   for (BucketPage page{.next_key = bucket_key(first)}; page.next_key;) {
     throw_if_stopped(context_.stop);
-    page = read_bucket_page(*database_, *page.next_key, last_key);
+    page = source_->read_page(*page.next_key, last_key);
     checked.resize(page.buckets.size());
-    tbb::parallel_for(std::size_t{0}, checked.size(),
-                      [&](std::size_t i) { checked[i].fill(page.buckets[i], first, last); });
+    cores.execute([&] {
+      tbb::parallel_for(std::size_t{0}, checked.size(),
+                        [&](std::size_t i) { checked[i].fill(page.buckets[i], first, last); });
+    });
     for (const CheckedBucket& bucket : checked) {
       for (const std::string& problem : bucket.problems) report(problem + "; its record is left out");
       if (bucket.count > 0) visit({bucket.entries.data(), bucket.count});

@@ -1,4 +1,4 @@
-// Reads a ledger through, also beside a running scan, which it never holds up. It creates nothing.
+// Reads a ledger through, also beside a running scan, which it never holds up. It changes nothing.
 #pragma once
 
 #include <filesystem>
@@ -13,10 +13,10 @@
 
 namespace mersenne {
 
-// Whether the file begins as an SQLite database does. LedgerReader says if it is a ledger too.
+// Whether the file is an SQLite database. LedgerReader says if it is a ledger too.
 bool looks_like_ledger(const std::filesystem::path& path);
 
-class Database;
+class BucketSource;
 
 class LedgerReader {
  public:
@@ -46,7 +46,7 @@ class LedgerReader {
   void report(std::string_view problem);
 
   std::string name_;
-  std::unique_ptr<Database> database_;
+  std::unique_ptr<BucketSource> source_;
   RunContext context_;
   u64 problems_ = 0;
 };

@@ -113,10 +113,16 @@ void append_durably(const fs::path& path, std::string_view bytes) {
   if (old_size == 0) sync_folder_of(path);
 }
 
-void sync_folder_of(const fs::path& path) {
+bool sync_folder_of(const fs::path& path) {
   const fs::path folder = folder_of(path);
   const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor >= 0) File(descriptor, folder).sync();  // a folder may be writable but not readable
+  if (descriptor < 0) return false;  // a folder may be writable but not readable
+  const File file(descriptor, folder);
+  if (fsync(descriptor) == 0) return true;
+  // File systems refuse with EINVAL, ENOTSUP, ENOSYS, EBADF and more, so it is the true failures that are
+  // listed.
+  if (errno == EIO || errno == ENOSPC || errno == EDQUOT) throw Fault(describe_errno("write", file.name()));
+  return false;
 }
 
 }  // namespace mersenne

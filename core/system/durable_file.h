@@ -38,7 +38,8 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view b
 // Creates the file if need be. On a failure it takes back what it wrote, and throws Fault.
 void append_durably(const std::filesystem::path& path, std::string_view bytes);
 
-// Makes a file's creation, renaming or removal durable.
-void sync_folder_of(const std::filesystem::path& path);
+// Makes a file's creation, renaming or removal durable. False where a folder cannot be synced, as on some
+// network file systems. Throws Fault if the disk fails.
+bool sync_folder_of(const std::filesystem::path& path);
 
 }  // namespace mersenne

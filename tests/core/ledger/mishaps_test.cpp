@@ -102,6 +102,25 @@ TEST_F(LedgerMishap, PathsThatCannotHoldALedgerAreRefused) {
   EXPECT_THAT(folder_.names(), ElementsAre());
 }
 
+TEST_F(LedgerMishap, APathTooLongForSqliteIsCalledSo) {
+  const std::filesystem::path deep =
+      canonical(folder_.path()) / std::string(200, 'a') / std::string(200, 'b');
+  create_directories(deep);
+  const std::filesystem::path longest = deep / std::string(503 - deep.native().size(), 'c');
+  const std::filesystem::path too_long = longest.native() + "c";
+  const auto is_told = ThrowsMessage<UsageError>(HasSubstr("too long, at 505 bytes where SQLite takes 504"));
+  EXPECT_THAT([&] { Ledger ledger(too_long, notices_.context()); }, is_told);
+  EXPECT_TRUE(is_empty(deep));
+  {
+    Ledger ledger(longest, notices_.context());
+    record(ledger, 67, {1, 9});
+  }
+  EXPECT_THAT(contents_of(longest), ElementsAre("67 [1,9]"));
+  std::filesystem::rename(longest, too_long);
+  std::filesystem::create_symlink(too_long, path_);
+  EXPECT_THAT([&] { LedgerReader reader(path_, notices_.context()); }, is_told);
+}
+
 TEST_F(LedgerMishap, AnEmptyFileAndAStrayJournalStartANewLedger) {
   write_test_file(path_, "");
   folder_.write("work.db-journal", std::string(4096, 'x'));
