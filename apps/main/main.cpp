@@ -12,6 +12,7 @@
 #include "apps/spelling.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
+#include "core/system/shortage.h"
 #include "core/system/signals.h"
 #include "core/system/standard_streams.h"
 
@@ -63,6 +64,7 @@ int fail(int status, std::string_view message) {
 }
 
 int run_main(int count, char** words) {
+  exit_on_shortage(kProgramName, kExitFault);
   try {
     reserve_closed_standard_streams();
     return dispatch({words + 1, words + count}, {stop_on_signals(), Log(show_message)});
@@ -71,7 +73,7 @@ int run_main(int count, char** words) {
   } catch (const Interrupted& stop) {
     return fail(kExitSignalBase + stop_signal(), stop.what());
   } catch (const std::bad_alloc&) {
-    return fail(kExitFault, "out of memory");
+    exit_out_of_memory();
   } catch (const std::exception& error) {
     return fail(kExitFault, error.what());
   }

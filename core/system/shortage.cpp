@@ -1,0 +1,103 @@
+#include "core/system/shortage.h"
+
+#include <alloca.h>
+#include <dlfcn.h>
+#include <gmp.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+#include <exception>
+#include <new>
+
+#include "core/system/machine.h"
+
+namespace mersenne {
+namespace {
+
+std::string_view shortage_program;  // empty until exit_on_shortage()
+int shortage_status = 0;
+std::terminate_handler usual_terminate = nullptr;
+
+// Allocates nothing and takes no lock, for the caller may hold any.
+[[noreturn]] void exit_short_of(std::string_view cause) {
+  static std::atomic_flag exiting;
+  while (exiting.test_and_set()) pause();  // another thread is telling it
+  const auto part = [](std::string_view text) { return iovec{const_cast<char*>(text.data()), text.size()}; };
+  const std::string_view erase_progress = is_terminal(StandardStream::Error) ? "\r\x1b[K" : "";
+  const std::array parts{part(erase_progress), part(shortage_program), part(": "), part(cause), part("\n")};
+  [[maybe_unused]] const ssize_t written = writev(STDERR_FILENO, parts.data(), parts.size());
+  _exit(shortage_status);
+}
+
+void* memory_or_exit(void* memory) {
+  if (memory == nullptr) exit_out_of_memory();
+  return memory;
+}
+
+// oneTBB has an allocator of its own, which throws on threads where nothing catches.
+[[noreturn]] void on_terminate() {
+  try {
+    if (std::current_exception()) throw;
+  } catch (const std::bad_alloc&) {
+    exit_out_of_memory();
+  } catch (...) {
+    usual_terminate();  // a bug, which deserves its core dump
+  }
+  std::abort();
+}
+
+// The main thread's stack grows on demand, and with no address space left that is a SIGSEGV.
+[[gnu::noinline]] void grow_stack_now() {
+  constexpr rlim_t kEnough = 1 << 20;
+  constexpr std::size_t kPage = 4096;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_STACK, &limit) != 0) return;
+  const std::size_t size = std::min(kEnough, limit.rlim_cur / 2);
+  void* room = mmap(nullptr, size + kPage, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) exit_out_of_memory();
+  munmap(room, size + kPage);
+  *static_cast<volatile char*>(alloca(size)) = 0;
+}
+
+}  // namespace
+
+void exit_on_shortage(std::string_view program, int status) {
+  shortage_program = program;
+  shortage_status = status;
+  std::set_new_handler(exit_out_of_memory);
+  usual_terminate = std::set_terminate(on_terminate);
+  mp_set_memory_functions(
+      [](std::size_t size) { return memory_or_exit(std::malloc(size)); },
+      [](void* old, std::size_t, std::size_t size) { return memory_or_exit(std::realloc(old, size)); },
+      nullptr);
+  grow_stack_now();
+}
+
+void exit_out_of_memory() { exit_short_of("out of memory"); }
+
+}  // namespace mersenne
+
+// oneTBB starts its workers from inside its scheduler, and throws from there if it cannot: on a worker that
+// aborts, and elsewhere it leaves tasks queued whose stack is gone. It has no hook, so its call lands here.
+#ifndef MERSENNE_SANITIZED  // a sanitizer takes this call for itself
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" [[gnu::visibility("default")]] int pthread_create(pthread_t* thread,
+                                                             const pthread_attr_t* attributes,
+                                                             void* (*body)(void*), void* argument) noexcept {
+  static const auto create = reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, "pthread_create"));
+  const int error = create(thread, attributes, body, argument);
+  if ((error == EAGAIN || error == ENOMEM) && !mersenne::shortage_program.empty()) {
+    mersenne::exit_short_of(
+        "cannot start a thread: out of memory, or at the limit on processes; a lower --threads needs fewer");
+  }
+  return error;
+}
+#endif
