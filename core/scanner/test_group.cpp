@@ -2,11 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <tuple>
+
 namespace mersenne {
 namespace {
 
 // Seconds of work on any device.
 constexpr u64 kIterationsWorthACommit = 100'000;
+
+// A request that comes twice is one test. They are in the order of their first places.
+std::vector<std::vector<size_t>> places_of_each_request(std::span<const ProofRequest> requests) {
+  std::map<std::tuple<u64, ProofMethod, std::vector<mpz_class>, std::optional<u64>>, size_t> first_seen;
+  std::vector<std::vector<size_t>> places;
+  for (size_t index = 0; index < requests.size(); ++index) {
+    const auto& [exponent, method, factors, limit] = requests[index];
+    const size_t which =
+        first_seen.try_emplace({exponent, method, factors, limit}, places.size()).first->second;
+    if (which == places.size()) places.emplace_back();
+    places[which].push_back(index);
+  }
+  return places;
+}
 
 }  // namespace
 
@@ -137,14 +154,16 @@ void run_tests(Scanner& scanner, std::span<const ProofRequest> requests, const T
   };
   try {
     TestGroup tests(scanner, options);
-    for (size_t index = 0; index < requests.size(); ++index) {
-      const auto take = [&, index](const Verdict& verdict) {
+    for (const std::vector<size_t>& places : places_of_each_request(requests)) {
+      const auto take = [&, places](const Verdict& verdict) {
         const std::lock_guard lock(mutex);
-        if (on_end) on_end(requests[index]);
-        verdicts[index] = verdict;
+        for (const size_t index : places) {
+          if (on_end) on_end(requests[index]);
+          verdicts[index] = verdict;
+        }
         while (delivered < verdicts.size() && verdicts[delivered]) deliver(*verdicts[delivered++]);
       };
-      tests.add({.request = requests[index], .deliver = take});
+      tests.add({.request = requests[places.front()], .deliver = take});
     }
     tests.wait();
   } catch (const Interrupted&) {

@@ -120,7 +120,8 @@ class Worker {
     const ScanSummary summary = scanner_.scan(
         batch, batch,
         {.all_factors = settings_.after_factor != AfterFactor::StopAtOnce, .kernel = request_.kernel},
-        {.on_progress = observer_.on_batch ? observer_.on_batch(lines, label) : nullptr});
+        {.placements = {.primality = Placement::Cpu},  // the lines were checked when they were read
+         .on_progress = observer_.on_batch ? observer_.on_batch(lines, label) : nullptr});
     if (summary.interrupted) throw Interrupted();
     ghz_days_ += summary.ghz_days;
     // What the ledger knew, or a factor cut short, tells nothing of the devices' speed.

@@ -6,9 +6,10 @@
 namespace mersenne {
 namespace {
 
-// A k is searched if kp is 0 or 3 modulo 4, and 2kp + 1 is prime to the wheel. For each of the two cases, one
-// value of kp modulo the wheel makes all of its odd primes divide q at once. The k that some of them strike
-// are then that k modulo 4 times their product.
+// q = 2kp + 1 is 1 or 7 modulo 8 only if kp is 0 or 3 modulo 4. In each of these two cases, one residue of kp
+// modulo the wheel makes every odd prime of the wheel divide q. So the k that any set of those primes strikes
+// form one progression through that residue, whose stride is 4 times their product. Inclusion and exclusion
+// over the sets, one term each, then counts the k that are left.
 struct WheelTable {
   struct Term {
     u32 stride;

@@ -10,7 +10,7 @@ namespace {
 // Enough to fill a GPU launch, and few enough that a batch stays in a core's cache.
 constexpr std::size_t kLargestBatch = 8192;
 constexpr double kBatchSeconds = 0.5;
-// A batch's proofs run one after another, so it holds about a tenth of a second of them.
+// No row is written until all of its batch's proofs end, so a batch holds about a tenth of a second of them.
 constexpr double kBatchProofCost = 0x1p27;
 
 }  // namespace
@@ -48,7 +48,9 @@ bool BatchReader::refill() {
 std::unique_ptr<Batch> BatchReader::next(double rate) {
   if (used_ == asked_.size() && !refill()) return nullptr;
 
-  // If the ledger's knowledge ends here, the batches in flight are still a small part of the run so far.
+  // Rows that the ledger answers cost nothing, so batches grow while it keeps answering. They grow slowly: if
+  // it
+  // stops, the batches in flight hold at most an eighth of the rows that it has answered.
   const u64 fewest = 1 + unsearched_run_ / (8 * batches_in_flight_);
   const std::size_t first = used_;
   double searching = 0;

@@ -153,6 +153,13 @@ TEST_F(OneScanner, OneExponentTwiceIsOneTest) {
   ASSERT_EQ(verdicts.size(), 3);
   for (const Verdict& verdict : verdicts) EXPECT_EQ(verdict.status, ProofStatus::Prime);
   EXPECT_EQ(tests, 1);
+
+  // Also where the two come from different batches, and only the ledger tells the second of the first.
+  TestGroup group(scanner(), {.on_progress = count_starts});
+  for (int i = 0; i < 3; ++i)
+    group.add({.request = {9689, ProofMethod::Prp}, .deliver = [](const Verdict&) {}});
+  group.wait();
+  EXPECT_EQ(tests, 2);
 }
 
 }  // namespace
