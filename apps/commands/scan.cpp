@@ -9,9 +9,11 @@
 #include "apps/options/output.h"
 #include "apps/options/scanner.h"
 #include "apps/runs/watched_scan.h"
+#include "core/base/counts.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/io/input/typed_number.h"
+#include "core/search/pipeline/ledger_questions.h"
 
 namespace mersenne {
 namespace {
@@ -24,6 +26,8 @@ OptionGroup scan_stage_options() {
        {"cycles-limit", "N",
         "First find the factors up to N for all exponents at once, from the cycles of 2."},
        {"confirm-order", "", "Also confirm each hit q by the order kernel: the order of 2 modulo q is p."},
+       {"recheck", "",
+        "Search again what the ledger has done, and correct it. With no exponents, all that it holds."},
        {"shard", "I/N", "Do share I, from 0, of N shares of near equal cost."}}};
 }
 
@@ -40,21 +44,36 @@ Shard shard_from(const Arguments& arguments) {
 }
 
 int run_scan_command(const Arguments& arguments, const RunContext& context) {
+  arguments.refuse_together("recheck", "no-db");
   const Depth depth = depth_from(arguments);
   const ScanRequest request{
       .all_factors = arguments.has("all-factors"),
       .shard = shard_from(arguments),
       .kernel = kernel_from(arguments),
       .cycles_limit = arguments.number("cycles-limit", 0, kLargestCyclesLimit).value_or(0),
-      .confirm_order = arguments.has("confirm-order")};
+      .confirm_order = arguments.has("confirm-order"),
+      .recheck = arguments.has("recheck")};
   RowOutput output(arguments, context.stop);
-  const auto exponents = exponents_from(arguments, depth, context);
+  std::unique_ptr<ExponentSource> exponents;
+  std::unique_ptr<QuestionSource> questions;
+  if (request.recheck && !names_exponents(arguments)) {
+    const bool has_depth = arguments.has("bits") || arguments.has("k");
+    questions = questions_in_ledger(*ledger_path(arguments), has_depth ? std::optional(depth) : std::nullopt,
+                                    context);
+  } else {
+    exponents = exponents_from(arguments, depth, context);
+    questions = questions_at_depth(*exponents, depth);
+  }
   Scanner scanner(scanner_settings_from(arguments, context.log), context);
 
-  run_watched_scan(scanner, *questions_at_depth(*exponents, depth), output, request,
-                   {.prove = arguments.has("prove")});
+  const ScanSummary summary =
+      run_watched_scan(scanner, *questions, output, request, {.prove = arguments.has("prove")});
   output.commit();
   scanner.finish();
+  if (summary.missed_factors > 0) {
+    throw Fault(fmt::format("the ledger had missed {}; it is corrected, and so are the rows",
+                            counted(summary.missed_factors, "factor")));
+  }
   return 0;
 }
 

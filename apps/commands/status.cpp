@@ -97,12 +97,10 @@ std::string describe_coverage(const Coverage& coverage) {
 }
 
 int run_status(const Arguments& arguments, const RunContext& context) {
-  const bool names_exponents = !arguments.operands().empty() || arguments.has("range") ||
-                               arguments.has("exponents") || arguments.has("column");
-  const bool asks =
-      names_exponents || arguments.has("bits") || arguments.has("k") || arguments.has("all-factors");
+  const bool asks = names_exponents(arguments) || arguments.has("bits") || arguments.has("k") ||
+                    arguments.has("all-factors");
   const Depth depth = depth_from(arguments);
-  const auto exponents = names_exponents ? exponents_from(arguments, depth, context) : nullptr;
+  const auto exponents = names_exponents(arguments) ? exponents_from(arguments, depth, context) : nullptr;
   LedgerReader ledger(*ledger_path(arguments), context);
 
   GapListing gaps(arguments.has("uncovered"), context.stop);

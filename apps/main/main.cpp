@@ -15,6 +15,7 @@
 #include "core/system/shortage.h"
 #include "core/system/signals.h"
 #include "core/system/standard_streams.h"
+#include "core/devices/watchdog.h"
 
 namespace mersenne {
 namespace {
@@ -84,7 +85,7 @@ int run_main(int count, char** words) {
 
 int main(int count, char** words) {
   const int status = mersenne::run_main(count, words);
-  // After a stop a thread may still be inside a GPU driver, which must not be torn down under it.
-  if (mersenne::stop_signal() != 0) std::_Exit(status);
+  // A thread may still be inside a GPU driver, which must not be torn down under it.
+  if (mersenne::stop_signal() != 0 || mersenne::any_device_call_was_abandoned()) std::_Exit(status);
   return status;
 }

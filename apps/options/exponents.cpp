@@ -21,6 +21,11 @@ OptionGroup exponent_options() {
             .help = "The column of FILE (N from 1) that holds the exponents, where that is not clear."}}};
 }
 
+bool names_exponents(const Arguments& arguments) {
+  return !arguments.operands().empty() || arguments.has("range") || arguments.has("exponents") ||
+         arguments.has("column");
+}
+
 std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const Depth& depth,
                                                const RunContext& context) {
   const std::vector<std::string>& files = arguments.operands();

@@ -11,6 +11,8 @@ namespace mersenne {
 
 OptionGroup exponent_options();
 
+bool names_exponents(const Arguments& arguments);
+
 // A typed exponent for which `depth` is past the limit is refused now, and not when its turn comes.
 std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const Depth& depth,
                                                const RunContext& context);

@@ -1,4 +1,4 @@
-// The three ways a command ends early. Each has its own exit status.
+// The three ways a command ends early, each with its own exit status.
 #pragma once
 
 #include <stdexcept>
@@ -15,6 +15,13 @@ class UsageError : public std::runtime_error {
 class Fault : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+// A device answered, but wrongly. Unlike an error that its driver reports, this casts doubt on its other
+// work.
+class WrongResult : public Fault {
+ public:
+  using Fault::Fault;
 };
 
 // A stop was requested, and what was finished is saved (exit 128 + signal).

@@ -35,8 +35,10 @@ bool DeviceRecord::takes(WorkKind kind) const {
   return !retired_ && !withdrawn_[static_cast<size_t>(kind)];
 }
 
-void DeviceRecord::count_failure(WorkKind kind, std::string_view cause) {
+void DeviceRecord::count_failure(WorkKind kind, std::string_view cause, bool wrong_result) {
   const std::lock_guard lock(mutex_);
+  gave_wrong_result_ |= wrong_result;
+  recent_units_.note_failure();
   bool& withdrawn = withdrawn_[static_cast<size_t>(kind)];
   if (retired_ || withdrawn) return;  // work that was under way when it failed before
   withdrawn = kind != WorkKind::Search;
@@ -45,8 +47,26 @@ void DeviceRecord::count_failure(WorkKind kind, std::string_view cause) {
   if (retired_) log_.notice(fmt::format("{} keeps failing, and is retired from this run", name_));
 }
 
-void DeviceRecord::count_good_unit() {
+void DeviceRecord::retire(std::string_view cause) {
   const std::lock_guard lock(mutex_);
+  if (!std::exchange(retired_, true))
+    log_.notice(fmt::format("{} is retired from this run: {}", name_, cause));
+}
+
+void DeviceRecord::doubt_recent_units() {
+  const std::lock_guard lock(mutex_);
+  in_doubt_ = true;
+}
+
+std::deque<PassedUnit> DeviceRecord::take_doubted_units() {
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(in_doubt_, false) && !(retired_ && gave_wrong_result_)) return {};
+  return recent_units_.take();
+}
+
+void DeviceRecord::count_good_unit(PassedUnit unit) {
+  const std::lock_guard lock(mutex_);
+  recent_units_.add(std::move(unit));
   failures_ = std::max(0.0, failures_ - kForgivenPerUnit);
 }
 
@@ -66,6 +86,14 @@ std::shared_ptr<DeviceRecord> DeviceRecords::of(const std::string& name) {
   std::shared_ptr<DeviceRecord>& record = records_[name];
   if (!record) record = std::make_shared<DeviceRecord>(name, log_);
   return record;
+}
+
+std::vector<std::shared_ptr<DeviceRecord>> DeviceRecords::all() {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::shared_ptr<DeviceRecord>> records;
+  records.reserve(records_.size());
+  for (const auto& [name, record] : records_) records.push_back(record);
+  return records;
 }
 
 }  // namespace mersenne

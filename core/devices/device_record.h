@@ -12,6 +12,7 @@
 
 #include "core/base/integers.h"
 #include "core/base/log.h"
+#include "core/devices/recent_units.h"
 #include "core/devices/unit_sizer.h"
 
 namespace mersenne {
@@ -32,9 +33,15 @@ class DeviceRecord {
   // The one policy for a failing device. The third failure, of any kind, retires it from all work. A search
   // unit is cheap to try again; any other failure also ends that kind of work on the device at once. The user
   // is told of each step.
-  void count_failure(WorkKind kind, std::string_view cause);
+  void count_failure(WorkKind kind, std::string_view cause, bool wrong_result = false);
+  // At once, as for a hang.
+  void retire(std::string_view cause);
   // Good units earn a failure back in time.
-  void count_good_unit();
+  void count_good_unit(PassedUnit unit);
+
+  // Its recent units are in doubt once it is retired after a wrong result, or when a check says so.
+  void doubt_recent_units();
+  std::deque<PassedUnit> take_doubted_units();
 
   // The speed of the search, as measured so far. `unit_seconds` is the engine's preferred time for a unit.
   UnitSizer search_speed(double unit_seconds);
@@ -46,6 +53,9 @@ class DeviceRecord {
 
   mutable std::mutex mutex_;
   double failures_ = 0;
+  bool gave_wrong_result_ = false;
+  bool in_doubt_ = false;
+  RecentUnits recent_units_;
   bool retired_ = false;
   std::array<bool, 3> withdrawn_{};  // by kind
   std::optional<UnitSizer> search_speed_;
@@ -58,6 +68,7 @@ class DeviceRecords {
 
   // A device that is new here starts with a clean record.
   std::shared_ptr<DeviceRecord> of(const std::string& name);
+  std::vector<std::shared_ptr<DeviceRecord>> all();
 
  private:
   const Log log_;

@@ -1,16 +1,26 @@
 #include "core/devices/device_set.h"
 
 #include "core/devices/cpu_fallback.h"
+#include "core/devices/watched_engines.h"
 #include "core/system/machine.h"
 
 namespace mersenne {
 
-DeviceSet::DeviceSet(DeviceChoice choice, const Log& log)
-    : choice_(std::move(choice)), records_(std::make_shared<DeviceRecords>(log)) {}
+DeviceSet::DeviceSet(DeviceChoice choice, const RunContext& context)
+    : choice_(std::move(choice)),
+      stop_(context.stop),
+      records_(std::make_shared<DeviceRecords>(context.log)) {}
 
 const std::vector<DeviceEngines>& DeviceSet::gpus() {
   const std::lock_guard lock(mutex_);
-  if (!gpus_) gpus_ = choice_.open_gpus ? choice_.open_gpus() : std::vector<DeviceEngines>();
+  if (gpus_) return *gpus_;
+  std::vector<DeviceEngines> opened = choice_.open_gpus ? choice_.open_gpus() : std::vector<DeviceEngines>();
+  for (DeviceEngines& gpu : opened) {
+    const auto watchdog = std::make_shared<Watchdog>(records_->of(gpu.squaring->name()),
+                                                     choice_.watchdog_seconds, gpu.is_compiling, stop_);
+    gpu = under_watchdog(std::move(gpu), watchdog);
+  }
+  gpus_ = std::move(opened);
   gpus_are_open_ = true;
   return *gpus_;
 }

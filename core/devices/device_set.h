@@ -10,8 +10,10 @@
 #include <string>
 #include <vector>
 
+#include "core/base/run_context.h"
 #include "core/devices/device_record.h"
 #include "core/devices/search_engines.h"
+#include "core/devices/watchdog.h"
 #include "core/math/number_engine.h"
 #include "core/squaring/squarer.h"
 
@@ -23,6 +25,7 @@ struct DeviceEngines {
   std::shared_ptr<SearchEngine> search;
   std::shared_ptr<NumberEngine> numbers;
   std::shared_ptr<SquaringDevice> squaring;
+  std::function<bool()> is_compiling;  // for the watchdog; may be empty
 };
 
 // What the user asked for with --device and --threads.
@@ -35,6 +38,8 @@ struct DeviceChoice {
   bool names_gpus = false;
   // Starts the drivers. It may find no GPU. Empty where only the CPU is wanted.
   std::function<std::vector<DeviceEngines>()> open_gpus;
+  // A GPU that has not answered for so long is retired.
+  double watchdog_seconds = kDefaultWatchdogSeconds;
 };
 
 // Where a stage runs.
@@ -62,12 +67,12 @@ struct SquaringPlace {
 // start.
 class DeviceSet : public std::enable_shared_from_this<DeviceSet> {
  public:
-  DeviceSet(DeviceChoice choice, const Log& log);
+  DeviceSet(DeviceChoice choice, const RunContext& context);
 
   unsigned threads() const { return choice_.threads; }
   const std::shared_ptr<DeviceRecords>& records() const { return records_; }
 
-  // Starts the drivers, once.
+  // Starts the drivers, once. Each GPU has a watchdog.
   const std::vector<DeviceEngines>& gpus();
   // The GPUs, and then the CPU if it was chosen or there are none.
   std::vector<DeviceEngines> each();
@@ -83,6 +88,7 @@ class DeviceSet : public std::enable_shared_from_this<DeviceSet> {
   EngineList gpu_search_engines();
 
   const DeviceChoice choice_;
+  const std::stop_token stop_;
   const std::shared_ptr<DeviceRecords> records_;
   std::mutex mutex_;
   std::optional<std::vector<DeviceEngines>> gpus_;

@@ -38,6 +38,18 @@ void KRangeSet::add(const KRange& range) {
   ranges_.erase(first + 1, end);
 }
 
+void KRangeSet::remove(const KRange& range) {
+  if (range.empty()) return;
+  const auto first = first_reaching(ranges_, range.first);
+  auto end = first;
+  while (end != ranges_.end() && end->first <= range.last) ++end;
+  if (first == end) return;
+  std::vector<KRange> rests;
+  if (first->first < range.first) rests.push_back({first->first, range.first - 1});
+  if ((end - 1)->last > range.last) rests.push_back({range.last + 1, (end - 1)->last});
+  ranges_.insert(ranges_.erase(first, end), rests.begin(), rests.end());
+}
+
 const KRange* KRangeSet::find(const UInt256& k) const {
   const auto range = first_reaching(ranges_, k);
   return range != ranges_.end() && range->first <= k ? &*range : nullptr;

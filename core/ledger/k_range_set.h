@@ -11,6 +11,7 @@ namespace mersenne {
 class KRangeSet {
  public:
   void add(const KRange& range);
+  void remove(const KRange& range);
   void clear() { ranges_.clear(); }
 
   bool empty() const { return ranges_.empty(); }

@@ -194,6 +194,14 @@ void Ledger::record(std::span<const SearchedRange> searched, std::span<const Fou
   for (const std::string& message : contradictions) state_->tell(message);
 }
 
+void Ledger::forget(std::span<const SearchedRange> doubted) {
+  Ascending ranges(doubted);
+  state_->edit_each([&] { return ranges.exponent(); },
+                    [&](LedgerEntry& entry) {
+                      while (ranges.exponent() == entry.exponent) entry.searched.remove(ranges.take().range);
+                    });
+}
+
 void Ledger::record_verdict(const Verdict& verdict) {
   if (verdict.status == ProofStatus::Partial || verdict.status == ProofStatus::CompositeExponent) return;
   bool disputed = false;

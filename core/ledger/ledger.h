@@ -43,6 +43,9 @@ class Ledger {
   // An exponent's part of one call is saved whole or not at all.
   void record(std::span<const SearchedRange> searched, std::span<const FoundFactor> factors);
 
+  // These ranges no longer count as searched. Factors stay, as they prove themselves.
+  void forget(std::span<const SearchedRange> doubted);
+
   // Not for the verdict on a cofactor. Partial tests and composite exponents are passed over. Keeps the
   // method, status, iterations and res64. A verdict that repeats one of two in dispute settles it.
   void record_verdict(const Verdict& verdict);

@@ -9,10 +9,9 @@
 #include "core/system/machine.h"
 
 namespace mersenne {
-namespace {
 
 // Keeps its entries' memory from one bucket to the next.
-struct CheckedBucket {
+struct LedgerReader::CheckedBucket {
   std::vector<LedgerEntry> entries;
   std::size_t count = 0;
   std::vector<std::string> problems;
@@ -32,6 +31,8 @@ struct CheckedBucket {
     }
   }
 };
+
+namespace {
 
 std::string damage_message(const BucketPage::Keys& keys) {
   const u64 first = first_exponent_of(keys.first);
@@ -62,23 +63,24 @@ void LedgerReader::throw_if_unsound() const {
 }
 
 void LedgerReader::read(const Visitor& visit, u64 first, u64 last) {
-  const u64 last_key = std::min(bucket_key(last), kLastBucketKey);
-  std::vector<CheckedBucket> checked;
+  for (std::optional<u64> next = first; next;) next = read_some(visit, *next, last);
+}
+
+std::optional<u64> LedgerReader::read_some(const Visitor& visit, u64 first, u64 last) {
+  throw_if_stopped(context_.stop);
+  const BucketPage page = source_->read_page(bucket_key(first), std::min(bucket_key(last), kLastBucketKey));
+  checked_.resize(page.buckets.size());
   tbb::task_arena cores(static_cast<int>(usable_cores()));  // oneTBB knows of no CPU quota
-  for (BucketPage page{.next_key = bucket_key(first)}; page.next_key;) {
-    throw_if_stopped(context_.stop);
-    page = source_->read_page(*page.next_key, last_key);
-    checked.resize(page.buckets.size());
-    cores.execute([&] {
-      tbb::parallel_for(std::size_t{0}, checked.size(),
-                        [&](std::size_t i) { checked[i].fill(page.buckets[i], first, last); });
-    });
-    for (const CheckedBucket& bucket : checked) {
-      for (const std::string& problem : bucket.problems) report(problem + "; its record is left out");
-      if (bucket.count > 0) visit({bucket.entries.data(), bucket.count});
-    }
-    if (page.damage) report(damage_message(*page.damage));
+  cores.execute([&] {
+    tbb::parallel_for(std::size_t{0}, checked_.size(),
+                      [&](std::size_t i) { checked_[i].fill(page.buckets[i], first, last); });
+  });
+  for (const CheckedBucket& bucket : checked_) {
+    for (const std::string& problem : bucket.problems) report(problem + "; its record is left out");
+    if (bucket.count > 0) visit({bucket.entries.data(), bucket.count});
   }
+  if (page.damage) report(damage_message(*page.damage));
+  return page.next_key ? std::optional(first_exponent_of(*page.next_key)) : std::nullopt;
 }
 
 }  // namespace mersenne

@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/run_context.h"
 #include "core/ledger/ledger_entry.h"
@@ -31,6 +33,8 @@ class LedgerReader {
   // Calls come from the calling thread. Throws Interrupted on a stop request.
   void read(const Visitor& visit, u64 first = 0, u64 last = kExponentLimit - 1);
 
+  // The same, for about a megabyte of the ledger. Gives the exponent to go on from, if there may be more.
+  std::optional<u64> read_some(const Visitor& visit, u64 first, u64 last = kExponentLimit - 1);
   void read_each(const auto& visit, u64 first = 0, u64 last = kExponentLimit - 1) {
     const auto each = [&](std::span<const LedgerEntry> entries) {
       for (const LedgerEntry& entry : entries) visit(entry);
@@ -43,11 +47,14 @@ class LedgerReader {
   u64 problems() const { return problems_; }
 
  private:
+  struct CheckedBucket;
+
   void report(std::string_view problem);
 
   std::string name_;
   std::unique_ptr<BucketSource> source_;
   RunContext context_;
+  std::vector<CheckedBucket> checked_;
   u64 problems_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "core/base/background.h"
+#include "core/base/big_integer.h"
 #include "core/prove/test_kind.h"
 #include "core/squaring/modulus.h"
 
@@ -34,8 +35,7 @@ class JacobiSequence : public CheckedSequence {
       const std::chrono::milliseconds patience(iteration_ == last_ ? 100 : 0);
       if (outcome_.wait_for(patience) != std::future_status::timeout) return finish_check();
     } else if (iteration_ == last_ || iteration_ - state_.trusted.iteration >= check_interval()) {
-      start_check();
-      return true;
+      return start_check();
     }
     const u64 count = std::min({budget, last_ - iteration_, check_interval()});
     squarer_.square(kResidue, count, lucas_lehmer_step);
@@ -54,13 +54,16 @@ class JacobiSequence : public CheckedSequence {
   // A symbol costs about 30 of the CPU's squarings; beside a fast GPU this keeps a core a tenth busy.
   u64 check_interval() const { return std::max<u64>(10'000, state_.exponent / 100); }
 
-  void start_check() {
+  bool start_check() {
     candidate_ = {iteration_, squarer_.read(kResidue)};
+    // The verdict rests on this copy, and the symbol would miss half of all errors in it.
+    if (iteration_ == last_ && candidate_.residue != squarer_.read(kResidue)) return false;
     auto check = [exponent = state_.exponent, residue = candidate_.residue] {
       return passes_jacobi(exponent, residue);
     };
     outcome_ = state_.exponent <= kLargestInlineJacobi ? std::async(std::launch::deferred, std::move(check))
                                                        : start_in_background(std::move(check));
+    return true;
   }
 
   bool finish_check() {
@@ -76,6 +79,12 @@ class JacobiSequence : public CheckedSequence {
   Snapshot candidate_;
   std::future<bool> outcome_;
 };
+
+bool lucas_lehmer_looks_odd(u64 exponent, const mpz_class& residue) {
+  mpz_class last = residue;
+  MersenneModulus(exponent).square_and_subtract(last, 2);
+  return last != 0 && to_uint256(last).low64() == 0;
+}
 
 Conclusion conclude_lucas_lehmer(const ProofRequest& request, mpz_class residue,
                                  const std::stop_token& /*stop*/) {
@@ -95,6 +104,7 @@ const TestKind kLucasLehmer{
     .registers = 1,
     .check_residues = 0,
     .make_sequence = make_checked_sequence<JacobiSequence>,
+    .looks_odd = lucas_lehmer_looks_odd,
     .conclude = conclude_lucas_lehmer,
 };
 

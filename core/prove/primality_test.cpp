@@ -59,7 +59,8 @@ PrimalityTest::PrimalityTest(ProofRequest request, CheckpointSettings checkpoint
       checkpoints_(std::move(checkpoints)),
       on_progress_(std::move(on_progress)),
       verdict_{request_.exponent, request_.method},
-      state_{.exponent = request_.exponent, .method = request_.method, .trusted = {0, kind_.start}} {
+      state_{.exponent = request_.exponent, .method = request_.method, .trusted = {0, kind_.start}},
+      before_last_(state_.trusted) {
   validate(request_);
   if (const std::optional<Verdict> verdict = verdict_without_test(request_)) {
     verdict_ = *verdict;
@@ -86,41 +87,75 @@ bool PrimalityTest::begin(const RunContext& context) {
     has_checkpoint_ = true;
     context.log.inform(fmt::format("M{} resumes at iteration {}", request_.exponent,
                                    grouped(std::min(state_.furthest().iteration, last_))));
+    if (finished()) goes_back_for_a_second_look(context.log);
   }
   return !finished();
 }
 
 bool PrimalityTest::run_on(SquaringDevice& device, const RunContext& context) {
   SquarerRequest wanted{.exponent = request_.exponent, .registers = kind_.registers};
-  std::unique_ptr<Squarer> squarer = device.make_squarer(wanted);
+  std::unique_ptr<Squarer> squarer;
   u64 trouble_spot = 0;
   unsigned errors_in_a_row = 0;
-  while (squarer) {
-    const Transform transform = squarer->transform();
-    verdict_.transform_length = transform.words;
-    const Outcome outcome = run_sequence(*squarer, device.name(), context);
-    if (outcome == Outcome::Finished) {
+  while (const std::optional<Attempt> result = attempt(device, wanted, squarer, context)) {
+    if (result->outcome == Outcome::Finished) {
+      if (goes_back_for_a_second_look(context.log)) continue;
       if (has_checkpoint_ || since_save_.seconds() >= kShortestSaveSeconds) save(context);
       return true;
     }
 
     if (state_.trusted.iteration >= trouble_spot) errors_in_a_row = 0;
     trouble_spot = std::max(iteration_, state_.trusted.iteration + 1);
-    roll_back(outcome, device.name(), context.log);
+    roll_back(*result, device.name(), context.log);
     if (++errors_in_a_row == kErrorsBeforeGivingUp) {
       throw Fault(fmt::format("the test of M{} failed {} times in a row on {}", state_.exponent,
                               errors_in_a_row, device.name()));
     }
-    if (errors_in_a_row >= kErrorsBeforeLengthening && !transform.exact) {
+    if (result->outcome == Outcome::BrokenSeal) {
+      squarer.reset();  // its tables may be at fault
+    } else if (errors_in_a_row >= kErrorsBeforeLengthening && !squarer->transform().exact) {
+      wanted.longer_than = squarer->transform().words;
       squarer.reset();  // both might not fit
-      wanted.longer_than = transform.words;
-      squarer = device.make_squarer(wanted);
-      if (!squarer) break;
-      context.log.notice(fmt::format("M{}: moving up to a transform of {} words", state_.exponent,
-                                     squarer->transform().words));
     }
   }
   return false;
+}
+
+std::optional<PrimalityTest::Attempt> PrimalityTest::attempt(SquaringDevice& device,
+                                                             const SquarerRequest& wanted,
+                                                             std::unique_ptr<Squarer>& squarer,
+                                                             const RunContext& context) {
+  try {
+    if (!squarer) {
+      squarer = device.make_squarer(wanted);
+      if (!squarer) return std::nullopt;
+      const u32 words = squarer->transform().words;
+      if (std::exchange(verdict_.transform_length, words) == wanted.longer_than && wanted.longer_than != 0) {
+        context.log.notice(fmt::format("M{}: moving up to a transform of {} words", state_.exponent, words));
+      }
+    }
+    const Outcome outcome = run_sequence(*squarer, device.name(), context);
+    return Attempt{outcome, outcome == Outcome::Roundoff
+                                ? "too much round-off"
+                                : fmt::format("the {} check failed", kind_.check_name)};
+  } catch (const WrongResult& error) {
+    return Attempt{Outcome::BrokenSeal, fmt::format("a wrong result ({})", error.what())};
+  } catch (const Interrupted&) {
+    // Also where the device has hung, and the latest point is the one that was last read from it.
+    if (state_.furthest().iteration > 0) save(context);
+    throw;
+  }
+}
+
+bool PrimalityTest::goes_back_for_a_second_look(const Log& log) {
+  if (had_second_look_ || stops_early() || !kind_.looks_odd(request_.exponent, state_.trusted.residue))
+    return false;
+  log.notice(fmt::format("M{} looks composite, but has the res64 of a prime; going back to {} to make sure",
+                         request_.exponent, before_last_.iteration));
+  had_second_look_ = true;
+  state_.forget_latest();
+  state_.trusted = before_last_;
+  return true;
 }
 
 void PrimalityTest::finish(const RunContext& context) {
@@ -146,7 +181,6 @@ PrimalityTest::Outcome PrimalityTest::run_sequence(Squarer& squarer, const std::
   while (!finished()) {
     if (context.stop.stop_requested()) {
       sequence->capture();
-      if (state_.furthest().iteration > 0) save(context);
       throw Interrupted();
     }
     if (save_is_due()) {
@@ -154,6 +188,7 @@ PrimalityTest::Outcome PrimalityTest::run_sequence(Squarer& squarer, const std::
       save(context);
     }
 
+    if (before_last_.iteration != state_.trusted.iteration) before_last_ = state_.trusted;
     const Stopwatch stopwatch;
     const u64 before = sequence->iteration();
     const bool passed = sequence->advance(pace.budget());
@@ -168,13 +203,11 @@ PrimalityTest::Outcome PrimalityTest::run_sequence(Squarer& squarer, const std::
   return Outcome::Finished;
 }
 
-void PrimalityTest::roll_back(Outcome error, const std::string& device, const Log& log) {
-  ++(error == Outcome::Roundoff ? state_.roundoff_errors : state_.check_errors);
+void PrimalityTest::roll_back(const Attempt& error, const std::string& device, const Log& log) {
+  ++(error.outcome == Outcome::Roundoff ? state_.roundoff_errors : state_.check_errors);
   state_.forget_latest();
-  const std::string cause = error == Outcome::Roundoff ? "too much round-off"
-                                                       : fmt::format("the {} check failed", kind_.check_name);
-  log.notice(fmt::format("M{}: {} on {} by iteration {}; going back to {}", state_.exponent, cause, device,
-                         iteration_, state_.trusted.iteration));
+  log.notice(fmt::format("M{}: {} on {} by iteration {}; going back to {}", state_.exponent, error.cause,
+                         device, iteration_, state_.trusted.iteration));
 }
 
 bool PrimalityTest::save_is_due() const {

@@ -56,12 +56,20 @@ class PrimalityTest : public LongJob {
   const Verdict& verdict() const { return verdict_; }
 
  private:
-  enum class Outcome { Finished, FailedCheck, Roundoff };
+  enum class Outcome { Finished, FailedCheck, Roundoff, BrokenSeal };
+  struct Attempt {
+    Outcome outcome;
+    std::string cause;  // of an error
+  };
 
   bool stops_early() const;
   bool finished() const { return state_.trusted.iteration == last_; }
+  // Null in place of a squarer makes a new one. Nothing if the device declines.
+  std::optional<Attempt> attempt(SquaringDevice& device, const SquarerRequest& wanted,
+                                 std::unique_ptr<Squarer>& squarer, const RunContext& context);
+  bool goes_back_for_a_second_look(const Log& log);
   Outcome run_sequence(Squarer& squarer, const std::string& device, const RunContext& context);
-  void roll_back(Outcome error, const std::string& device, const Log& log);
+  void roll_back(const Attempt& error, const std::string& device, const Log& log);
   bool save_is_due() const;
   void save(const RunContext& context);
 
@@ -75,6 +83,8 @@ class PrimalityTest : public LongJob {
   ProofState state_;
   u64 last_ = 0;  // the last iteration that a device does
   u64 iteration_ = 0;
+  Snapshot before_last_;  // the last trusted point but for the final one
+  bool had_second_look_ = false;
 
   std::optional<CheckpointFiles> files_;
   bool has_checkpoint_ = false;

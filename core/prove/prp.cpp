@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/big_integer.h"
 #include "core/base/stop.h"
 #include "core/prove/test_kind.h"
 #include "core/squaring/modulus.h"
@@ -143,6 +144,12 @@ bool cofactor_passes(const mpz_class& residue, const mpz_class& factor, Mersenne
   return power == 0;
 }
 
+bool prp_looks_odd(u64 exponent, const mpz_class& residue) {
+  mpz_class last = residue;
+  divide_by_nine(last, MersenneModulus(exponent));
+  return last != 1 && to_uint256(last).low64() <= 1;
+}
+
 Conclusion conclude_prp(const ProofRequest& request, mpz_class residue, const std::stop_token& stop) {
   MersenneModulus modulus(request.exponent);
   divide_by_nine(residue, modulus);  // from 3^(M + 1) to 3^(M - 1)
@@ -162,6 +169,7 @@ const TestKind kPrp{
     .registers = 3,
     .check_residues = 1,
     .make_sequence = make_checked_sequence<GerbiczSequence>,
+    .looks_odd = prp_looks_odd,
     .conclude = conclude_prp,
 };
 

@@ -33,6 +33,9 @@ struct TestKind {
 
   // Needs state.trusted.iteration < last, and keeps its first two arguments.
   std::unique_ptr<CheckedSequence> (*make_sequence)(Squarer& squarer, ProofState& state, u64 last);
+  // Whether the last trusted residue would give a composite with the res64 of a prime. By chance that is one
+  // case in 2^64, but one wrong bit in a prime's residue often does it.
+  bool (*looks_odd)(u64 exponent, const mpz_class& residue);
   // On the host, from the last trusted residue. Throws Interrupted.
   Conclusion (*conclude)(const ProofRequest& request, mpz_class residue, const std::stop_token& stop);
 };

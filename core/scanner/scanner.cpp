@@ -10,7 +10,7 @@ namespace mersenne {
 Scanner::Scanner(ScannerSettings settings, RunContext context)
     : context_(std::move(context)),
       checkpoints_(std::move(settings.checkpoints)),
-      devices_(std::make_shared<DeviceSet>(std::move(settings.devices), context_.log)),
+      devices_(std::make_shared<DeviceSet>(std::move(settings.devices), context_)),
       gmp_engine_(std::make_shared<GmpEngine>(devices_->threads())),
       ledger_(settings.ledger ? std::make_unique<Ledger>(*settings.ledger, context_) : nullptr) {}
 
@@ -39,7 +39,9 @@ ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest 
                               .stop = stop,
                               .on_progress = options.on_proof_progress});
       for (size_t i = 0; i < survivors.size(); ++i) {
-        tests.add({.request = {survivors[i]}, .deliver = [&is_prime, i](const Verdict& verdict) {
+        tests.add({.request = {survivors[i]},
+                   .repeat = request.recheck,
+                   .deliver = [&is_prime, i](const Verdict& verdict) {
                      is_prime[i] = verdict.status == ProofStatus::Prime;
                    }});
       }

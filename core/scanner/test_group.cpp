@@ -109,7 +109,9 @@ std::optional<Verdict> TestGroup::stored_verdict(const TestOrder& order) const {
   const std::optional<Verdict> verdict = ledger_->find_verdict(order.request.exponent, order.request.method);
   const bool goes_too_far =
       verdict && order.request.iteration_limit && verdict->iterations > *order.request.iteration_limit;
-  return goes_too_far ? std::nullopt : verdict;
+  // One wrong bit could store a prime so, before such residues got a second look.
+  const bool is_odd = verdict && verdict->status == ProofStatus::Composite && verdict->res64 == 0;
+  return goes_too_far || is_odd ? std::nullopt : verdict;
 }
 
 void TestGroup::hand_over(const TestOrder& order, const Verdict& verdict, bool is_new) {

@@ -10,17 +10,6 @@
 namespace mersenne {
 namespace {
 
-const KernelSpec& choose_kernel(const WorkUnit& unit, std::span<const KernelSpec> kernels, unsigned bits) {
-  if (unit.kernel != nullptr && unit.kernel->reaches(bits)) return *unit.kernel;
-  for (const KernelSpec& kernel : kernels) {
-    if (kernel.family == unit.family && kernel.reaches(bits)) return kernel;
-  }
-  for (const KernelSpec& kernel : kernels) {
-    if (kernel.reaches(bits)) return kernel;
-  }
-  throw Fault(fmt::format("no kernel of this engine takes candidates of {} bits", bits));
-}
-
 // How many of the `count` candidates from k on go to the kernel of the first.
 u64 count_for_kernel(const WorkUnit& unit, std::span<const KernelSpec> kernels, const KernelSpec& kernel,
                      u64 exponent, const UInt256& k, u64 count) {
@@ -33,6 +22,17 @@ u64 count_for_kernel(const WorkUnit& unit, std::span<const KernelSpec> kernels, 
 }
 
 }  // namespace
+
+const KernelSpec& choose_kernel(const WorkUnit& unit, std::span<const KernelSpec> kernels, unsigned bits) {
+  if (unit.kernel != nullptr && unit.kernel->reaches(bits)) return *unit.kernel;
+  for (const KernelSpec& kernel : kernels) {
+    if (kernel.family == unit.family && kernel.reaches(bits)) return kernel;
+  }
+  for (const KernelSpec& kernel : kernels) {
+    if (kernel.reaches(bits)) return kernel;
+  }
+  throw Fault(fmt::format("no kernel of this engine takes candidates of {} bits", bits));
+}
 
 std::vector<Piece> cut_into_pieces(const WorkUnit& unit, std::span<const KernelSpec> kernels,
                                    const SievePlanner& plan_sieve) {

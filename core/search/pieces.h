@@ -17,7 +17,9 @@ struct SievePlan {
 // An engine's choice of wheel and sieve depth for this many k.
 using SievePlanner = std::function<SievePlan(const KernelSpec& kernel, u64 exponent, u64 count)>;
 
-// Throws Fault if no kernel reaches some candidate.
+// For candidates of this length. Both functions throw Fault if no kernel reaches some candidate.
+const KernelSpec& choose_kernel(const WorkUnit& unit, std::span<const KernelSpec> kernels, unsigned bits);
+
 std::vector<Piece> cut_into_pieces(const WorkUnit& unit, std::span<const KernelSpec> kernels,
                                    const SievePlanner& plan_sieve);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/base/uint256.h"
@@ -27,6 +28,11 @@ struct WorkUnit {
   unsigned match_bits = 32;
   // Asks for a SieveSample, and picks its segment.
   std::optional<u64> sample_seed;
+  // So many of the last spans are the checker's: short windows around known divisors. They are searched like
+  // the others, but never sampled.
+  u32 known_spans = 0;
+
+  std::span<const Span> asked_spans() const { return std::span(spans).first(spans.size() - known_spans); }
 };
 
 // A part of a span that was searched in one way. In order, the pieces tile the spans.
@@ -49,6 +55,10 @@ struct Match {
   u32 residue_word = 0;  // see ResidueForm
   u64 offset = 0;        // from the span's k_first
 };
+
+// A running count of near misses starts over after so many, so that a late fault stands out. A device that
+// has passed two such runs in a row has been seen sound in the first.
+inline constexpr double kNearMissRun = 20'000;
 
 // Added up by each segment as it finishes, over the k of the searched classes, struck or not.
 struct Tally {

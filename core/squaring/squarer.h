@@ -32,7 +32,9 @@ struct Transform {
   bool exact = true;
 };
 
-// For one thread at a time. Work may be queued; read() waits for it. A device error throws Fault.
+// For one thread at a time. Work may be queued; read() waits for it. A device error throws Fault. A launch or
+// a copy that was lost or altered throws WrongResult, by the next read() or take_roundoff(); the squarer is
+// then of no more use.
 class Squarer {
  public:
   virtual ~Squarer() = default;

@@ -11,7 +11,7 @@
 namespace mersenne::gpu {
 namespace {
 
-// Enough to overlap copies with launches. A slot for cycles takes 18 MB of the device.
+// Enough to overlap copies with launches. A slot for cycles takes 20 MB of the device.
 constexpr size_t kNumberSlots = 4;
 
 class GpuNumberEngine : public NumberEngine {

@@ -1,5 +1,5 @@
-// What one thread needs to run the number kernels. Answers are zeroed before each launch, and the checks
-// never take a zero on trust, so a thread that did not run shows.
+// What one thread needs to run the number kernels. Each answer has a seal, and a broken one is a
+// WrongResult.
 #pragma once
 
 #include <span>
@@ -7,6 +7,7 @@
 
 #include "core/math/prime_segment.h"
 #include "gpu/runtime/kernel.h"
+#include "kernels/numbers/layout.h"
 
 namespace mersenne::gpu {
 
@@ -21,10 +22,12 @@ class BatchSlot {
   std::span<const u64> run(std::span<const u64> numbers);
 
  private:
+  std::shared_ptr<Device> device_;
   Kernel kernel_;
   Staging<u64> staged_;
+  Staging<NumberAnswer> staged_answers_;
   Buffer<u64> numbers_;
-  Buffer<u64> answers_;
+  Buffer<NumberAnswer> answers_;
   Stream stream_;
 };
 
@@ -44,9 +47,11 @@ class CycleSlot {
 
   void list_factors(const PrimeSegment& segment);
 
+  std::shared_ptr<Device> device_;
   Kernel list_factors_;
   Kernel find_cycles_;
   Staging<u64> staged_;
+  Staging<NumberAnswer> staged_answers_;
   Staging<PrimeWord> staged_words_;
   Staging<u32> zeros_;
   Buffer<u32> sieve_primes_;
@@ -54,7 +59,7 @@ class CycleSlot {
   Buffer<u64> primes_;
   Buffer<u32> counts_;
   Buffer<u32> factors_;
-  Buffer<u64> cycles_;
+  Buffer<NumberAnswer> cycles_;
   Stream stream_;
 };
 

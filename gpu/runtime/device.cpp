@@ -25,7 +25,11 @@ driver::Module& Device::module(const Program& program) {
   map_lock.unlock();
 
   const std::lock_guard lock(lazy.mutex);
-  if (!lazy.module) lazy.module = context().load(program);
+  if (lazy.module) return *lazy.module;
+  ++compiling_;
+  const auto when_done = [](std::atomic<int>* count) { --*count; };
+  const std::unique_ptr<std::atomic<int>, decltype(when_done)> compiling(&compiling_);
+  lazy.module = context().load(program);
   return *lazy.module;
 }
 

@@ -31,6 +31,9 @@ class Device {
   // After a sticky error the context is dead, and every use of the device throws a Fault that repeats it.
   bool dead() const { return dead_.load(std::memory_order_acquire); }
 
+  // Whether a program is being built or loaded, which may take minutes.
+  bool is_compiling() const { return compiling_ > 0; }
+
   // Where the trace of its streams goes. By default, to standard error.
   void set_log(const Log& log);
   Log log();
@@ -62,6 +65,7 @@ class Device {
   DeviceInfo info_;
   ContextFactory start_;
   std::atomic<bool> dead_ = false;
+  std::atomic<int> compiling_ = 0;
   std::mutex mutex_;
   Log log_;
   std::string cause_of_death_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <random>
 #include <string_view>
 
 #include "core/base/stopwatch.h"
@@ -26,6 +27,16 @@ std::string describe_launch(std::string_view kernel, const LaunchShape& shape) {
 }
 
 }  // namespace
+
+u32 new_stamp() {
+  static std::atomic<u32> next = std::random_device()();
+  return next++;
+}
+
+void throw_broken_seal(const Device& device, std::string_view of_what) {
+  throw WrongResult(fmt::format("{}: the seal of {} is broken: a launch or a copy was lost or altered",
+                                device.info().name, of_what));
+}
 
 Stream::Stream(std::shared_ptr<Device> device) : device_(std::move(device)), trace_(trace_requested()) {
   queue_ =

@@ -15,6 +15,13 @@
 
 namespace mersenne::gpu {
 
+// For kernels/seal.h. No value comes twice in 2^32 calls, and the first is random: device memory may still
+// hold what another process left there.
+u32 new_stamp();
+
+// Says that a launch or a copy was lost or altered.
+[[noreturn]] void throw_broken_seal(const Device& device, std::string_view of_what);
+
 class Stream {
  public:
   explicit Stream(std::shared_ptr<Device> device);

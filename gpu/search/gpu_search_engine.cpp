@@ -22,7 +22,7 @@ class GpuSearchEngine final : public SearchEngine {
   GpuSearchEngine(std::shared_ptr<Device> device, const SearchLimits& limits)
       : device_(std::move(device)),
         limits_(limits),
-        slots_(kSearchSlots, [this] { return std::make_unique<SearchSlot>(device_, *tables_, limits_); }) {}
+        slots_(kSearchSlots, [this] { return std::make_unique<SearchSlot>(device_, limits_); }) {}
 
   std::string name() const override { return device_->info().name; }
   unsigned concurrency() const override { return device_->info().kind == DeviceKind::Cpu ? 1 : kSearchSlots; }
@@ -32,7 +32,7 @@ class GpuSearchEngine final : public SearchEngine {
   std::span<const KernelSpec> kernels() override {
     const std::lock_guard lock(start_mutex_);
     if (kernels_.empty()) {
-      tables_ = std::make_unique<SieveTables>(device_);
+      slots_.lease();  // starts the device
       kernels_ = kernels_by_speed();
     }
     return kernels_;
@@ -43,7 +43,8 @@ class GpuSearchEngine final : public SearchEngine {
     LaunchPlan plan = plan_launches(unit, usable, device_->info(), limits_, 1);
 
     std::unique_lock tuning(tuning_mutex_);
-    const bool is_deep_slice = plan.pieces.size() == 1 && plan.pieces[0].wheel >= 420;
+    const bool is_deep_slice = unit.asked_spans().size() == 1 &&
+                               plan.pieces[0].count == unit.spans[0].count && plan.pieces[0].wheel >= 420;
     if (limits_.measure && is_deep_slice) {
       DepthTuner& tuner = tuners_[plan.pieces[0].kernel];
       plan = plan_launches(unit, usable, device_->info(), limits_, tuner.depth());
@@ -104,7 +105,6 @@ class GpuSearchEngine final : public SearchEngine {
   std::shared_ptr<Device> device_;
   SearchLimits limits_;
   std::mutex start_mutex_;
-  std::unique_ptr<SieveTables> tables_;
   std::vector<KernelSpec> kernels_;
   std::mutex tuning_mutex_;  // held by a trial, which keeps other searches from starting
   std::shared_mutex device_use_;

@@ -61,8 +61,8 @@ SearchJob make_job(const SearchKernel& kernel, const Span& span, const Piece& pi
           .piece = piece_index,
           .full_turns = static_cast<u32>(count / piece.wheel),
           .extra_k = static_cast<u32>(count % piece.wheel),
-          .class_factor = inverse_modulo_wheels(span.exponent),
-          .class_shift = static_cast<u32>(piece.wheel - k % piece.wheel)};
+          .class_factor = static_cast<u16>(inverse_modulo_wheels(span.exponent)),
+          .class_shift = static_cast<u16>(piece.wheel - k % piece.wheel)};
 }
 
 u32 longest_segment(u64 full_turns, u32 segments) {
@@ -125,15 +125,23 @@ PlannedLaunch launch_for(const JobShape& shape, const std::vector<SearchJob>& jo
 }
 
 // Takes a job, a class and a turn of the wheel from the seed. Going by the turn never gives an empty segment.
-void choose_sample(LaunchPlan& plan, u64 seed) {
+void choose_sample(LaunchPlan& plan, const WorkUnit& unit) {
+  u64 seed = *unit.sample_seed;
   const auto draw = [&seed](u64 choices) {
     seed = seed * 6364136223846793005U + 1442695040888963407U;
     return static_cast<u32>((seed >> 32) % choices);
   };
-  PlannedLaunch& launch = plan.launches[draw(plan.launches.size())];
-  SearchLaunch& arguments = launch.arguments;
-  const u32 job_index = draw(arguments.job_count);
-  const SearchJob& job = plan.jobs[launch.upload_start + arguments.first_job + job_index];
+  PlannedLaunch* launch = nullptr;
+  u32 job_index = 0;
+  const auto drawn_job = [&] {
+    return plan.jobs[launch->upload_start + launch->arguments.first_job + job_index];
+  };
+  do {
+    launch = &plan.launches[draw(plan.launches.size())];
+    job_index = draw(launch->arguments.job_count);
+  } while (plan.pieces[drawn_job().piece].span >= unit.asked_spans().size());
+  SearchLaunch& arguments = launch->arguments;
+  const SearchJob job = drawn_job();
   const u32 segment =
       draw(std::max(job.full_turns, 1U)) / longest_segment(job.full_turns, arguments.segments);
   arguments.sample_group =
@@ -181,7 +189,7 @@ LaunchPlan plan_launches(const WorkUnit& unit, std::span<const KernelSpec> kerne
       plan.jobs.insert(plan.jobs.end(), &jobs[taken], &jobs[taken] + arguments.job_count);
     }
   }
-  if (unit.sample_seed && !plan.launches.empty()) choose_sample(plan, *unit.sample_seed);
+  if (unit.sample_seed && !plan.launches.empty()) choose_sample(plan, unit);
   return plan;
 }
 

@@ -9,18 +9,12 @@
 
 namespace mersenne::gpu {
 
-// Read by all the slots of a device.
-struct SieveTables {
-  explicit SieveTables(const std::shared_ptr<Device>& device);
-
-  Buffer<u32> primes;
-  Buffer<u32> classes;
-};
-
+// Each slot has its own tables too. One that meets a broken seal is destroyed, and the next starts afresh.
 class SearchSlot {
  public:
-  SearchSlot(const std::shared_ptr<Device>& device, const SieveTables& tables, const SearchLimits& limits);
+  SearchSlot(const std::shared_ptr<Device>& device, const SearchLimits& limits);
 
+  // Throws WrongResult for a broken seal.
   SearchResult run(LaunchPlan plan, bool sampled);
 
  private:
@@ -32,18 +26,21 @@ class SearchSlot {
   Entries& entries_of(const SearchKernel& kernel);
   void upload_jobs(const LaunchPlan& plan, size_t start);
   void launch(const PlannedLaunch& planned);
-  std::vector<Match> read_matches(size_t count);
+  std::vector<Match> read_matches(const SearchCounters& counters);
 
   std::shared_ptr<Device> device_;
-  const SieveTables& tables_;
+  Buffer<u32> primes_;
+  Buffer<u32> classes_;
   Buffer<SearchJob> jobs_;
   Buffer<SieveRoot> roots_;
+  Buffer<u32> root_seals_;
   Buffer<SearchCounters> counters_;
   Buffer<SearchMatch> matches_;
   Staging<SearchJob> staged_jobs_;
   Staging<SearchCounters> staged_counters_;
   Staging<SearchMatch> staged_matches_;
   std::array<std::unique_ptr<Entries>, kSearchKernels.size()> entries_;  // loaded when first needed
+  u32 jobs_stamp_ = 0;
   Stream stream_;
 };
 

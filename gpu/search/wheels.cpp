@@ -8,7 +8,7 @@
 
 namespace mersenne::gpu {
 
-static_assert(kDeepestSieve <= SEARCH_MAX_SIEVE_LIMIT);
+static_assert(kDeepestSieve <= SEARCH_MAX_SIEVE_LIMIT && kDeepestSieve <= 1 << ENTRY_VALUE_BITS);
 
 const Wheel& wheel_of_size(u32 size) {
   return *std::find_if(kWheels.begin(), kWheels.end(),

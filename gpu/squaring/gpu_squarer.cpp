@@ -1,10 +1,12 @@
 #include "gpu/squaring/gpu_squarer.h"
 
 #include <bit>
+#include <functional>
 
 #include "core/squaring/modulus.h"
 #include "gpu/programs/programs.h"
 #include "gpu/runtime/kernel.h"
+#include "gpu/squaring/receipts.h"
 #include "gpu/squaring/transform_tables.h"
 #include "gpu/squaring/words.h"
 
@@ -37,10 +39,18 @@ class GpuSquarer : public Squarer {
         spare_points_(device, plan.points()),
         roundoff_(device, 1),
         host_words_(device, plan.points()),
+        staged_roundoff_(device, 1),
+        receipts_(device, stream_),
         stream_(device) {
+    receipts_.start();
     const auto upload = [&]<class T>(const std::vector<T>& table) {
       Buffer<T> buffer(device, table.size());
       stream_.write(buffer, table);
+      table_checks_.emplace_back(
+          [this, view = View<T>(buffer), checksum = Receipts::checksum_of(std::span(table))] {
+            receipts_.add_checksum(view);
+            receipts_.expect_checksum(checksum);
+          });
       return buffer;
     };
     for (Buffer<WordPair>& words : registers_) words = {device, plan.points()};
@@ -54,17 +64,25 @@ class GpuSquarer : public Squarer {
     lines_ = upload(product_lines(plan));
     line_roots_ = upload(product_line_roots(plan));
     stream_.zero(roundoff_);
+    check_tables();
+    receipts_.check();
   }
 
   void write(unsigned target, const mpz_class& value) override {
     split_into_words(value, plan_.bits, host_words_);
     stream_.upload(registers_.at(target), host_words_);
-    stream_.wait();
+    receipts_.add_checksum(registers_.at(target));
+    receipts_.expect_checksum(Receipts::checksum_of<WordPair>(host_words_));
+    receipts_.check();
   }
 
   mpz_class read(unsigned source) override {
     stream_.download(host_words_, registers_.at(source));
+    receipts_.add_checksum(registers_.at(source));
+    check_tables();
     stream_.wait();
+    receipts_.expect_checksum(Receipts::checksum_of<WordPair>(host_words_));
+    receipts_.check();
     mpz_class value = join_words(host_words_, plan_.bits);
     modulus_.reduce(value);
     return value;
@@ -72,6 +90,8 @@ class GpuSquarer : public Squarer {
 
   void copy(unsigned target, unsigned source) override {
     stream_.copy(registers_.at(target), registers_.at(source));
+    receipts_.add_checksum(registers_.at(target));
+    receipts_.add_checksum(registers_.at(source), -1);
   }
 
   void square(unsigned target, u64 count, const StepRule& rule) override {
@@ -79,7 +99,7 @@ class GpuSquarer : public Squarer {
     carry({}, points_, registers_.at(target));
     for (u64 index = 0;; ++index) {
       split(points_);
-      square_kernel_(stream_, product_shape(), points_, stage_roots_, lines_, line_roots_);
+      receipts_.launch(square_kernel_, product_shape(), 0, 0, points_, stage_roots_, lines_, line_roots_);
       rejoin(points_);
       if (index + 1 == count) break;
       carry(points_, spare_points_, {}, rule(index));
@@ -105,9 +125,10 @@ class GpuSquarer : public Squarer {
   }
 
   double take_roundoff() override {
-    const u32 mask = stream_.read(roundoff_).front();
+    stream_.download(staged_roundoff_, roundoff_);
     stream_.zero(roundoff_);
-    return static_cast<double>(std::bit_width(mask)) / ROUNDOFF_STEPS_PER_UNIT;
+    receipts_.check();
+    return static_cast<double>(std::bit_width(staged_roundoff_[0])) / ROUNDOFF_STEPS_PER_UNIT;
   }
 
   Transform transform() const override { return {plan_.words(), false}; }
@@ -119,12 +140,18 @@ class GpuSquarer : public Squarer {
     Buffer<Complex> root_offsets;
   };
 
+  // No value leaves the device before its tables have been seen whole again.
+  void check_tables() {
+    for (const auto& check : table_checks_) check();
+  }
+
   void carry(const View<Complex>& from, const View<Complex>& to, const View<WordPair>& words,
              const SquaringStep& step = {}) {
     const LaunchShape shape{.groups = groups_for(plan_.width, CARRY_GROUP - CARRY_OVERLAP),
                             .group_size = CARRY_GROUP};
-    carry_kernel_(stream_, shape, from, to, words, carry_roots_, carry_weights_, roundoff_,
-                  carry_step(plan_, step), constants_);
+    const CarryStep carried = carry_step(plan_, step);
+    receipts_.launch(carry_kernel_, shape, plan_.width, seal_of_carry(carried, &constants_), from, to, words,
+                     carry_roots_, carry_weights_, roundoff_, carried, constants_);
   }
 
   // Up to the last pass, which the product does itself.
@@ -135,22 +162,27 @@ class GpuSquarer : public Squarer {
 
   void multiply_by_points(unsigned target, const View<Complex>& factor) {
     transform_into(points_, target);
-    multiply_kernel_(stream_, product_shape(), points_, factor, stage_roots_, lines_, line_roots_);
+    receipts_.launch(multiply_kernel_, product_shape(), 0, 0, points_, factor, stage_roots_, lines_,
+                     line_roots_);
     rejoin(points_);
     carry(points_, {}, registers_.at(target));
   }
 
   void add_multiple(unsigned target, unsigned source, i32 sign) {
-    add_kernel_(stream_, {groups_for(plan_.points(), CARRY_GROUP), CARRY_GROUP}, spare_words_,
-                registers_.at(target), registers_.at(source), sign, constants_.words,
-                constants_.short_word_bits, constants_.long_words);
+    const u32 sizes =
+        seal_word(seal_word(seal_word(constants_.words, constants_.short_word_bits), constants_.long_words),
+                  static_cast<u32>(sign));
+    receipts_.launch(add_kernel_, {groups_for(plan_.points(), CARRY_GROUP), CARRY_GROUP}, sizes, 0,
+                     spare_words_, registers_.at(target), registers_.at(source), sign, constants_.words,
+                     constants_.short_word_bits, constants_.long_words);
     std::swap(spare_words_, registers_.at(target));
   }
 
   void run_strided(const View<Complex>& points, const StridedTables& tables, bool backward) {
     const StridedPass& pass = tables.pass;
-    strided_kernel_(stream_, shape_of_tiles(plan_.points(), pass.length * pass.lines), points, stage_roots_,
-                    tables.coarse_roots, tables.root_offsets, pass.stride, pass.lines, u32{backward});
+    receipts_.launch(strided_kernel_, shape_of_tiles(plan_.points(), pass.length * pass.lines),
+                     seal_word(seal_word(pass.stride, pass.lines), u32{backward}), 0, points, stage_roots_,
+                     tables.coarse_roots, tables.root_offsets, pass.stride, pass.lines, u32{backward});
   }
   void split(const View<Complex>& points) {
     for (const StridedTables& tables : strided_) run_strided(points, tables, false);
@@ -182,6 +214,9 @@ class GpuSquarer : public Squarer {
   Buffer<ProductLine> lines_;
   Buffer<Complex> line_roots_;
   Staging<WordPair> host_words_;
+  Staging<u32> staged_roundoff_;
+  std::vector<std::function<void()>> table_checks_;
+  Receipts receipts_;
   Stream stream_;
 };
 

@@ -34,7 +34,7 @@ class GpuSquaringDevice : public SquaringDevice {
       with_trial.registers = std::max(request.registers, kTrialRegisters);
       std::unique_ptr<Squarer> squarer = make_gpu_squarer(device_, with_trial, *plan);
       if (gives_known_answers(*squarer, with_trial)) return squarer;
-      throw Fault(fmt::format("its transform of {} words gave a wrong product", plan->words()));
+      throw WrongResult(fmt::format("its transform of {} words gave a wrong product", plan->words()));
     } catch (const OutOfDeviceMemory&) {
       log_.notice(fmt::format("M{} does not fit the memory of {}, and must run elsewhere", exponent, name()));
       return nullptr;

@@ -1,6 +1,7 @@
 // Squaring and multiplying modulo 2^p - 1 by a weighted transform. Needs FP64.
 #include "kernels/squaring/add_words.h"
 #include "kernels/squaring/carry_pass.h"
+#include "kernels/squaring/checksum.h"
 #include "kernels/squaring/inner_passes.h"
 
 CARRY_KERNEL(8)

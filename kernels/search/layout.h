@@ -6,6 +6,7 @@
 #define MERSENNE_KERNELS_SEARCH_LAYOUT_H
 
 #include "kernels/dialect.h"
+#include "kernels/seal.h"
 #include "kernels/search/ladder.h"
 
 #define SEARCH_GROUP_SIZE 256U  // a constant, which saves registers and address arithmetic
@@ -26,8 +27,9 @@ typedef struct {
   u32 full_turns;  // it has full_turns * wheel + extra_k values of k
   u32 extra_k;
   // The class whose (q - 1) / 2 is h modulo the wheel starts at h * class_factor + class_shift.
-  u32 class_factor;
-  u32 class_shift;
+  u16 class_factor;
+  u16 class_shift;
+  u32 seal;
 } SearchJob;
 
 typedef struct {
@@ -44,6 +46,9 @@ typedef struct {
   u32 match_mask;
   u32 match_capacity;
   u32 sample_group;  // past the last group for none
+  u32 jobs_stamp;    // of the upload that holds its jobs
+  u32 stamp;
+  u32 seal;
 } SearchLaunch;
 
 // Where a prime strikes in any segment of a job. Residues modulo the prime are held as binary fractions of
@@ -65,10 +70,36 @@ typedef struct {
   u32 positions[2];
   u32 offset_sum[2];
   u32 tested[2];
-  u32 match_count[2];  // those dropped too
+  u32 match_count;  // those dropped too
+  u32 seal;         // the sum of seal_of_match() over them; a root with a broken seal spoils it
   u64 sample_span_offset;
   u32 sample_positions;
   u32 sample_survivors;
 } SearchCounters;
+
+FUNCTION u32 seal_of_job(SearchJob job, u32 index, u32 stamp) {
+  u32 seal = seal_long(seal_word(stamp, index), job.ladder.doublings);
+  seal = seal_word(seal_word(seal, job.ladder.steps), job.ladder.start);
+  seal = seal_long(seal_long(seal_long(seal, job.exponent), job.span_offset), job.q_low);
+  seal = seal_word(seal_word(seal_word(seal_word(seal, job.q_high), job.piece), job.full_turns), job.extra_k);
+  return seal_word(seal, (u32)job.class_factor << 16 | job.class_shift);
+}
+
+FUNCTION u32 seal_of_launch(SearchLaunch launch) {
+  u32 seal =
+      seal_word(seal_word(seal_word(launch.stamp, launch.jobs_stamp), launch.first_job), launch.job_count);
+  seal = seal_word(seal_word(seal_word(seal, launch.wheel), launch.first_class), launch.class_count);
+  seal = seal_word(seal_word(seal_word(seal, launch.segments), launch.first_prime), launch.prime_count);
+  seal = seal_word(seal_word(seal_word(seal, launch.roots_per_job), launch.lane_primes), launch.match_mask);
+  return seal_word(seal_word(seal, launch.match_capacity), launch.sample_group);
+}
+
+FUNCTION u32 seal_of_root(SieveRoot root, u32 stamp) {
+  return seal_word(seal_word(seal_long(stamp, root.wheel_inverse), root.root), root.prime);
+}
+
+FUNCTION u32 seal_of_match(SearchMatch match) {
+  return scrambled(seal_word(seal_word(seal_long(1, match.span_offset), match.piece), match.residue_word));
+}
 
 #endif

@@ -23,7 +23,7 @@ FUNCTION u32 inverse_modulo(u32 value, u32 modulus) {
 
 // Its first strike lies past the end of every segment.
 FUNCTION SieveRoot idle_root() {
-  SieveRoot root = {0, 0xffffffffU, 1U << 25};
+  SieveRoot root = {0, 0xffffffffU, (1U << 25) + 1};
   return root;
 }
 
@@ -38,6 +38,14 @@ FUNCTION SieveRoot find_root(u64 exponent, u64 q_low, u32 q_high, u32 wheel, u32
   const u64 wheel_inverse = step * inverse % prime << 32;
   SieveRoot root = {wheel_inverse / prime << 32 | (wheel_inverse % prime << 32) / prime,
                     (u32)(((2 * position + 1) << 31) / prime), prime};
+  return root;
+}
+
+// A root's prime is odd and below 2^26, and this keeps it so: then no sieve loops for ever, or strikes
+// outside its segment, whatever memory holds.
+FUNCTION SieveRoot load_root(GLOBAL const SieveRoot* roots, u32 index) {
+  SieveRoot root = roots[index];
+  root.prime = (root.prime & ((1U << 26) - 1)) | 1;
   return root;
 }
 

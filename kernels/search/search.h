@@ -10,17 +10,14 @@
 #define SEARCH_GROUPS_PER_UNIT 3
 #endif
 
-// Gives the old low word.
-FUNCTION u32 add_to_counter(GLOBAL u32* counter, u64 value) {
+FUNCTION void add_to_counter(GLOBAL u32* counter, u64 value) {
   const u32 old = atomic_add_u32(&counter[0], (u32)value);
   const u32 high = (u32)((value + old) >> 32);
   if (high != 0) atomic_add_u32(&counter[1], high);
-  return old;
 }
 
 // Groups go through a job's classes first, so that the last, shorter segments come last.
-FUNCTION Segment locate_segment(SearchLaunch launch, SearchJob job, GLOBAL const u32* classes) {
-  const u32 h = classes[launch.first_class + group_id() % launch.class_count];
+FUNCTION Segment locate_segment(SearchLaunch launch, SearchJob job, u32 h) {
   const u32 class_offset = (h * job.class_factor + job.class_shift) % launch.wheel;
   const u32 class_positions = job.full_turns + (class_offset < job.extra_k);
   const u32 length = (class_positions + launch.segments - 1) / launch.segments;
@@ -74,31 +71,59 @@ FUNCTION void tally_segment(GLOBAL SearchCounters* counters, SearchLaunch launch
   }
 }
 
-KERNEL(SEARCH_GROUP_SIZE, 1)
-find_roots(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs, GLOBAL const u32* RESTRICT primes,
-           GLOBAL SieveRoot* RESTRICT roots) {
-  if (global_id() >= launch.job_count * launch.roots_per_job) return;
-  const SearchJob job = jobs[launch.first_job + global_id() / launch.roots_per_job];
-  const u32 index = global_id() % launch.roots_per_job;
-  roots[global_id()] =
-      index < launch.prime_count
-          ? find_root(job.exponent, job.q_low, job.q_high, launch.wheel, primes[launch.first_prime + index])
-          : idle_root();
+// The groups of a job share the checking of its roots, so each is checked once.
+FUNCTION void check_roots(SearchLaunch launch, GLOBAL const SieveRoot* roots, GLOBAL const u32* seals,
+                          GLOBAL SearchCounters* counters) {
+  const u32 groups = launch.class_count * launch.segments;
+  NO_UNROLL for (u32 i = group_id() % groups * SEARCH_GROUP_SIZE + local_id(); i < launch.roots_per_job;
+                 i += groups * SEARCH_GROUP_SIZE) {
+    if (seals[i] != seal_of_root(roots[i], launch.stamp)) atomic_add_u32(&counters->seal, 1U);
+  }
 }
 
+// A root that it leaves unwritten keeps the seal of an earlier launch.
+KERNEL(SEARCH_GROUP_SIZE, 1)
+find_roots(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs, GLOBAL const u32* RESTRICT primes,
+           GLOBAL SieveRoot* RESTRICT roots, GLOBAL u32* RESTRICT root_seals) {
+  if (launch.seal != seal_of_launch(launch) || global_id() >= launch.job_count * launch.roots_per_job) return;
+  const u32 job_index = launch.first_job + global_id() / launch.roots_per_job;
+  const SearchJob job = jobs[job_index];
+  if (job.seal != seal_of_job(job, job_index, launch.jobs_stamp)) return;
+  const u32 index = global_id() % launch.roots_per_job;
+  SieveRoot root = idle_root();
+  if (index < launch.prime_count) {
+    const u32 entry = primes[launch.first_prime + index];
+    if (!entry_is_whole(entry, launch.first_prime + index) || entry_value(entry) < 3) return;
+    root = find_root(job.exponent, job.q_low, job.q_high, launch.wheel, entry_value(entry));
+  }
+  roots[global_id()] = root;
+  root_seals[global_id()] = seal_of_root(root, launch.stamp);
+}
+
+// A group that meets a broken seal does nothing, and is missing from the tally.
 KERNEL(SEARCH_GROUP_SIZE, SEARCH_GROUPS_PER_UNIT)
 search_segments(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs,
                 GLOBAL const u32* RESTRICT classes, GLOBAL const SieveRoot* RESTRICT roots,
-                GLOBAL SearchCounters* counters,
-                GLOBAL SearchMatch* matches DYNAMIC_LOCAL_PARAMETER(u32, struck)) {
+                GLOBAL SearchCounters* counters, GLOBAL SearchMatch* matches,
+                GLOBAL const u32* RESTRICT root_seals DYNAMIC_LOCAL_PARAMETER(u32, struck)) {
   DYNAMIC_LOCAL_DECLARATION(u32, struck);
   LOCAL_ARRAY(u32, ranks, SEARCH_GROUP_SIZE);
   LOCAL_ARRAY(SegmentState, state, 1);
   volatile LOCAL SegmentState* fresh = state;
 
+  if (launch.seal != seal_of_launch(launch)) return;
   const u32 job_index = group_id() / (launch.class_count * launch.segments);
+  if (job_index >= launch.job_count) return;
   const SearchJob job = jobs[launch.first_job + job_index];
-  const Segment segment = locate_segment(launch, job, classes);
+  const u32 class_index = launch.first_class + group_id() % launch.class_count;
+  const u32 class_entry = classes[class_index];
+  if (job.seal != seal_of_job(job, launch.first_job + job_index, launch.jobs_stamp) ||
+      !entry_is_whole(class_entry, class_index))
+    return;
+  check_roots(launch, roots + job_index * launch.roots_per_job, root_seals + job_index * launch.roots_per_job,
+              counters);
+
+  const Segment segment = locate_segment(launch, job, entry_value(class_entry));
   if (local_id() == 0) describe_segment(state, job, segment, launch.wheel);
   sieve_segment(struck, segment, roots + job_index * launch.roots_per_job, launch.lane_primes,
                 launch.prime_count);
@@ -119,7 +144,8 @@ search_segments(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs,
       if ((words[n] & launch.match_mask) != 0 || tested + n >= walk.share) continue;
       const SearchMatch match = {fresh->span_offset + (u64)positions[n] * launch.wheel, fresh->piece,
                                  words[n]};
-      const u32 slot = add_to_counter(counters->match_count, 1);
+      atomic_add_u32(&counters->seal, seal_of_match(match));
+      const u32 slot = atomic_add_u32(&counters->match_count, 1U);
       if (slot < launch.match_capacity) matches[slot] = match;
     }
   }

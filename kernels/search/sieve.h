@@ -26,7 +26,7 @@ FUNCTION void strike_tiny_primes(LOCAL u32* struck, Segment segment, GLOBAL cons
     u32 retreat[TINY_PRIMES_A_PASS];
     u32 bit[TINY_PRIMES_A_PASS];
     UNROLL for (u32 n = 0; n < TINY_PRIMES_A_PASS; ++n) {
-      const SieveRoot root = roots[first + n];
+      const SieveRoot root = load_root(roots, first + n);
       prime[n] = root.prime;
       pattern[n] = 1;
       for (u32 period = root.prime; period < 32; period *= 2) pattern[n] |= pattern[n] << period;
@@ -48,7 +48,7 @@ FUNCTION void strike_tiny_primes(LOCAL u32* struck, Segment segment, GLOBAL cons
 FUNCTION void strike_by_lanes(LOCAL u32* struck, Segment segment, GLOBAL const SieveRoot* roots, u32 end) {
   for (u32 i = SEARCH_TINY_PRIMES + local_id() / SEARCH_LANES; i < end;
        i += SEARCH_GROUP_SIZE / SEARCH_LANES) {
-    const SieveRoot root = roots[i];
+    const SieveRoot root = load_root(roots, i);
     const u32 position = first_strike(root, segment.offset) + local_id() % SEARCH_LANES * root.prime;
     const u32 mask = 1U << position % 32;
     u32 word = position / 32;
@@ -71,10 +71,11 @@ FUNCTION void strike_large_primes(LOCAL u32* struck, Segment segment, GLOBAL con
   for (; i + (LARGE_PRIMES_A_PASS - 1) * SEARCH_GROUP_SIZE < end;
        i += LARGE_PRIMES_A_PASS * SEARCH_GROUP_SIZE) {
     SieveRoot loaded[LARGE_PRIMES_A_PASS];
-    UNROLL for (u32 n = 0; n < LARGE_PRIMES_A_PASS; ++n) loaded[n] = roots[i + n * SEARCH_GROUP_SIZE];
+    UNROLL for (u32 n = 0; n < LARGE_PRIMES_A_PASS; ++n) loaded[n] =
+        load_root(roots, i + n * SEARCH_GROUP_SIZE);
     UNROLL for (u32 n = 0; n < LARGE_PRIMES_A_PASS; ++n) strike_alone(struck, segment, loaded[n]);
   }
-  for (; i < end; i += SEARCH_GROUP_SIZE) strike_alone(struck, segment, roots[i]);
+  for (; i < end; i += SEARCH_GROUP_SIZE) strike_alone(struck, segment, load_root(roots, i));
 }
 
 // Every thread of the group calls this. Bits past the last position end up struck.

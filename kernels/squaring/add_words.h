@@ -3,7 +3,7 @@
 #ifndef MERSENNE_KERNELS_SQUARING_ADD_WORDS_H
 #define MERSENNE_KERNELS_SQUARING_ADD_WORDS_H
 
-#include "kernels/squaring/layout.h"
+#include "kernels/squaring/receipt.h"
 
 // Leaves a balanced digit in this word of the residue, and gives the carry.
 FUNCTION i32 carry_out_of(i32* digit, u32 word, u32 words, u32 short_word_bits, u32 long_words) {
@@ -16,8 +16,12 @@ FUNCTION i32 carry_out_of(i32* digit, u32 word, u32 words, u32 short_word_bits, 
 
 // sum = a + sign * b. A thread reads its neighbour's point, so `sum` is neither of the others.
 KERNEL(CARRY_GROUP, 1)
-add_words(GLOBAL WordPair* RESTRICT sum, GLOBAL const WordPair* RESTRICT a, GLOBAL const WordPair* RESTRICT b,
-          i32 sign, u32 words, u32 short_word_bits, u32 long_words) {
+add_words(PassLaunch launch, GLOBAL u32* receipt, GLOBAL WordPair* RESTRICT sum,
+          GLOBAL const WordPair* RESTRICT a, GLOBAL const WordPair* RESTRICT b, i32 sign, u32 words,
+          u32 short_word_bits, u32 long_words) {
+  if (!is_admitted(launch, seal_word(seal_word(seal_word(words, short_word_bits), long_words), (u32)sign)))
+    return;
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch, 0));
   const u32 points = words / 2;
   if (global_id() >= points) return;
   const u32 before = (global_id() + points - 1) % points;

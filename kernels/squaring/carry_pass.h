@@ -10,6 +10,7 @@
 #define MERSENNE_KERNELS_SQUARING_CARRY_PASS_H
 
 #include "kernels/squaring/column_transform.h"
+#include "kernels/squaring/receipt.h"
 
 #define ROUNDER 6755399441055744.0  // 1.5 * 2^52: a sum with it has no bits below 1
 #define EXPONENT_UNIT 0x100000      // in a double's high word
@@ -134,12 +135,15 @@ FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Co
 // With a fourth group on a unit, registers spill, and the pass is slower.
 #define CARRY_KERNEL(height)                                                                       \
   KERNEL(CARRY_GROUP, 3)                                                                           \
-  carry_pass_##height(GLOBAL const Complex* RESTRICT from, GLOBAL Complex* RESTRICT to,            \
-                      GLOBAL WordPair* RESTRICT words, GLOBAL const Complex* RESTRICT roots,       \
-                      GLOBAL const Weight* RESTRICT weights, GLOBAL u32* roundoff, CarryStep step, \
-                      const CarryConstants constants) {                                            \
+  carry_pass_##height(PassLaunch launch, GLOBAL u32* receipt, GLOBAL const Complex* RESTRICT from, \
+                      GLOBAL Complex* RESTRICT to, GLOBAL WordPair* RESTRICT words,                \
+                      GLOBAL const Complex* RESTRICT roots, GLOBAL const Weight* RESTRICT weights, \
+                      GLOBAL u32* roundoff, CarryStep step, const CarryConstants constants) {      \
     LOCAL_ARRAY(double, carries, (height)*CARRY_GROUP);                                            \
     LOCAL_ARRAY(u32, group_roundoff, 1);                                                           \
+    if (!is_admitted(launch, constants.width)) return;                                             \
+    if (signs_receipt(launch))                                                                     \
+      atomic_add_u32(receipt, receipt_for(launch, seal_of_carry(step, &constants)));               \
     carry_pass(height, from, to, words, roots, weights, roundoff, step, &constants, carries,       \
                group_roundoff);                                                                    \
   }

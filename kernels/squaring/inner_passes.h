@@ -6,6 +6,7 @@
 #ifndef MERSENNE_KERNELS_SQUARING_INNER_PASSES_H
 #define MERSENNE_KERNELS_SQUARING_INNER_PASSES_H
 
+#include "kernels/squaring/receipt.h"
 #include "kernels/squaring/tile_transform.h"
 
 FUNCTION void load_points(Complex* x, GLOBAL const Complex* first, u32 step) {
@@ -27,10 +28,13 @@ FUNCTION void twiddle_points(Complex* x, GLOBAL const Complex* roots, u32 step, 
 // Transforms `lines` neighbouring columns of a block whose rows have `stride` points. Point a of column b
 // also takes root ab of the block's order: after the transform, or before it on the way back.
 KERNEL(LARGEST_TILE_GROUP, 2)
-strided_pass(GLOBAL Complex* RESTRICT points, GLOBAL const Complex* RESTRICT stage_roots,
-             GLOBAL const Complex* RESTRICT coarse_roots, GLOBAL const Complex* RESTRICT root_offsets,
-             u32 stride, u32 lines, u32 backward DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
+strided_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT points,
+             GLOBAL const Complex* RESTRICT stage_roots, GLOBAL const Complex* RESTRICT coarse_roots,
+             GLOBAL const Complex* RESTRICT root_offsets, u32 stride, u32 lines,
+             u32 backward DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
+  if (!is_admitted(launch, seal_word(seal_word(stride, lines), backward))) return;
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch, 0));
   const u32 step = (group_size() >> log2_of_power(lines)) * stride;
   const u32 block = group_id() * lines >> log2_of_power(stride);
   const u32 column = (group_id() * lines & (stride - 1)) + (local_id() & (lines - 1));
@@ -58,12 +62,14 @@ FUNCTION void mirror_differences(Complex* d, const Complex* z, u32 mirror_sum, L
 }
 
 // `line_roots` holds the roots of the line's order, times -1/4.
-FUNCTION void product_pass(GLOBAL Complex* points, GLOBAL const Complex* factor, const bool squares,
-                           GLOBAL const Complex* stage_roots, GLOBAL const ProductLine* lines,
-                           GLOBAL const Complex* line_roots, LOCAL Complex* tile) {
+FUNCTION void product_pass(u32 groups, GLOBAL Complex* points, GLOBAL const Complex* factor,
+                           const bool squares, GLOBAL const Complex* stage_roots,
+                           GLOBAL const ProductLine* lines, GLOBAL const Complex* line_roots,
+                           LOCAL Complex* tile) {
   GLOBAL const ProductLine* line = lines + (2 * group_id() + local_id() % 2);
   const u32 step = group_size() / 2;
-  const u32 first = (u32)line->start + local_id() / 2;
+  // The bound keeps a table that has gone bad from reaching outside the points.
+  const u32 first = min((u32)line->start, (2 * groups - 1) * TILE_RADIX * step) + local_id() / 2;
 
   Complex z[TILE_RADIX], d[TILE_RADIX], other_z[TILE_RADIX], other_d[TILE_RADIX];
   load_points(z, points + first, step);
@@ -89,19 +95,24 @@ FUNCTION void product_pass(GLOBAL Complex* points, GLOBAL const Complex* factor,
 }
 
 KERNEL(LARGEST_TILE_GROUP, 2)
-square_pass(GLOBAL Complex* RESTRICT points, GLOBAL const Complex* RESTRICT stage_roots,
-            GLOBAL const ProductLine* RESTRICT lines,
+square_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT points,
+            GLOBAL const Complex* RESTRICT stage_roots, GLOBAL const ProductLine* RESTRICT lines,
             GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
-  product_pass(points, points, true, stage_roots, lines, line_roots, tile);
+  if (!is_admitted(launch, 0)) return;
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch, 0));
+  product_pass(launch.groups, points, points, true, stage_roots, lines, line_roots, tile);
 }
 
 KERNEL(LARGEST_TILE_GROUP, 1)
-multiply_pass(GLOBAL Complex* RESTRICT points, GLOBAL const Complex* RESTRICT factor,
-              GLOBAL const Complex* RESTRICT stage_roots, GLOBAL const ProductLine* RESTRICT lines,
+multiply_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT points,
+              GLOBAL const Complex* RESTRICT factor, GLOBAL const Complex* RESTRICT stage_roots,
+              GLOBAL const ProductLine* RESTRICT lines,
               GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
-  product_pass(points, factor, false, stage_roots, lines, line_roots, tile);
+  if (!is_admitted(launch, 0)) return;
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch, 0));
+  product_pass(launch.groups, points, factor, false, stage_roots, lines, line_roots, tile);
 }
 
 #endif

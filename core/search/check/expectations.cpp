@@ -45,7 +45,7 @@ bool is_plausible(u64 count, const Expectation& mean) {
   return nearest > 0 && nearest - seen + seen * std::log(seen / nearest) < kAlarmNats;  // Chernoff's bound
 }
 
-std::vector<bool> find_repeated_spans(const std::vector<Span>& spans) {
+std::vector<bool> find_repeated_spans(std::span<const Span> spans) {
   std::vector<bool> repeated;
   if (std::ranges::adjacent_find(spans, std::greater_equal(), &Span::exponent) == spans.end())
     return repeated;

@@ -25,7 +25,7 @@ bool is_plausible(u64 count, const Expectation& mean);
 
 // Marks spans so that the others share no candidate. An input may list an exponent many times, and the counts
 // of its copies all stray the same way. Empty if none is marked.
-std::vector<bool> find_repeated_spans(const std::vector<Span>& spans);
+std::vector<bool> find_repeated_spans(std::span<const Span> spans);
 
 // The survivors among the piece's positions.
 Expectation expected_survivors(const Span& span, const Piece& piece, u64 positions);

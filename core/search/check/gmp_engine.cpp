@@ -54,7 +54,8 @@ SearchResult GmpEngine::search(const WorkUnit& unit) {
       const u32 tested = test_survivors(unit, index, first, survives, result);
       result.tally.add_segment(first, piece.wheel, count);
       result.tally.tested += tested;
-      if (result.sample && random() % ++segments == 0) result.sample = {index, first, count, tested};
+      if (result.sample && piece.span < unit.asked_spans().size() && random() % ++segments == 0)
+        result.sample = {index, first, count, tested};
     });
   }
   return result;

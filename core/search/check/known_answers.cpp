@@ -116,6 +116,29 @@ std::span<const KnownDivisor> known_divisors() {
   return divisors;
 }
 
+Span window_around(const KnownDivisor& divisor, u64 draw) {
+  constexpr u64 kWidth = 24;
+  const KRange level = k_range_of_bits(divisor.exponent, divisor.q.bit_width() - 1, divisor.q.bit_width());
+  const UInt256 first = divisor.k() - std::min<UInt256>(draw % kWidth, divisor.k() - level.first);
+  return {divisor.exponent, first, std::min<UInt256>(kWidth, level.last - first + 1).low64()};
+}
+
+std::string check_known_spans(const WorkUnit& unit, const SearchResult& result) {
+  for (size_t index = unit.asked_spans().size(); index < unit.spans.size(); ++index) {
+    const Span& span = unit.spans[index];
+    for (const KnownDivisor& divisor : known_divisors()) {
+      if (divisor.exponent != span.exponent || divisor.k() - span.k_first >= span.count) continue;
+      const auto is_it = [&](const Match& match) {
+        return result.pieces[match.piece].span == index && span.k_first + match.offset == divisor.k();
+      };
+      if (std::ranges::none_of(result.matches, is_it)) {
+        return fmt::format("it missed the known divisor {} of M{}", divisor.q.to_string(), divisor.exponent);
+      }
+    }
+  }
+  return {};
+}
+
 KnownAnswerReport test_known_answers(SearchEngine& engine, const KernelSpec& kernel, u64 window,
                                      size_t most_windows) {
   const bool exhaustive = window <= kExhaustiveWindow;

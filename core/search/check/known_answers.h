@@ -16,6 +16,12 @@ struct KnownDivisor {
 // Ascending by q.
 std::span<const KnownDivisor> known_divisors();
 
+// A short span around a divisor, whose candidates all have its length. `draw` picks the place in it.
+Span window_around(const KnownDivisor& divisor, u64 draw);
+
+// Empty if each of the unit's known spans has a match at its divisor.
+std::string check_known_spans(const WorkUnit& unit, const SearchResult& result);
+
 struct KnownAnswerReport {
   std::string failure;  // empty if the kernel passed
   u64 divisors = 0;     // found

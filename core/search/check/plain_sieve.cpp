@@ -1,8 +1,11 @@
 #include "core/search/check/plain_sieve.h"
 
+#include <algorithm>
 #include <primesieve.hpp>
+#include <span>
 #include <utility>
 
+#include "core/base/big_integer.h"
 #include "core/math/k_range.h"
 
 namespace mersenne {
@@ -46,6 +49,20 @@ bool is_searched_class(u64 exponent, const UInt256& k, u32 wheel) {
     if (wheel % prime == 0 && q % prime == 0) return false;
   }
   return true;
+}
+
+bool has_small_factor(const UInt256& q, u32 limit) {
+  const auto primes_up_to = [](u32 most) {
+    return std::ranges::upper_bound(small_odd_primes(), most) - small_odd_primes().begin();
+  };
+  constexpr u32 kLargestTried = 4096;
+  static const std::vector<mpz_class> products = [&] {
+    std::vector<mpz_class> list{1};
+    for (const u32 prime : std::span(small_odd_primes()).first(primes_up_to(kLargestTried)))
+      list.emplace_back(list.back() * prime);
+    return list;
+  }();
+  return gcd(to_mpz(q), products[primes_up_to(std::min(limit, kLargestTried))]) != 1;
 }
 
 std::vector<u8> plain_sieve(u64 exponent, const UInt256& k_first, u32 step, u32 count, u32 limit) {

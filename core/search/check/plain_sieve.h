@@ -15,6 +15,10 @@ const std::vector<u32>& small_odd_primes();
 // Whether k's class modulo the wheel is searched. See Piece::wheel.
 bool is_searched_class(u64 exponent, const UInt256& k, u32 wheel);
 
+// Whether an odd prime up to `limit` divides q. It looks only at those up to 4,096, which is quick, and where
+// a sieve that has gone wrong shows soonest.
+bool has_small_factor(const UInt256& q, u32 limit);
+
 // For each k = k_first + step * i with i < count: 1 if no prime up to `limit` divides its candidate, else 0.
 std::vector<u8> plain_sieve(u64 exponent, const UInt256& k_first, u32 step, u32 count, u32 limit);
 

@@ -21,8 +21,8 @@ namespace {
 class ResultCheck {
  public:
   ResultCheck(const WorkUnit& unit, const SearchResult& result)
-      : unit_(unit), result_(result), repeated_(find_repeated_spans(unit.spans)) {
-    verdict_.has_repeats = !repeated_.empty();
+      : unit_(unit), result_(result), repeated_(find_repeated_spans(unit.asked_spans())) {
+    checked_.has_repeats = !repeated_.empty();
   }
 
   CheckedUnit run() && {
@@ -33,7 +33,7 @@ class ResultCheck {
     check_matches();
     check_near_misses();
     check_sample();
-    return std::move(verdict_);
+    return std::move(checked_);
   }
 
  private:
@@ -79,7 +79,9 @@ class ResultCheck {
     const Tally tally = expected_tally(span, piece);
     tally_.positions += tally.positions;
     tally_.offset_sum += tally.offset_sum;
-    const bool repeated = verdict_.has_repeats && repeated_[piece.span];
+    // Known divisors come again and again.
+    const bool repeated =
+        piece.span >= unit_.asked_spans().size() || (checked_.has_repeats && repeated_[piece.span]);
     const Expectation survivors = repeated ? Expectation{0, static_cast<double>(tally.positions)}
                                            : expected_survivors(span, piece, tally.positions);
     survivors_ += survivors;
@@ -89,7 +91,7 @@ class ResultCheck {
   }
 
   size_t count_for(const KernelSpec* kernel) {
-    std::vector<NearMissCount>& counts = verdict_.near_misses;
+    std::vector<NearMissCount>& counts = checked_.near_misses;
     for (size_t i = 0; i < counts.size(); ++i) {
       if (counts[i].kernel == kernel) return i;
     }
@@ -126,7 +128,7 @@ class ResultCheck {
       }
       recompute(match);
     }
-    verdict_.recomputed = matches.size();
+    checked_.recomputed = matches.size();
     const u64 tested = result_.tally.tested;
     if (matches.size() > tested || (unit_.match_bits == 0 && matches.size() != tested)) {
       throw Fault(fmt::format("it reported {} candidates, having tested {}", matches.size(), tested));
@@ -142,7 +144,7 @@ class ResultCheck {
     const size_t count = count_of_piece_[match.piece];
     if (hit) {
       if (count != kUneven) ++even_hits_[count];
-      if (divisor_is_factor(span.exponent, q)) verdict_.factors.push_back({piece.span, match.offset});
+      if (divisor_is_factor(span.exponent, q)) checked_.factors.push_back({piece.span, match.offset});
       return;
     }
     if (!word_matches(match.residue_word, unit_.match_bits) ||
@@ -151,9 +153,13 @@ class ResultCheck {
                               match.residue_word == 0 ? "a false hit" : "a wrong residue",
                               place(piece, match.offset)));
     }
+    if (has_small_factor(q, piece.sieve_limit)) {
+      throw Fault(
+          fmt::format("its sieve spared a multiple of a sieve prime, at {}", place(piece, match.offset)));
+    }
     if (count == kUneven) return;
-    ++verdict_.near_misses[count].seen;
-    verdict_.near_miss_marks.push_back(q.low64() ^ std::rotl(span.exponent, 40));
+    ++checked_.near_misses[count].seen;
+    checked_.near_miss_marks.push_back(q.low64() ^ std::rotl(span.exponent, 40));
   }
 
   void check_near_misses() {
@@ -163,7 +169,7 @@ class ResultCheck {
       const Expectation& own = even_survivors_[i];
       const double least = std::max(own.least, tested - (survivors_.most - own.most));
       const double most = std::min(own.most, tested - (survivors_.least - own.least));
-      NearMissCount& count = verdict_.near_misses[i];
+      NearMissCount& count = checked_.near_misses[i];
       // The two cross when `tested` has strayed by chance. A hit is no near miss.
       count.expected = expected_near_misses(
           {std::max(0.0, std::min(least, most) - even_hits_[i]), std::max(least, most)}, unit_.match_bits);
@@ -190,7 +196,7 @@ class ResultCheck {
     const std::vector<u8> survives =
         plain_sieve(span.exponent, k, piece.wheel, sample.count, piece.sieve_limit);
     const auto survivors = std::count(survives.begin(), survives.end(), 1);
-    verdict_.sample_seconds = stopwatch.seconds();
+    checked_.sample_seconds = stopwatch.seconds();
     if (survivors != sample.survivors) {
       throw Fault(fmt::format("its sieve left {} candidates, not {}, in the segment from {}",
                               sample.survivors, survivors, place(piece, sample.first_offset)));
@@ -200,10 +206,10 @@ class ResultCheck {
   const WorkUnit& unit_;
   const SearchResult& result_;
   const std::vector<bool> repeated_;
-  CheckedUnit verdict_;
+  CheckedUnit checked_;
   Tally tally_;
   Expectation survivors_;
-  std::vector<Expectation> even_survivors_;  // beside verdict_.near_misses
+  std::vector<Expectation> even_survivors_;  // beside checked_.near_misses
   std::vector<double> even_hits_;            // likewise
   std::vector<size_t> count_of_piece_;       // an index into those, or kUneven
 };

@@ -35,6 +35,9 @@ struct CheckedUnit {
   bool has_repeats = false;          // some spans overlap
   double sample_seconds = 0;         // what sieving the sample again took
 
+  // Set by UnitChecker: the fault showed only over many units, so the earlier ones that passed are in doubt.
+  bool doubts_earlier_units = false;
+
   bool passed() const { return failure.empty(); }
 };
 

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <random>
 #include <unordered_set>
+#include <utility>
 
 #include "core/base/errors.h"
 #include "core/math/k_range.h"
@@ -21,9 +22,8 @@ namespace {
 
 using CheckClock = std::chrono::steady_clock;
 
-constexpr u64 kGateWindow = 24;          // some four survivors around each known divisor
-constexpr double kNearMissesAUnit = 56;  // up to twice this; enough that a unit with none fails by itself
-constexpr double kNearMissRun = 20'000;  // a running count then starts over, so that a late fault stands out
+constexpr u64 kGateWindow = 24;             // some four survivors around each known divisor
+constexpr double kNearMissesAUnit = 56;     // up to twice this; enough that a unit with none fails by itself
 constexpr double kSampleTimeShare = 0.005;  // of one core, for each engine
 constexpr unsigned kSamplesAtStart = 2;     // so many must pass before units go unsampled
 constexpr unsigned kSamplesAfterFailure = 100;
@@ -50,24 +50,35 @@ double total_k(const WorkUnit& unit) {
   return total;
 }
 
+using Lengths = std::bitset<kCandidateBits + 1>;
+
 // Kernels are chosen by the length of q, so one candidate of each length stands for the unit.
-std::vector<const KernelSpec*> kernels_needed(SearchEngine& engine, const WorkUnit& unit) {
-  std::bitset<kCandidateBits + 1> lengths;
+std::map<const KernelSpec*, Lengths> kernels_needed(SearchEngine& engine, const WorkUnit& unit) {
+  Lengths lengths;
   for (const Span& span : unit.spans) {
     const unsigned last = candidate_at(span.exponent, span.k_first + (span.count - 1)).bit_width();
-    for (unsigned bits = candidate_at(span.exponent, span.k_first).bit_width(); bits <= last; ++bits) {
+    for (unsigned bits = candidate_at(span.exponent, span.k_first).bit_width(); bits <= last; ++bits)
       lengths[bits] = true;
-    }
   }
-  WorkUnit probe{.family = unit.family, .kernel = unit.kernel};
+  const std::span<const KernelSpec> offered = engine.kernels();
+  std::map<const KernelSpec*, Lengths> kernels;
   for (unsigned bits = 0; bits < lengths.size(); ++bits) {
-    if (lengths[bits]) probe.spans.push_back({3, last_k_below(3, bits), 1});
-  }
-  std::vector<const KernelSpec*> kernels;
-  for (const Piece& piece : cut_into_pieces(probe, engine.kernels(), [](auto&&...) { return SievePlan{}; })) {
-    if (kernels.empty() || kernels.back() != piece.kernel) kernels.push_back(piece.kernel);
+    if (lengths[bits]) kernels[&choose_kernel(unit, offered, bits)][bits] = true;
   }
   return kernels;
+}
+
+// Every length from 7 to 100 bits has one.
+void add_known_divisor(WorkUnit& unit, const Lengths& lengths, std::mt19937_64& random) {
+  std::vector<const KnownDivisor*> choices;
+  for (const KnownDivisor& divisor : known_divisors()) {
+    if (lengths[divisor.q.bit_width()] && divisor.exponent >= kSmallestTunedExponent)
+      choices.push_back(&divisor);
+  }
+  if (choices.empty()) return;
+  const KnownDivisor& divisor = *choices[random() % choices.size()];
+  unit.spans.push_back(window_around(divisor, random()));
+  ++unit.known_spans;
 }
 
 // Adds a unit's near misses to its kernel's run. A run shows a shortfall too slight for one unit.
@@ -112,7 +123,7 @@ struct UnitChecker::State {
           kernel.barred = fmt::format("kernel {} failed its known answers: {}", spec.name, failure);
       }
     }
-    if (!kernel.barred.empty()) throw Fault(kernel.barred);
+    if (!kernel.barred.empty()) throw WrongResult(kernel.barred);
   }
 
   std::mutex mutex;
@@ -125,12 +136,15 @@ UnitChecker::UnitChecker() : state_(std::make_unique<State>()) {}
 UnitChecker::~UnitChecker() = default;
 
 void UnitChecker::prepare(SearchEngine& engine, WorkUnit& unit) {
-  for (const KernelSpec* kernel : kernels_needed(engine, unit)) state_->admit(engine, *kernel);
+  unit.spans.resize(unit.spans.size() - std::exchange(unit.known_spans, 0));
+  const std::map<const KernelSpec*, Lengths> kernels = kernels_needed(engine, unit);
+  for (const auto& [kernel, lengths] : kernels) state_->admit(engine, *kernel);
   const double k_count = total_k(unit);
 
   const std::lock_guard lock(state_->mutex);
   EngineRecord& record = state_->engines[&engine];
   unit.match_bits = std::clamp(std::ilogb(1 + k_count * record.tested_share / kNearMissesAUnit), 1, 32);
+  for (const auto& [kernel, lengths] : kernels) add_known_divisor(unit, lengths, state_->random);
   unit.sample_seed.reset();
   const CheckClock::time_point now = CheckClock::now();
   if (record.samples_owed > 0 || now >= record.next_sample) {
@@ -141,6 +155,9 @@ void UnitChecker::prepare(SearchEngine& engine, WorkUnit& unit) {
 
 CheckedUnit UnitChecker::check(SearchEngine& engine, const WorkUnit& unit, const SearchResult& result) {
   CheckedUnit checked = check_result(unit, result);
+  if (checked.passed()) checked.failure = check_known_spans(unit, result);
+  std::erase_if(checked.factors,
+                [&](const SpanFactor& factor) { return factor.span >= unit.asked_spans().size(); });
   const double k_count = total_k(unit);
 
   const std::lock_guard lock(state_->mutex);
@@ -148,14 +165,16 @@ CheckedUnit UnitChecker::check(SearchEngine& engine, const WorkUnit& unit, const
   for (const NearMissCount& count : checked.near_misses) {
     KernelRecord& kernel = record.kernels[count.kernel];
     extend_run(kernel, count, checked);
-    if (!kernel.barred.empty()) checked.failure = kernel.barred;
+    if (kernel.barred.empty()) continue;
+    checked.failure = kernel.barred;
+    checked.doubts_earlier_units = true;
   }
   CheckTotals& totals = state_->totals;
   ++totals.units;
   if (!checked.passed()) {
     ++totals.failures;
     record.samples_owed = kSamplesAfterFailure;
-    return {.failure = checked.failure};
+    return {.failure = checked.failure, .doubts_earlier_units = checked.doubts_earlier_units};
   }
   totals.recomputed += checked.recomputed;
   if (result.tally.tested >= 1000) record.tested_share = static_cast<double>(result.tally.tested) / k_count;

@@ -24,12 +24,13 @@ class UnitChecker {
   UnitChecker();
   ~UnitChecker();
 
-  // Sets match_bits and sample_seed; call it again before each retry, and after a split. First it puts known
-  // answers through each kernel that the unit needs and that is new on this engine. Throws Fault, each time,
-  // if one gives a wrong answer.
+  // Sets match_bits and sample_seed, and adds a known divisor for each kernel that the unit needs. Call it
+  // again before each retry, and after a split. First it puts known answers through each kernel that the unit
+  // needs and that is new on this engine. Throws WrongResult, each time, if one gives a wrong answer.
   void prepare(SearchEngine& engine, WorkUnit& unit);
 
-  // A unit whose check has a failure must not be recorded. Split an overflowed unit before coming here.
+  // A unit whose check has a failure must not be recorded. Split an overflowed unit before coming here. The
+  // factors are those of the asked spans.
   CheckedUnit check(SearchEngine& engine, const WorkUnit& unit, const SearchResult& result);
 
   CheckTotals totals() const;

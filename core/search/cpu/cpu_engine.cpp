@@ -1,5 +1,7 @@
 #include "core/search/cpu/cpu_engine.h"
 
+#include <algorithm>
+
 #include "core/search/cpu/instruction_set.h"
 #include "core/search/cpu/piece_search.h"
 #include "core/search/cpu/sieve_plan.h"
@@ -28,13 +30,16 @@ class CpuEngine final : public SearchEngine {
     });
     thread_local const auto piece_search = std::make_unique<cpu::PieceSearch>();
     const u64 piece_count = result.pieces.size();
+    const auto is_asked = [&](const Piece& piece) { return piece.span < unit.asked_spans().size(); };
+    const auto asked_pieces =
+        static_cast<u64>(std::ranges::partition_point(result.pieces, is_asked) - result.pieces.begin());
     const u32 match_mask = static_cast<u32>((u64{1} << unit.match_bits) - 1);
     for (u32 index = 0; index < piece_count; ++index) {
       const Piece& piece = result.pieces[index];
       cpu::PieceSearch::Job job{&instructions_.sieve, &kernel_of(*piece.kernel), &unit.spans[piece.span],
                                 index, match_mask};
-      if (unit.sample_seed && *unit.sample_seed % piece_count == index)
-        job.sample_seed = *unit.sample_seed / piece_count;
+      if (unit.sample_seed && *unit.sample_seed % asked_pieces == index)
+        job.sample_seed = *unit.sample_seed / asked_pieces;
       piece_search->run(job, result);
     }
     return result;

@@ -15,8 +15,14 @@ constexpr std::chrono::milliseconds kSavePeriod{200};
 
 class BatchSearch {
  public:
-  BatchSearch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter)
-      : batch_(batch), dispatcher_(dispatcher), ledger_(ledger), meter_(meter), open_(batch.searches.size()) {
+  BatchSearch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter,
+              const std::function<void()>& now_and_then)
+      : batch_(batch),
+        dispatcher_(dispatcher),
+        ledger_(ledger),
+        meter_(meter),
+        now_and_then_(now_and_then),
+        open_(batch.searches.size()) {
     std::iota(open_.begin(), open_.end(), 0);
     if (ledger_ == nullptr) return;
     latest_unsaved_.resize(open_.size());
@@ -39,6 +45,7 @@ class BatchSearch {
   std::shared_ptr<Round> plan_round() {
     auto round = std::make_shared<Round>();
     round->batch = batch_.sequence;
+    round->unwritten_rows = batch_.unwritten_rows;
     round->stop_at_factor = true;
     round->spans.reserve(open_.size());
     double known_k = 0;
@@ -120,12 +127,14 @@ class BatchSearch {
     unsaved_ranges_.clear();
     unsaved_factors_.clear();
     saved_at_ = std::chrono::steady_clock::now();
+    if (now_and_then_) now_and_then_();
   }
 
   Batch& batch_;
   Dispatcher& dispatcher_;
   Ledger* ledger_;
   ScanMeter& meter_;
+  const std::function<void()>& now_and_then_;
   std::vector<u32> open_;  // the searches that have no answer yet
 
   std::vector<SearchedRange> unsaved_ranges_;
@@ -136,8 +145,9 @@ class BatchSearch {
 
 }  // namespace
 
-void search_batch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter) {
-  BatchSearch(batch, dispatcher, ledger, meter).run();
+void search_batch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter,
+                  const std::function<void()>& now_and_then) {
+  BatchSearch(batch, dispatcher, ledger, meter, now_and_then).run();
 }
 
 }  // namespace mersenne

@@ -2,6 +2,8 @@
 // ledger within a fraction of a second, and also when the search is cut short.
 #pragma once
 
+#include <functional>
+
 #include "core/search/pipeline/batch.h"
 #include "core/search/pipeline/dispatcher.h"
 #include "core/search/pipeline/scan_meter.h"
@@ -10,7 +12,9 @@ namespace mersenne {
 
 class Ledger;
 
-// The ledger may be null. Throws Interrupted if the dispatcher halts first.
-void search_batch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter);
+// The ledger may be null. Throws Interrupted if the dispatcher halts first. `now_and_then` is called after
+// each save.
+void search_batch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter,
+                  const std::function<void()>& now_and_then = {});
 
 }  // namespace mersenne

@@ -107,6 +107,8 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     } catch (const Fault& fault) {
       context_.log.notice(fmt::format("{} did not start, and is left out: {}", engine.name(), fault.what()));
       return false;
+    } catch (const Interrupted&) {
+      return false;
     }
   }
 
@@ -158,7 +160,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     --running_units_;
 
     const std::shared_ptr<Round> round = work.round;
-    if (outcome.failure.empty() && entry.sound()) {
+    if (outcome.failure.empty() && !outcome.abandoned && entry.sound()) {
       accept(entry, work, std::move(outcome));
     } else {
       queue_again(entry, std::move(work), outcome);
@@ -168,7 +170,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
 
   void accept(PooledEngine& entry, const QueuedUnit& work, UnitOutcome outcome) {
     entry.record->measure_search(work.cost, outcome.seconds);
-    entry.record->count_good_unit();
+    entry.record->count_good_unit(std::move(outcome.passed));
     ++entry.summary.units;
     entry.summary.k_searched += outcome.k_searched;
     ghz_days_ += outcome.ghz_days;
@@ -193,7 +195,8 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
       }
     } else if (!outcome.failure.empty()) {
       ++entry.summary.failures;
-      entry.record->count_failure(WorkKind::Search, outcome.failure);
+      entry.record->count_failure(WorkKind::Search, outcome.failure, outcome.wrong_result);
+      if (outcome.doubts_earlier_units) entry.record->doubt_recent_units();
       work.failed_on.push_back(&entry);
     }
     queue_.add(std::move(work));

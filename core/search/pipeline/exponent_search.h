@@ -23,7 +23,8 @@ class ExponentSearch {
   // The asked range up to here is searched, and its factors are added too.
   void start_above(const UInt256& k) { open_.first = k + 1; }
   bool has_searched(const KRange& range) const { return known_.searched.covers(range); }
-  void add_factor(const UInt256& k) { known_.add_factor(k); }
+  const KRangeSet& searched_before() const { return known_.searched; }
+  bool add_factor(const UInt256& k) { return known_.add_factor(k); }  // false if it was known
 
   // Nothing once the answer is known. A span must be searched, and its factors added, before the next call.
   // It lies wholly within the reach of the tuned engines, or wholly outside. Throws Fault if the search

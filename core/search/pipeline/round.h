@@ -3,6 +3,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <memory>
 #include <vector>
 
 #include "core/search/check/result_check.h"
@@ -35,6 +36,7 @@ struct Round {
   std::vector<Span> spans;
   u32 tuned_spans = 0;  // these come first; the rest are for GMP
   bool stop_at_factor = false;
+  std::weak_ptr<const void> unwritten_rows;  // see Batch
 
   // Guarded by the dispatcher.
   unsigned open_units = 0;  // queued or being searched

@@ -15,6 +15,7 @@
 #include "core/ledger/ledger.h"
 #include "core/search/pipeline/batch_reader.h"
 #include "core/search/pipeline/batch_search.h"
+#include "core/search/pipeline/recheck.h"
 #include "core/search/pipeline/stages.h"
 
 namespace mersenne {
@@ -29,6 +30,7 @@ class Pipeline {
  public:
   Pipeline(QuestionSource& questions, RowSink& sink, const ScanRequest& request, const ScanServices& services)
       : sink_(sink),
+        request_(request),
         services_(services),
         cores_(bounded_threads(request.threads)),
         tokens_(cores_ + kSpareBatches),
@@ -49,7 +51,9 @@ class Pipeline {
       attempt([&] { computing_.execute([&] { stages_.find_cycles(stop_.token()); }); });
       // A batch's thread mostly sleeps while the dispatcher searches, so each batch has one.
       tbb::task_arena(static_cast<int>(tokens_)).execute([&] { stream(); });
+      if (!cut_short_) attempt([&] { recheck_.search_doubted_units(); });
     }
+    attempt([&] { recheck_.withdraw_again(); });
     if (services_.ledger != nullptr) attempt([&] { services_.ledger->commit(); });
     if (failure_) std::rethrow_exception(failure_);
     if (cut_short_) dispatcher_.rethrow_failure();
@@ -62,15 +66,14 @@ class Pipeline {
  private:
   void stream() {
     tbb::parallel_pipeline(
-        tokens_,
-        tbb::make_filter<void, Token>(tbb::filter_mode::serial_in_order,
-                                      [&](tbb::flow_control& flow) { return read(flow); }) &
-            stage([&](Batch& batch) { computing_.execute([&] { stages_.open_searches(batch); }); }) &
-            stage([&](Batch& batch) { search_batch(batch, dispatcher_, services_.ledger, meter_); }) &
-            stage([&](Batch& batch) { computing_.execute([&] { stages_.draw_rows(batch); }); }) &
-            stage([&](Batch& batch) { stages_.prove_survivors(batch, stop_.token()); }) &
-            tbb::make_filter<Token, void>(tbb::filter_mode::serial_in_order,
-                                          [&](Token batch) { write(*batch); }));
+        tokens_, tbb::make_filter<void, Token>(tbb::filter_mode::serial_in_order,
+                                               [&](tbb::flow_control& flow) { return read(flow); }) &
+                     stage([&](Batch& batch) { computing_.execute([&] { stages_.open_searches(batch); }); }) &
+                     stage([&](Batch& batch) { search(batch); }) &
+                     stage([&](Batch& batch) { computing_.execute([&] { stages_.draw_rows(batch); }); }) &
+                     stage([&](Batch& batch) { stages_.prove_survivors(batch, stop_.token()); }) &
+                     tbb::make_filter<Token, void>(tbb::filter_mode::serial_in_order,
+                                                   [&](Token batch) { write(*batch); }));
   }
 
   tbb::filter<Token, Token> stage(std::function<void(Batch&)> body) {
@@ -92,9 +95,19 @@ class Pipeline {
     return batch;
   }
 
+  void search(Batch& batch) {
+    if (request_.recheck) recheck_.recheck_ledger(batch);
+    search_batch(batch, dispatcher_, services_.ledger, meter_, [&] { recheck_.withdraw_doubted_units(); });
+  }
+
   void write(Batch& batch) {
     // After a missing batch, nothing may follow.
-    writing_ = writing_ && batch.sound && attempt([&] { sink_.write(batch.rows); });
+    writing_ = writing_ && batch.sound && attempt([&] {
+                 recheck_.search_doubted_units();
+                 recheck_.correct_rows(batch, request_.all_factors);
+                 batch.unwritten_rows.reset();
+                 sink_.write(batch.rows);
+               });
     if (!writing_) return;
     reader_.learn_from(batch);
     meter_.add_done(batch.cost_left, batch.cost_left);
@@ -130,6 +143,7 @@ class Pipeline {
   }
 
   RowSink& sink_;
+  const ScanRequest& request_;
   const ScanServices& services_;
   const unsigned cores_;
   const unsigned tokens_;
@@ -139,6 +153,7 @@ class Pipeline {
   BatchReader reader_;
   Stages stages_;
   Dispatcher dispatcher_;
+  Recheck recheck_{services_, dispatcher_, meter_};
 
   LinkedStop stop_{services_.context.stop};
   bool writing_ = true;

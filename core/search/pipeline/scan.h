@@ -21,7 +21,8 @@ struct ScanRequest {
   std::optional<KernelFamily> kernel;
   u64 cycles_limit = 0;  // 0 leaves the stage out
   bool confirm_order = false;
-  u64 threads = 0;  // any number; 0, or more than there are cores, means all cores
+  bool recheck = false;  // what the ledger has done is searched again, and corrected
+  u64 threads = 0;       // any number; 0, or more than there are cores, means all cores
 };
 
 // Returns early, with `interrupted` set, once a stop is requested. Throws UsageError

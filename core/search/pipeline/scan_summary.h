@@ -38,6 +38,7 @@ struct ScanSummary {
   u64 segments_resieved = 0;
   u64 orders_confirmed = 0;
   u64 proofs = 0;
+  u64 missed_factors = 0;  // that a recheck found in ranges which the ledger had as searched
 
   // Where the stages ran, once the scan has ended.
   std::string primality_device;

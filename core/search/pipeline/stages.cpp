@@ -78,6 +78,7 @@ void Stages::draw_rows(Batch& batch) const {
     } else {
       batch.rows.push_back(row);
     }
+    batch.row_ends.push_back(static_cast<u32>(batch.rows.size()));
   }
   batch.searches = std::vector<ExponentSearch>();
   if (request_.confirm_order) confirm_orders(batch.rows);

@@ -7,16 +7,21 @@
 #include <string>
 
 #include "core/base/log.h"
+#include "core/devices/recent_units.h"
 #include "core/search/check/unit_checker.h"
 #include "core/search/pipeline/unit_queue.h"
 
 namespace mersenne {
 
 struct UnitOutcome {
-  std::string failure;  // why the unit does not count; empty if it does
+  std::string failure;        // why the unit does not count; empty if it does
+  bool wrong_result = false;  // and not an error that the driver reported
+  bool doubts_earlier_units = false;
   bool overflowed = false;
+  bool abandoned = false;           // after a stop; it neither counts nor has failed
   double seconds = 0;               // that the engine took to answer
   std::vector<SpanFactor> factors;  // by the round's spans and offsets
+  PassedUnit passed;
   u64 residues_recomputed = 0;
   bool sampled = false;
   double k_searched = 0;

@@ -12,7 +12,7 @@ constexpr double kWholeJobAllowance = 10;
 }  // namespace
 
 Bench::Bench(Rig rig, double seconds, bool full) : rig_(std::move(rig)), seconds_(seconds), full_(full) {
-  const auto devices = std::make_shared<DeviceSet>(rig_.devices, rig_.context.log);
+  const auto devices = std::make_shared<DeviceSet>(rig_.devices, rig_.context);
   for (const DeviceEngines& device : devices->each()) descriptions_.push_back(device.description);
   for (const DeviceEngines& gpu : devices->gpus()) gpu_can_prove_ |= gpu.squaring->can_square();
   // Each measurement has a scanner of its own, over engines that have started once.

@@ -20,7 +20,7 @@ class LoggedEngine final : public SearchEngine {
     const double start = now_in_seconds();
     SearchResult result = engine_->search(unit);
     double k_count = 0;
-    for (const Span& span : unit.spans) k_count += static_cast<double>(span.count);
+    for (const Span& span : unit.asked_spans()) k_count += static_cast<double>(span.count);
     if (unit.kernel == nullptr && !result.overflowed) log_->add({start, now_in_seconds()}, k_count);
     return result;
   }

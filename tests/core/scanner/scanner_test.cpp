@@ -120,7 +120,8 @@ TEST_F(OneScanner, NearMissesAddUpOverBatches) {
   settings_.devices.names_gpus = true;
   // Too slight a loss for one batch to show.
   search_->spoil = [](SearchResult& result) {
-    std::erase_if(result.matches, [](const Match& match) { return match.offset / 4620 % 5 < 2; });
+    std::erase_if(result.matches,
+                  [](const Match& match) { return match.offset > 24 && match.offset / 4620 % 5 < 2; });
   };
   u64 batches = 0;
   for (u64 k = u64{1} << 30; notices_.text().empty() && batches < 200; k += 46'200, ++batches) {

@@ -100,8 +100,9 @@ TEST(Expectations, BoundTheTrueYieldOfDeepSieves) {
 }
 
 TEST(Expectations, MarkOnlySpansThatShareCandidates) {
-  EXPECT_THAT(find_repeated_spans({{61, 11, 10}, {31, 1, 20}, {61, 1, 10}}), testing::IsEmpty());
-  EXPECT_THAT(find_repeated_spans({{61, 10, 10}, {31, 1, 20}, {61, 1, 10}, {61, 11, 1}}),
+  EXPECT_THAT(find_repeated_spans(std::vector<Span>{{61, 11, 10}, {31, 1, 20}, {61, 1, 10}}),
+              testing::IsEmpty());
+  EXPECT_THAT(find_repeated_spans(std::vector<Span>{{61, 10, 10}, {31, 1, 20}, {61, 1, 10}, {61, 11, 1}}),
               testing::ElementsAre(true, false, false, false));
 }
 

@@ -99,7 +99,7 @@ TEST_F(ScanDispatch, NoSoundEngineIsAFaultAndRecordsNothing) {
 
 TEST_F(ScanDispatch, OverflowSplitsUnitsOfBothShapes) {
   cpu->after = [](const WorkUnit& unit, SearchResult& result) {
-    result.overflowed = unit.spans.size() > 3 || unit.spans[0].count > 500;
+    result.overflowed = unit.asked_spans().size() > 3 || unit.spans[0].count > 500;
   };
   const std::vector<u64> exponents = primes_between(1000, 1200);
   EXPECT_EQ(scan(exponents, Depth::of_k(1, 3000)),

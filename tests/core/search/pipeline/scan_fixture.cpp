@@ -31,7 +31,7 @@ void append_by_trial_division(u64 p, const KRange& range, bool all_factors, std:
 SearchResult WatchedEngine::search(const WorkUnit& unit) {
   if (unit.kernel != nullptr) return GmpEngine::search(unit);
   ++units;
-  for (const Span& span : unit.spans) k_asked += span.count;
+  for (const Span& span : unit.asked_spans()) k_asked += span.count;
   if (before) before(unit);
   SearchResult result = GmpEngine::search(unit);
   if (after) after(unit, result);

@@ -1,0 +1,152 @@
+// Each call takes copies of its arguments along, as it may outlive its caller.
+#include "core/devices/watched_engines.h"
+
+#include <atomic>
+#include <vector>
+
+namespace mersenne {
+namespace {
+
+template <class Interface>
+class Watched : public Interface {
+ public:
+  Watched(std::shared_ptr<Interface> inner, std::shared_ptr<Watchdog> watchdog)
+      : inner_(std::move(inner)), watchdog_(std::move(watchdog)) {}
+  ~Watched() override { watchdog_->release(std::move(inner_)); }
+
+ protected:
+  template <class Work>
+  auto call(Work work, double host_seconds = 0) {
+    return watchdog_->call([inner = inner_, work = std::move(work)] { return work(*inner); }, host_seconds);
+  }
+
+  std::shared_ptr<Interface> inner_;
+  const std::shared_ptr<Watchdog> watchdog_;
+};
+
+class WatchedSearch : public Watched<SearchEngine> {
+ public:
+  using Watched::Watched;
+
+  std::string name() const override { return inner_->name(); }
+  unsigned concurrency() const override { return inner_->concurrency(); }
+  double unit_seconds() const override { return inner_->unit_seconds(); }
+
+  std::span<const KernelSpec> kernels() override {
+    if (!started_) call([](SearchEngine& engine) { engine.kernels(); });
+    started_ = true;
+    return inner_->kernels();
+  }
+
+  SearchResult search(const WorkUnit& unit) override {
+    return call([unit](SearchEngine& engine) { return engine.search(unit); });
+  }
+
+ private:
+  std::atomic<bool> started_ = false;
+};
+
+class WatchedNumbers : public Watched<NumberEngine> {
+ public:
+  using Watched::Watched;
+
+  std::string name() const override { return inner_->name(); }
+
+  std::vector<u8> test_primality(std::span<const u64> numbers) override {
+    return call([copy = std::vector(numbers.begin(), numbers.end())](
+                    NumberEngine& engine) { return engine.test_primality(copy); },
+                seconds_for(numbers.size()));
+  }
+
+  std::vector<u64> find_orders(std::span<const u64> odd_numbers) override {
+    return call([copy = std::vector(odd_numbers.begin(), odd_numbers.end())](
+                    NumberEngine& engine) { return engine.find_orders(copy); },
+                seconds_for(odd_numbers.size()));
+  }
+
+  std::vector<DivisorCycle> find_cycles(u64 first, u64 last) override {
+    return call([=](NumberEngine& engine) { return engine.find_cycles(first, last); },
+                seconds_for(last > first ? (last - first) / 256 : 0));
+  }
+
+ private:
+  // A call may be of any size, and GMP checks its answers.
+  static double seconds_for(u64 answers) { return static_cast<double>(answers) * 2e-5; }
+};
+
+// For turning a residue into words and back.
+double conversion_seconds(u64 exponent) { return static_cast<double>(exponent) * 4e-9; }
+
+class WatchedSquarer : public Watched<Squarer> {
+ public:
+  WatchedSquarer(std::shared_ptr<Squarer> inner, std::shared_ptr<Watchdog> watchdog, u64 exponent)
+      : Watched(std::move(inner), std::move(watchdog)), conversion_seconds_(conversion_seconds(exponent)) {}
+
+  void write(unsigned target, const mpz_class& value) override {
+    call([=](Squarer& squarer) { squarer.write(target, value); }, conversion_seconds_);
+  }
+
+  mpz_class read(unsigned source) override {
+    return call([=](Squarer& squarer) { return squarer.read(source); }, conversion_seconds_);
+  }
+
+  void square(unsigned target, u64 count, const StepRule& rule) override {
+    std::vector<SquaringStep> steps(count);
+    for (u64 index = 0; index < count; ++index) steps[index] = rule(index);
+    call([target, steps = std::move(steps)](Squarer& squarer) {
+      squarer.square(target, steps.size(), [&](u64 index) { return steps[index]; });
+    });
+  }
+
+  void copy(unsigned target, unsigned source) override { forward(&Squarer::copy, target, source); }
+  void add(unsigned target, unsigned source) override { forward(&Squarer::add, target, source); }
+  void subtract(unsigned target, unsigned source) override { forward(&Squarer::subtract, target, source); }
+  void multiply(unsigned target, unsigned source) override { forward(&Squarer::multiply, target, source); }
+  void keep_transformed(unsigned operand, unsigned source) override {
+    forward(&Squarer::keep_transformed, operand, source);
+  }
+  void multiply_by_transformed(unsigned target, unsigned operand) override {
+    forward(&Squarer::multiply_by_transformed, target, operand);
+  }
+
+  double take_roundoff() override {
+    return call([](Squarer& squarer) { return squarer.take_roundoff(); });
+  }
+
+  Transform transform() const override { return inner_->transform(); }
+
+ private:
+  void forward(void (Squarer::*operation)(unsigned, unsigned), unsigned first, unsigned second) {
+    call([=](Squarer& squarer) { (squarer.*operation)(first, second); });
+  }
+
+  const double conversion_seconds_;
+};
+
+class WatchedSquaring : public Watched<SquaringDevice> {
+ public:
+  using Watched::Watched;
+
+  std::string name() const override { return inner_->name(); }
+  bool can_square() const override { return inner_->can_square(); }
+
+  std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
+    std::shared_ptr<Squarer> squarer =
+        call([=](SquaringDevice& device) { return device.make_squarer(request); },
+             conversion_seconds(request.exponent));
+    return squarer ? std::make_unique<WatchedSquarer>(std::move(squarer), watchdog_, request.exponent)
+                   : nullptr;
+  }
+};
+
+}  // namespace
+
+DeviceEngines under_watchdog(DeviceEngines engines, const std::shared_ptr<Watchdog>& watchdog) {
+  if (engines.search) engines.search = std::make_shared<WatchedSearch>(std::move(engines.search), watchdog);
+  if (engines.numbers)
+    engines.numbers = std::make_shared<WatchedNumbers>(std::move(engines.numbers), watchdog);
+  engines.squaring = std::make_shared<WatchedSquaring>(std::move(engines.squaring), watchdog);
+  return engines;
+}
+
+}  // namespace mersenne

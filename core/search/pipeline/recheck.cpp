@@ -1,0 +1,125 @@
+#include "core/search/pipeline/recheck.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/counts.h"
+#include "core/search/pipeline/batch_search.h"
+
+namespace mersenne {
+namespace {
+
+KRange range_of(const Span& span) { return {span.k_first, span.k_first + (span.count - 1)}; }
+
+}  // namespace
+
+void Recheck::search_afresh(Batch& batch) const {
+  search_batch(batch, dispatcher_, services_.ledger, meter_);
+}
+
+void Recheck::recheck_ledger(Batch& batch) {
+  Batch again{
+      .sequence = batch.sequence, .unwritten_rows = batch.unwritten_rows, .cost_left = batch.cost_left};
+  std::vector<ExponentSearch*> owners;
+  for (ExponentSearch& search : batch.searches) {
+    for (const KRange& done : search.searched_before().ranges()) {
+      const KRange range{std::max(done.first, search.asked().first),
+                         std::min(done.last, search.asked().last)};
+      if (range.empty()) continue;
+      again.searches.emplace_back(search.exponent(), range, true, LedgerEntry{});
+      owners.push_back(&search);
+    }
+  }
+  search_afresh(again);  // the ledger names each factor that it had missed
+  for (size_t i = 0; i < owners.size(); ++i) {
+    for (const UInt256& k : again.searches[i].factors_in_range()) {
+      if (owners[i]->add_factor(k)) meter_.add<u64>(&ScanSummary::missed_factors, 1);
+    }
+  }
+  batch.cost_left = again.cost_left;
+  batch.needed_search = again.needed_search;
+}
+
+void Recheck::forget(const PassedUnit& unit) const {
+  if (services_.ledger == nullptr) return;
+  std::vector<SearchedRange> ranges;
+  ranges.reserve(unit.spans.size());
+  for (const Span& span : unit.spans) ranges.push_back({span.exponent, range_of(span)});
+  services_.ledger->forget(ranges);
+}
+
+void Recheck::withdraw_doubted_units() {
+  const std::lock_guard lock(mutex_);
+  for (const std::shared_ptr<DeviceRecord>& record : services_.records->all()) {
+    std::deque<PassedUnit> units = record->take_doubted_units();
+    if (units.empty()) continue;
+    services_.context.log.notice(fmt::format("{} gave wrong results, so its last {} will be searched again",
+                                             record->name(), counted(units.size(), "unit")));
+    for (PassedUnit& unit : units) forget(doubted_.emplace_back(std::move(unit)));
+  }
+}
+
+void Recheck::withdraw_again() {
+  withdraw_doubted_units();
+  const std::lock_guard lock(mutex_);
+  for (const PassedUnit& unit : doubted_) forget(unit);
+}
+
+void Recheck::search_doubted_units() {
+  u64 too_late = 0;
+  while (true) {
+    withdraw_doubted_units();
+    std::unique_lock lock(mutex_);
+    if (doubted_.empty()) break;
+    const PassedUnit& unit = doubted_.front();  // others only append
+    lock.unlock();
+
+    Batch again{.unwritten_rows = unit.unwritten_rows.lock()};
+    for (const Span& span : unit.spans)
+      again.searches.emplace_back(span.exponent, range_of(span), true, LedgerEntry{});
+    search_afresh(again);
+    for (const ExponentSearch& search : again.searches) {
+      for (const UInt256& k : search.factors_in_range()) {
+        if (std::ranges::count(unit.factors, std::pair(search.exponent(), k)) != 0) continue;
+        services_.context.log.notice(fmt::format("the factor {} of M{} had been missed",
+                                                 candidate_at(search.exponent(), k).to_string(),
+                                                 search.exponent()));
+        missed_.push_back({search.exponent(), k});
+        too_late += again.unwritten_rows ? 0 : 1;
+      }
+    }
+    lock.lock();
+    doubted_.pop_front();
+  }
+  if (too_late > 0) {
+    throw Fault(fmt::format("results that were written already lack {}, named above; {}",
+                            counted(too_late, "factor"),
+                            services_.ledger != nullptr ? "the ledger is corrected, so repeat the command"
+                                                        : "repeat the command on another device"));
+  }
+}
+
+void Recheck::correct_rows(Batch& batch, bool all_factors) const {
+  if (missed_.empty()) return;
+  std::vector<Row> corrected;
+  for (size_t question = 0, row = 0; question < batch.asked.size(); ++question) {
+    const Row& asked = batch.asked[question];
+    const Row first = batch.rows[row];
+    LedgerEntry found;
+    for (; row < batch.row_ends[question]; ++row) {
+      if (batch.rows[row].status == Status::Factored) found.add_factor(batch.rows[row].range.last);
+    }
+    for (const FoundFactor& missed : missed_) {
+      if (missed.exponent == asked.exponent && asked.has_range() && asked.range.contains(missed.k))
+        found.add_factor(missed.k);
+    }
+    if (found.factor_ks.empty()) corrected.push_back(first);
+    if (!all_factors && found.factor_ks.size() > 1) found.factor_ks.resize(1);
+    for (const UInt256& k : found.factor_ks)
+      corrected.push_back({asked.exponent, Status::Factored, {asked.range.first, k}});
+  }
+  batch.rows = std::move(corrected);
+}
+
+}  // namespace mersenne

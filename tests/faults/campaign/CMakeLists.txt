@@ -1,0 +1,1 @@
+mersenne_test(gpu_engines core_compat_gimps core_io_output tests_gpu_support tests_support)

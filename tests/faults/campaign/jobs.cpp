@@ -1,0 +1,90 @@
+#include "tests/faults/campaign/jobs.h"
+
+#include <fmt/format.h>
+
+#include "core/compat/gimps/worker.h"
+#include "core/io/output/cycle_text.h"
+#include "core/io/output/row_writer.h"
+#include "core/ledger/ledger_reader.h"
+#include "core/scanner/test_group.h"
+
+namespace mersenne {
+namespace {
+
+// The number kernels have a job of their own.
+constexpr Placements kSearchOnly{.primality = Placement::Cpu};
+
+std::string ledger_text(Scanner& scanner, const TemporaryFolder& folder) {
+  scanner.finish();
+  std::string text;
+  LedgerReader(folder / "ledger.db", scanner.context()).read_each([&](const LedgerEntry& entry) {
+    text += fmt::format("\n{}:", entry.exponent);
+    for (const KRange& range : entry.searched.ranges())
+      text += fmt::format(" {}-{}", range.first.to_string(), range.last.to_string());
+    for (const UInt256& k : entry.factor_ks) text += " k=" + k.to_string();
+    for (const Verdict& verdict : entry.verdicts)
+      text += fmt::format(" {} {}", name_of(verdict.status), *verdict.res64);
+  });
+  return text;
+}
+
+CampaignJob scan_job(std::string name, u64 first, u64 last, const Depth& depth, KernelFamily kernel) {
+  return {std::move(name), [=](Scanner& scanner, const TemporaryFolder& folder) {
+            std::string text;
+            RowWriter rows(ResultLayout::Csv, [&](std::string_view lines) { text += lines; });
+            scanner.scan(*questions_at_depth(*exponents_from_range(first, last), depth), rows,
+                         {.all_factors = true, .kernel = kernel}, {.placements = kSearchOnly});
+            return text + ledger_text(scanner, folder);
+          }};
+}
+
+CampaignJob test_job(ProofMethod method) {
+  return {std::string(name_of(method)), [=](Scanner& scanner, const TemporaryFolder& folder) {
+            std::string text;
+            const std::vector<ProofRequest> requests{{101, method}, {127, method}};
+            run_tests(scanner, requests, {}, [&](const Verdict& verdict) {
+              text += fmt::format("{} {}\n", name_of(verdict.status), *verdict.res64);
+            });
+            return text + ledger_text(scanner, folder);
+          }};
+}
+
+std::string run_work(Scanner& scanner, const TemporaryFolder& folder) {
+  folder.write(
+      "worktodo.txt",
+      "Factor=100043,17,31\nFactor=138000133,31,40\nTest=61\nFactor=138001471,30,45\nPRP=1,2,67,-1\n");
+  gimps::WorkFolder queue(folder.path(), scanner.context().log);
+  gimps::run_work_queue(scanner, queue, {.kernel = KernelFamily::Montgomery}, {});
+  std::string text = folder.read("worktodo.txt");
+  for (const std::string& line : lines_of(folder.read("results.json.txt"))) {
+    text += line.substr(0, std::min(line.find("\"program\""), line.find("\"fft-length\""))) + '\n';
+  }
+  return text + ledger_text(scanner, folder);
+}
+
+std::string run_numbers(Scanner& scanner, const TemporaryFolder& /*folder*/) {
+  const std::shared_ptr<NumberEngine> engine = scanner.devices().number_engine(Placement::Gpu);
+  std::string text;
+  for (const u64 first : {u64{3}, u64{138'000'001}, u64{1} << 33 | 1}) {
+    std::vector<u64> numbers(300);
+    for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = first + 2 * i;
+    for (const u8 verdict : engine->test_primality(numbers)) text += verdict != 0 ? 'p' : 'c';
+    for (const u64 order : engine->find_orders(numbers)) text += fmt::format(" {}", order);
+    text += cycle_rows(engine->find_cycles(first, first + 20'000));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<CampaignJob> campaign_jobs() {
+  return {scan_job("wide", 138'000'000, 138'010'000, Depth::of_bits(0, 41), KernelFamily::Montgomery),
+          // It holds 124246422648815633.
+          scan_job("deep", 66'362'159, 66'362'159, Depth::of_k(934'000'000, 937'000'000), KernelFamily::Fp64),
+          {"work", run_work},
+          test_job(ProofMethod::LucasLehmer),
+          test_job(ProofMethod::Prp),
+          {"numbers", run_numbers}};
+}
+
+}  // namespace mersenne

@@ -1,0 +1,21 @@
+// What the campaign runs. Each job gives all that it printed and stored as text, which no device may change.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/scanner/scanner.h"
+#include "tests/support/files.h"
+
+namespace mersenne {
+
+struct CampaignJob {
+  std::string name;
+  // The scanner's ledger is the folder's ledger.db.
+  std::function<std::string(Scanner& scanner, const TemporaryFolder& folder)> run;
+};
+
+std::vector<CampaignJob> campaign_jobs();
+
+}  // namespace mersenne
