@@ -100,7 +100,8 @@ find_roots(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs, GLOBAL co
   root_seals[global_id()] = seal_of_root(root, launch.stamp);
 }
 
-// A group that meets a broken seal does nothing, and is missing from the tally.
+// A group that meets a broken seal sieves an empty segment, and is missing from the tally. It does not return
+// early, as PoCL miscompiles the barriers that follow.
 KERNEL(SEARCH_GROUP_SIZE, SEARCH_GROUPS_PER_UNIT)
 search_segments(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs,
                 GLOBAL const u32* RESTRICT classes, GLOBAL const SieveRoot* RESTRICT roots,
@@ -111,22 +112,23 @@ search_segments(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs,
   LOCAL_ARRAY(SegmentState, state, 1);
   volatile LOCAL SegmentState* fresh = state;
 
-  if (launch.seal != seal_of_launch(launch)) return;
-  const u32 job_index = group_id() / (launch.class_count * launch.segments);
-  if (job_index >= launch.job_count) return;
-  const SearchJob job = jobs[launch.first_job + job_index];
-  const u32 class_index = launch.first_class + group_id() % launch.class_count;
-  const u32 class_entry = classes[class_index];
-  if (job.seal != seal_of_job(job, launch.first_job + job_index, launch.jobs_stamp) ||
-      !entry_is_whole(class_entry, class_index))
-    return;
-  check_roots(launch, roots + job_index * launch.roots_per_job, root_seals + job_index * launch.roots_per_job,
-              counters);
-
-  const Segment segment = locate_segment(launch, job, entry_value(class_entry));
-  if (local_id() == 0) describe_segment(state, job, segment, launch.wheel);
-  sieve_segment(struck, segment, roots + job_index * launch.roots_per_job, launch.lane_primes,
-                launch.prime_count);
+  Segment segment = {0, 0, 0};
+  bool admitted = false;
+  if (launch.seal == seal_of_launch(launch)) {
+    const u32 job_index = group_id() / (launch.class_count * launch.segments);
+    if (job_index < launch.job_count) {
+      const SearchJob job = jobs[launch.first_job + job_index];
+      const u32 class_index = launch.first_class + group_id() % launch.class_count;
+      const u32 class_entry = classes[class_index];
+      admitted = job.seal == seal_of_job(job, launch.first_job + job_index, launch.jobs_stamp) &&
+                 entry_is_whole(class_entry, class_index);
+      roots += job_index * launch.roots_per_job;
+      check_roots(launch, roots, root_seals + job_index * launch.roots_per_job, counters);
+      if (admitted) segment = locate_segment(launch, job, entry_value(class_entry));
+      if (local_id() == 0) describe_segment(state, job, segment, launch.wheel);
+    }
+  }
+  sieve_segment(struck, segment, roots, admitted ? launch.lane_primes : 0, admitted ? launch.prime_count : 0);
   rank_columns(struck, segment.words, ranks);
 
   SurvivorWalk walk = start_walk(struck, ranks, POWER_BATCH);
@@ -152,5 +154,5 @@ search_segments(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs,
 
   if (tested > 0) atomic_add_u32(&state->tested, min(tested, walk.share));
   group_barrier();
-  if (local_id() == 0) tally_segment(counters, launch, state[0]);
+  if (admitted && local_id() == 0) tally_segment(counters, launch, state[0]);
 }

@@ -24,7 +24,7 @@ struct DecoderStep {
 
 class GzipDecoder {
  public:
-  static constexpr bool kMayBePadded = true;
+  static constexpr std::string_view kPadding{"\0", 1};
 
   GzipDecoder() {
     constexpr int kGzipWrapper = 16;
@@ -51,7 +51,7 @@ class GzipDecoder {
 
 class Bzip2Decoder {
  public:
-  static constexpr bool kMayBePadded = true;
+  static constexpr std::string_view kPadding{"\0 \t\r\n\x1A", 6};  // as bzip2 itself passes over them
 
   Bzip2Decoder() {
     if (BZ2_bzDecompressInit(&state_, 0, 0) != BZ_OK) throw std::bad_alloc();
@@ -77,7 +77,7 @@ class Bzip2Decoder {
 
 class ZstdDecoder {
  public:
-  static constexpr bool kMayBePadded = false;
+  static constexpr std::string_view kPadding{};
 
   ZstdDecoder() {
     if (state_ == nullptr) throw std::bad_alloc();
@@ -123,7 +123,8 @@ class CompressedStream : public ByteStream {
 
  private:
   void start_stream_if_any() {
-    while (Decoder::kMayBePadded && !unread_.empty() && unread_.front() == 0) unread_ = unread_.subspan(1);
+    while (!unread_.empty() && Decoder::kPadding.find(unread_.front()) != std::string_view::npos)
+      unread_ = unread_.subspan(1);
     if (!unread_.empty()) decoder_ = std::make_unique<Decoder>();
   }
 

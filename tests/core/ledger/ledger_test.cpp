@@ -26,11 +26,12 @@ TEST(KRangeSet, AgreesWithASetOfBitsAtEveryMagnitude) {
     for (int round = 0; round < 100; ++round) {
       KRangeSet set;
       std::bitset<65> model;
-      for (unsigned adds = random() % 12; adds > 0; --adds) {
+      for (unsigned changes = random() % 16; changes > 0; --changes) {
         const unsigned first = random() % 64;
         const unsigned last = std::min<unsigned>(63, first + random() % 9);
-        set.add({base + first, base + last});
-        for (unsigned k = first; k <= last; ++k) model.set(k);
+        const bool adding = random() % 4 != 0;
+        adding ? set.add({base + first, base + last}) : set.remove({base + first, base + last});
+        for (unsigned k = first; k <= last; ++k) model.set(k, adding);
       }
       ASSERT_EQ(set.ranges().size(), (model & ~(model << 1)).count());
       const unsigned low = random() % 64;

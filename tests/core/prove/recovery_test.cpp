@@ -63,6 +63,35 @@ TEST_F(Recovery, TheJacobiCheckRepairsAboutHalfOfAllErrors) {
   EXPECT_NEAR(repaired, 100, 25);
 }
 
+TEST_F(Recovery, ALastResidueThatIsMisreadNeverGivesAVerdict) {
+  const auto sound = std::make_shared<UnreliableDevice>([](const Step&) {});
+  Prover({with_squaring_gpus({sound})}).prove({521});
+  for (const u64 number : {sound->steps() - 1, sound->steps()}) {
+    for (unsigned bit = 0; bit < 521; bit += 13) {
+      const auto misread = [&](const Step& step) {
+        if (step.number == number) mpz_combit(step.result.get_mpz_t(), bit);
+      };
+      ASSERT_EQ(Prover(on_unreliable_device(misread)).prove({521}).status, ProofStatus::Prime) << bit;
+    }
+  }
+}
+
+// The last squaring leaves +-2^261. With bit 100 flipped too, its square has 64 low zeros, and is not zero.
+TEST_F(Recovery, ACompositeWithTheRes64OfAPrimeGetsASecondLook) {
+  unsigned second_looks = 0;
+  for (unsigned bit = 100; bit < 120; ++bit) {
+    const NoticeCapture notices;
+    const auto device = std::make_shared<UnreliableDevice>([bit](const Step& step) {
+      if (step.number == 518) mpz_combit(step.result.get_mpz_t(), bit);
+    });
+    const Verdict verdict =
+        Prover({.devices = with_squaring_gpus({device}), .context = notices.context()}).prove({521});
+    EXPECT_EQ(verdict.status, ProofStatus::Prime) << bit;
+    second_looks += notices.text().find("has the res64 of a prime") != std::string::npos ? 1 : 0;
+  }
+  EXPECT_GT(second_looks, 0U);
+}
+
 TEST_F(Recovery, WipedMemoryNeverPassesForAPrime) {
   for (const ProofMethod method : {ProofMethod::LucasLehmer, ProofMethod::Prp}) {
     for (u64 first = 1; first < 120; ++first) {

@@ -154,6 +154,7 @@ TEST(Archives, OfSeveralStreamsEndOnlyBetweenThem) {
     }
     expect_read(bytes, kShortExponents);
     if (filter != ARCHIVE_FILTER_ZSTD) expect_read(bytes + std::string(8, '\0'), kShortExponents);
+    if (filter == ARCHIVE_FILTER_BZIP2) expect_read(bytes + "\r\n", kShortExponents);
   }
 }
 

@@ -72,6 +72,14 @@ TEST(CheckResult, NamesEachKindOfDamage) {
   EXPECT_THAT(check_exhaustively(unit, one_short), HasSubstr("survive the sieve"));
 }
 
+TEST(CheckResult, ANearMissWithASmallFactorProvesTheSieveWrong) {
+  WorkUnit unit = deep_unit();
+  unit.match_bits = 6;
+  SearchResult result = GmpEngine().search(unit);
+  result.pieces[0].sieve_limit += result.pieces[0].sieve_limit / 2;  // primes that never struck
+  EXPECT_THAT(check_result(unit, result).failure, HasSubstr("spared a multiple of a sieve prime"));
+}
+
 TEST(CheckResult, WithNoMatchBitsWantsEveryResidue) {
   const WorkUnit unit{.spans = {{61, 1, 500}}, .match_bits = 0};
   SearchResult result = GmpEngine().search(unit);
@@ -199,7 +207,9 @@ TEST(UnitChecker, BarsAKernelThatKeepsLosingSomeNearMisses) {
     unit.spans[0].k_first += unit.spans[0].count;
     checker.prepare(engine, unit);
     SearchResult result = engine.search(unit);
-    result.matches.resize(result.matches.size() * 6 / 10);
+    unsigned place = 0;
+    std::erase_if(result.matches,
+                  [&](const Match& match) { return match.residue_word != 0 && ++place % 5 < 2; });
     checked = checker.check(engine, unit, result);
   }
   EXPECT_GT(units, 1);  // too slight for one unit

@@ -1,0 +1,44 @@
+// scan --recheck, on a ledger that lacks a factor.
+
+#include "core/ledger/ledger.h"
+#include "tests/apps/scan_runs.h"
+
+namespace mersenne {
+namespace {
+
+using testing::HasSubstr;
+
+class RecheckCommand : public testing::Test {
+ protected:
+  RecheckCommand() {
+    Ledger ledger(folder_ / "mersenne-scan.db", {});
+    ledger.record(std::vector<SearchedRange>{{43, {1, 100}}, {1277, {1, 500}}, {138'000'133, {5, 20}}}, {});
+  }
+
+  const TemporaryFolder folder_;
+};
+
+TEST_F(RecheckCommand, NamesAMissedFactorAndCorrectsTheRowAndTheLedger) {
+  ASSERT_EQ(scanned_rows(folder_, "--exponents 43 --k 100"), "43,no-factor,,1,100\n");
+  const RunResult result = run_program(folder_, words_of("scan --exponents 43,1277 --k 1000 --recheck"));
+  EXPECT_EQ(result.status, 1) << result;
+  EXPECT_EQ(result.out, kScanHeader + "43,factored,431,1,5\n1277,no-factor,,1,1000\n");
+  EXPECT_THAT(result.err, HasSubstr("431"));
+  EXPECT_EQ(scanned_rows(folder_, "--exponents 43 --k 100"), "43,factored,431,1,5\n");
+  EXPECT_EQ(scanned_rows(folder_, "--exponents 43 --k 100 --recheck"), "43,factored,431,1,5\n");
+}
+
+TEST_F(RecheckCommand, WithNoExponentsTakesTheWholeLedger) {
+  const RunResult result = run_program(folder_, {"scan", "--recheck"});
+  EXPECT_EQ(result.status, 1) << result;
+  EXPECT_THAT(result.err, HasSubstr("431"));
+  EXPECT_THAT(result.err, HasSubstr("3036002927"));
+  EXPECT_EQ(run_program(folder_, {"scan", "--recheck"}).status, 0);
+}
+
+TEST_F(RecheckCommand, NeedsALedger) {
+  expect_refused(folder_, "scan --exponents 43 --recheck --no-db", "--no-db");
+}
+
+}  // namespace
+}  // namespace mersenne

@@ -1,0 +1,55 @@
+// The program over an OpenCL driver that stops answering.
+
+#include <csignal>
+
+#include "tests/apps/scan_runs.h"
+
+namespace mersenne {
+namespace {
+
+using testing::HasSubstr;
+
+class HungDriver : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (run_program({"scan", "--exponents", "11", "--device", "opencl"}).status != 0)
+      GTEST_SKIP() << "there is no OpenCL device";
+  }
+
+  static RunOptions hanging_after(unsigned launches, const std::string& watchdog_seconds) {
+    const std::filesystem::path layer = program_path().parent_path() / "tests/libtests_limits_hung_driver.so";
+    return {.environment = {"OPENCL_LAYERS=" + layer.string(), "HANG_AFTER=" + std::to_string(launches),
+                            "MERSENNE_WATCHDOG_SECONDS=" + watchdog_seconds}};
+  }
+
+  void expect_the_cpu_takes_over(const std::string& command, unsigned launches) const {
+    const RunResult result =
+        run_program(folder_, words_of(command + " --device opencl"), hanging_after(launches, "5"));
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_THAT(result.err, HasSubstr("has not answered"));
+    EXPECT_EQ(result.out, run_program(words_of(command + " --device cpu")).out);
+  }
+
+  const TemporaryFolder folder_;
+};
+
+TEST_F(HungDriver, ASearchGoesOnElsewhere) {
+  expect_the_cpu_takes_over("scan --range 138M:138.01M --bits 44 --all-factors", 10);
+}
+
+TEST_F(HungDriver, TheNumberKernelsGoOnElsewhere) { expect_the_cpu_takes_over("order 23 47 89", 0); }
+
+// With this watchdog, only the stop can end the wait.
+TEST_F(HungDriver, TheFirstCtrlCSavesATestAndEndsTheRun) {
+  Process process(folder_, program_with(words_of("prove 44497 --device opencl")),
+                  hanging_after(60'000, "9999"));
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder_ / "hung"); })) << process.err();
+  process.signal(SIGINT);
+  EXPECT_EQ(process.wait().status, 130);
+  const RunResult resumed = run_program(folder_, words_of("prove 44497 --device cpu"));
+  EXPECT_THAT(resumed.err, HasSubstr("resumes at iteration"));
+  EXPECT_THAT(resumed.out, HasSubstr(",prime,"));
+}
+
+}  // namespace
+}  // namespace mersenne
