@@ -25,7 +25,7 @@ class Receipts {
               const Arguments&... arguments) {
     PassLaunch pass{shape.groups, new_stamp()};
     pass.seal = seal_of_pass(pass, sizes);
-    expected_ += receipt_for(pass, other_arguments);
+    expected_ += receipt_for(pass) + other_arguments;
     kernel(stream_, shape, pass, receipt_, arguments...);
   }
 

@@ -23,10 +23,7 @@ FUNCTION u32 inverse_modulo(u32 value, u32 modulus) {
 
 // Its first strike lies past the end of every segment.
 FUNCTION SieveRoot idle_root() {
-  SieveRoot root;  // Oclgrind takes the copy of a constant for uninitialised
-  root.wheel_inverse = 0;
-  root.root = 0xffffffffU;
-  root.prime = (1U << 25) + 1;
+  SieveRoot root = {0, 0xffffffffU, (1U << 25) + 1};
   return root;
 }
 

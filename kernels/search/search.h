@@ -90,14 +90,14 @@ find_roots(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs, GLOBAL co
   const SearchJob job = jobs[job_index];
   if (job.seal != seal_of_job(job, job_index, launch.jobs_stamp)) return;
   const u32 index = global_id() % launch.roots_per_job;
-  SieveRoot root = idle_root();
-  if (index < launch.prime_count) {
+  if (index >= launch.prime_count) {
+    roots[global_id()] = idle_root();
+  } else {
     const u32 entry = primes[launch.first_prime + index];
     if (!entry_is_whole(entry, launch.first_prime + index) || entry_value(entry) < 3) return;
-    root = find_root(job.exponent, job.q_low, job.q_high, launch.wheel, entry_value(entry));
+    roots[global_id()] = find_root(job.exponent, job.q_low, job.q_high, launch.wheel, entry_value(entry));
   }
-  roots[global_id()] = root;
-  root_seals[global_id()] = seal_of_root(root, launch.stamp);
+  root_seals[global_id()] = seal_of_root(roots[global_id()], launch.stamp);
 }
 
 // A group that meets a broken seal sieves an empty segment, and is missing from the tally. It does not return

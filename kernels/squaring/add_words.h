@@ -21,7 +21,7 @@ add_words(PassLaunch launch, GLOBAL u32* receipt, GLOBAL WordPair* RESTRICT sum,
           u32 short_word_bits, u32 long_words) {
   if (!is_admitted(launch, seal_word(seal_word(seal_word(words, short_word_bits), long_words), (u32)sign)))
     return;
-  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch, 0));
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
   const u32 points = words / 2;
   if (global_id() >= points) return;
   const u32 before = (global_id() + points - 1) % points;

@@ -34,7 +34,7 @@ strided_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT po
              u32 backward DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
   if (!is_admitted(launch, seal_word(seal_word(stride, lines), backward))) return;
-  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch, 0));
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
   const u32 step = (group_size() >> log2_of_power(lines)) * stride;
   const u32 block = group_id() * lines >> log2_of_power(stride);
   const u32 column = (group_id() * lines & (stride - 1)) + (local_id() & (lines - 1));
@@ -100,7 +100,7 @@ square_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT poi
             GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
   if (!is_admitted(launch, 0)) return;
-  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch, 0));
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
   product_pass(launch.groups, points, points, true, stage_roots, lines, line_roots, tile);
 }
 
@@ -111,7 +111,7 @@ multiply_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT p
               GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
   if (!is_admitted(launch, 0)) return;
-  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch, 0));
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
   product_pass(launch.groups, points, factor, false, stage_roots, lines, line_roots, tile);
 }
 

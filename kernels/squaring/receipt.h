@@ -22,7 +22,7 @@ FUNCTION u32 seal_double(u32 seal, double value) {
   return seal_word(seal_word(seal, high_word(value)), low_word(value));
 }
 
-// All the other arguments of a carry pass.
+// All the other arguments of a carry pass. The first group adds this, so that it never holds up the end.
 FUNCTION u32 seal_of_carry(CarryStep step, const CarryConstants* constants) {
   u32 seal = seal_word(seal_word(seal_double(seal_double(1, step.multiplier), step.subtrahend), step.row),
                        step.column);
@@ -37,9 +37,7 @@ FUNCTION u32 seal_of_carry(CarryStep step, const CarryConstants* constants) {
   return seal;
 }
 
-FUNCTION u32 receipt_for(PassLaunch launch, u32 other_arguments) {
-  return scrambled(seal_word(launch.seal, other_arguments));
-}
+FUNCTION u32 receipt_for(PassLaunch launch) { return scrambled(launch.seal); }
 
 // A word's term in a checksum. Its factor is odd, so any change of the word changes the sum.
 FUNCTION u32 checksum_term(u32 word, u32 index) { return (word + 1) * (2 * scrambled(index) + 1); }
