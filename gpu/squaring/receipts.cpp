@@ -1,6 +1,7 @@
 #include "gpu/squaring/receipts.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "gpu/programs/programs.h"
@@ -24,10 +25,14 @@ void Receipts::check() {
 
 u32 Receipts::checksum_of_bytes(std::span<const std::byte> bytes) {
   u32 sum = 0;
-  for (u32 index = 0; index < bytes.size() / sizeof(u32); ++index) {
-    u32 word = 0;
-    std::memcpy(&word, &bytes[size_t{index} * sizeof(u32)], sizeof(u32));
-    sum += checksum_term(word, index);
+  const auto count = static_cast<u32>(bytes.size() / sizeof(u32));
+  for (u32 first = 0; first < count; first += CHECKSUM_BLOCK) {
+    std::array<u32, CHECKSUM_BLOCK> words{};
+    words.fill(~0U);  // which adds nothing
+    std::memcpy(words.data(), &bytes[first * sizeof(u32)],
+                std::min<u32>(count - first, CHECKSUM_BLOCK) * sizeof(u32));
+    const u32 factor = checksum_factor(first);
+    for (u32 i = 0; i < CHECKSUM_BLOCK; ++i) sum += (words[i] + 1) * (factor + 2 * i);
   }
   return sum;
 }

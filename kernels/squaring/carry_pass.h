@@ -142,10 +142,10 @@ FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Co
     LOCAL_ARRAY(double, carries, (height)*CARRY_GROUP);                                            \
     LOCAL_ARRAY(u32, group_roundoff, 1);                                                           \
     if (!is_admitted(launch, constants.width)) return;                                             \
-    if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));                       \
-    if (global_id() == 0) atomic_add_u32(receipt, seal_of_carry(step, &constants));                \
     carry_pass(height, from, to, words, roots, weights, roundoff, step, &constants, carries,       \
                group_roundoff);                                                                    \
+    if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));                       \
+    if (global_id() == 0) atomic_add_u32(receipt, seal_of_carry(step, &constants));                \
   }
 
 #endif

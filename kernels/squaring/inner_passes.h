@@ -34,7 +34,6 @@ strided_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT po
              u32 backward DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
   if (!is_admitted(launch, seal_word(seal_word(stride, lines), backward))) return;
-  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
   const u32 step = (group_size() >> log2_of_power(lines)) * stride;
   const u32 block = group_id() * lines >> log2_of_power(stride);
   const u32 column = (group_id() * lines & (stride - 1)) + (local_id() & (lines - 1));
@@ -48,6 +47,7 @@ strided_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT po
   transform_tile(x, lines, stage_roots, tile);
   if (!backward) twiddle_points(x, coarse_roots + column, stride, offset);
   store_points(x, first, step);
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
 }
 
 // Two real words make a point, so the spectrum z mixes those of the even and the odd words. With d(k) =
@@ -100,8 +100,8 @@ square_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT poi
             GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
   if (!is_admitted(launch, 0)) return;
-  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
   product_pass(launch.groups, points, points, true, stage_roots, lines, line_roots, tile);
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
 }
 
 KERNEL(LARGEST_TILE_GROUP, 1)
@@ -111,8 +111,8 @@ multiply_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT p
               GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
   if (!is_admitted(launch, 0)) return;
-  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
   product_pass(launch.groups, points, factor, false, stage_roots, lines, line_roots, tile);
+  if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));
 }
 
 #endif

@@ -40,14 +40,20 @@ FUNCTION u32 seal_of_carry(CarryStep step, const CarryConstants* constants) {
 FUNCTION u32 receipt_for(PassLaunch launch) { return scrambled(launch.seal); }
 
 // A word's term in a checksum. Its factor is odd, so any change of the word changes the sum.
-FUNCTION u32 checksum_term(u32 word, u32 index) { return (word + 1) * (2 * scrambled(index) + 1); }
+// Within a block the factor only rises by 2, which keeps the host's sum quick.
+#define CHECKSUM_BLOCK 256
+FUNCTION u32 checksum_factor(u32 index) {
+  return 2 * (scrambled(index / CHECKSUM_BLOCK) + index % CHECKSUM_BLOCK) + 1;
+}
+FUNCTION u32 checksum_term(u32 word, u32 index) { return (word + 1) * checksum_factor(index); }
 
 // Whether this group may run.
 FUNCTION bool is_admitted(PassLaunch launch, u32 sizes) {
   return launch.seal == seal_of_pass(launch, sizes) && group_id() < launch.groups;
 }
 
-// One thread of the last group signs, so a launch with too few groups shows too.
+// One thread of the last group signs, so a launch with too few groups shows too. It does so last: a branch
+// ahead of a pass's loads costs it 3%.
 FUNCTION bool signs_receipt(PassLaunch launch) { return group_id() == launch.groups - 1 && local_id() == 0; }
 
 #endif
