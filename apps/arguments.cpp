@@ -1,6 +1,6 @@
 #include "apps/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "apps/console.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <mutex>

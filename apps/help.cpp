@@ -1,7 +1,7 @@
 #include "apps/help.h"
 #include "core/base/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mersenne {
 namespace {

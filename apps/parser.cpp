@@ -1,5 +1,5 @@
 // Boost.Program_options splits the words. It is slow to compile, so no other file includes it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>

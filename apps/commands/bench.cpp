@@ -1,5 +1,5 @@
 // `bench`: the standard workloads on the chosen devices, each at a size that suits their speed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 // `cycles`: the order of 2 modulo every odd prime of a range. That is gigabytes of text, so each block is
 // formatted on the thread that computed it, and only the writing is serial.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include "apps/command.h"

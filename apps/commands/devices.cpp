@@ -1,5 +1,5 @@
 // `devices`: what `--device` can name on this machine, and why a back end is missing.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // `merge`: adds other ledgers to this one. Knowledge only adds up, so order and repetition do not matter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/command.h"
 #include "apps/options/ledger.h"

@@ -1,5 +1,5 @@
 // `order`: the order of 2 modulo each operand.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include "apps/command.h"

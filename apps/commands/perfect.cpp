@@ -1,5 +1,5 @@
 // `perfect`: the perfect number of an exponent, or the reason why it has none.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

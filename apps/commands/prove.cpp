@@ -1,5 +1,5 @@
 // `prove`: primality tests of the exponents named on the command line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,5 +1,5 @@
 // `report`: a page about the ledger.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/command.h"
 #include "apps/options/ledger.h"

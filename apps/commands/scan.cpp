@@ -1,5 +1,5 @@
 // `scan`: the main job. Every option is read and every file opened before any work starts.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/command.h"
 #include "apps/options/depth.h"

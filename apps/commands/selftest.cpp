@@ -1,7 +1,7 @@
 // `selftest`: known answers through every kernel of the chosen devices, and through GMP, their judge.
 #include "core/tools/selftest/selftest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/command.h"
 #include "apps/console.h"

@@ -1,5 +1,5 @@
 // `status`: how far the ledger has come, or how much of one question it answers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 // `verify`: a second opinion on a results file or a ledger.
 #include "core/tools/verify/verify.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/command.h"
 #include "apps/console.h"

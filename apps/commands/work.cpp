@@ -1,5 +1,5 @@
 // `work`: a GIMPS queue, through the same scanner as every other command.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/command.h"
 #include "apps/console.h"

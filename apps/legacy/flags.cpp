@@ -1,6 +1,6 @@
 #include "apps/legacy/flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "apps/legacy/legacy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Picks the command, turns signals into its stop token, and turns the way it ends into an exit status.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <new>

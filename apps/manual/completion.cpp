@@ -1,6 +1,6 @@
 // Completion for bash: a table of each command's options, and one function that reads it. It needs no helper
 // of the bash-completion package, and never runs the program, so no driver starts at a press of Tab.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/command.h"
 #include "apps/manual/manual.h"

@@ -1,5 +1,5 @@
 // mersenne-scan(1). An option that several commands take is described once.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "apps/options/depth.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/options/interval.h"
 #include "core/base/errors.h"

@@ -1,6 +1,6 @@
 #include "apps/options/exponents.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

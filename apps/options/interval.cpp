@@ -1,6 +1,6 @@
 #include "apps/options/interval.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/errors.h"
 #include "core/base/text.h"

@@ -1,6 +1,6 @@
 #include "apps/options/output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/console.h"
 #include "apps/options/ledger.h"

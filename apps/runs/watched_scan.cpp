@@ -1,6 +1,6 @@
 #include "apps/runs/watched_scan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/console.h"
 #include "apps/progress.h"

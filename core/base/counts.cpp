@@ -1,6 +1,6 @@
 #include "core/base/counts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

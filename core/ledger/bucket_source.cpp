@@ -1,6 +1,6 @@
 #include "core/ledger/bucket_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/stop.h"
 

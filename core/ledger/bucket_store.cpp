@@ -1,6 +1,6 @@
 #include "core/ledger/bucket_store.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/ledger/bucket.h"
 #include "core/ledger/bucket_pages.h"

@@ -1,6 +1,6 @@
 #include "core/ledger/database.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <thread>

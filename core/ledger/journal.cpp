@@ -1,6 +1,6 @@
 #include "core/ledger/journal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/ledger/database.h"
 #include "core/system/durable_file.h"

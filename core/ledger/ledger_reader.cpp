@@ -1,6 +1,6 @@
 #include "core/ledger/ledger_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 

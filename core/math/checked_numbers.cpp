@@ -1,6 +1,6 @@
 #include "core/math/checked_numbers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "core/prove/checkpoint_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/errors.h"
 #include "core/prove/checkpoint_format.h"

@@ -1,6 +1,6 @@
 #include "core/prove/checkpoint_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The CUDA adapter: what sets it apart from HIP. The rest is gpu/module_api/context.h.
 #include "gpu/cuda/discover.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "gpu/devices/selection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 // The HIP adapter: what sets it apart from CUDA. The rest is gpu/module_api/context.h.
 #include "gpu/hip/discover.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

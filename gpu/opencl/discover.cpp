@@ -1,7 +1,7 @@
 // Lists the devices of all OpenCL platforms. One broken platform does not hide the others.
 #include "gpu/opencl/discover.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

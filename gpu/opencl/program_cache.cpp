@@ -1,6 +1,6 @@
 #include "gpu/opencl/program_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "gpu/runtime/buffer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

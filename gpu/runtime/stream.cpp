@@ -1,6 +1,6 @@
 #include "gpu/runtime/stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "gpu/squaring/gpu_squaring_device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/squaring/squarer_trial.h"
 #include "gpu/squaring/gpu_squarer.h"

@@ -1,5 +1,5 @@
 // `work`, as a user and as AutoPrimeNet meet it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>

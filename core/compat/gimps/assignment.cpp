@@ -1,6 +1,6 @@
 #include "core/compat/gimps/assignment.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "core/compat/gimps/work_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/errors.h"
 #include "core/compat/gimps/text.h"

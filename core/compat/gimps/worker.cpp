@@ -1,6 +1,6 @@
 #include "core/compat/gimps/worker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "core/compat/legacy/cycle_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

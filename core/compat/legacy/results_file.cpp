@@ -1,6 +1,6 @@
 #include "core/compat/legacy/results_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

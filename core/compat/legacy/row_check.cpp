@@ -1,6 +1,6 @@
 #include "core/compat/legacy/row_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/big_integer.h"
 #include "core/math/factors.h"

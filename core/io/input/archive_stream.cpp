@@ -1,7 +1,7 @@
 // The one file in a zip, tar or xz, through libarchive. It is read from front to back, so a pipe will do.
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

@@ -2,7 +2,7 @@
 // the header of a later gzip or bzip2 stream for the end, refuses the window of `zstd --long=31`, and holds
 // back a slow pipe's rows until it has 64 KiB.
 #include <bzlib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>

@@ -1,6 +1,6 @@
 // A file's exponents. In a results file, a row is passed over only if what eliminates it holds up, as far as
 // that can be checked at once.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,5 +1,5 @@
 // One JSON object a line. Values are taken as the text they were written in, so no digit is lost to a double.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 // Reads the top of a file until it is clear what kind it is. Lines are held meanwhile: what looks like a row
 // may prove to be a title above a header, and what looks like a header may be a sentence.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

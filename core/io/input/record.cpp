@@ -1,6 +1,6 @@
 #include "core/io/input/record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

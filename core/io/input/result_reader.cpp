@@ -1,6 +1,6 @@
 #include "core/io/input/result_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/io/input/cell_number.h"
 #include "core/io/input/cells.h"

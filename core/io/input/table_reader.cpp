@@ -1,5 +1,5 @@
 // The rows of a list or a table of known shape. A row that could be misread is refused.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "core/io/input/table_shape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

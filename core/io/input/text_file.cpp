@@ -1,6 +1,6 @@
 #include "core/io/input/text_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/io/input/typed_number.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,5 +1,5 @@
 // The check for small units that leaves nothing to chance: the whole search is done again.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

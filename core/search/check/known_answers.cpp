@@ -1,6 +1,6 @@
 #include "core/search/check/known_answers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "core/search/check/result_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "core/search/check/unit_checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bitset>

@@ -1,6 +1,6 @@
 #include "core/search/pipeline/dispatcher.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "core/search/pipeline/divisors_by_cycle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

@@ -1,6 +1,6 @@
 #include "core/search/pipeline/engine_pool.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "core/search/pipeline/exponent_search.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 // read (serial) -> open searches -> search -> draw rows -> prove -> write (serial, in input order)
 #include "core/search/pipeline/scan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>

@@ -1,6 +1,6 @@
 #include "core/search/pipeline/shard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <queue>

@@ -1,6 +1,6 @@
 #include "core/search/pipeline/stages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

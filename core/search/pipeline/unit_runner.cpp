@@ -1,6 +1,6 @@
 #include "core/search/pipeline/unit_runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

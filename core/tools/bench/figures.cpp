@@ -1,6 +1,6 @@
 #include "core/tools/bench/figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "core/tools/bench/workloads.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,5 +1,5 @@
 // The two bar charts that count by bit level: survivors and factors.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/counts.h"
 #include "core/tools/report/percent.h"

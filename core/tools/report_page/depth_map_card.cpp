@@ -1,5 +1,5 @@
 // The map of exponent range against depth. Long stretches with no exponents shrink to a marked break.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/counts.h"
 #include "core/tools/report/percent.h"

@@ -1,5 +1,5 @@
 // The two tables of finds: the largest factors, and the perfect numbers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include "core/base/counts.h"

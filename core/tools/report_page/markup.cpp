@@ -1,6 +1,6 @@
 #include "core/tools/report_page/markup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mersenne {
 

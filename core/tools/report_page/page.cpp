@@ -1,6 +1,6 @@
 #include "core/tools/report_page/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/counts.h"
 #include "core/tools/report/percent.h"

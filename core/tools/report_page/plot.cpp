@@ -1,6 +1,6 @@
 #include "core/tools/report_page/plot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

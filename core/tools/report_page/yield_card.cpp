@@ -1,5 +1,5 @@
 // Factors found against those expected, with a verdict in words that also says what it could not have seen.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/counts.h"
 #include "core/tools/report/percent.h"

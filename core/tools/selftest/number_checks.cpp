@@ -1,5 +1,5 @@
 // The self-test of the primality, order and cycle kernels.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -1,5 +1,5 @@
 // The self-test of the primality tests and of a GPU's squaring.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/errors.h"
 #include "core/prove/primality_test.h"

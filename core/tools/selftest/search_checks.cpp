@@ -1,5 +1,5 @@
 // The self-test of the search kernels.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -1,6 +1,6 @@
 #include "core/tools/selftest/selftest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/errors.h"
 

@@ -1,6 +1,6 @@
 #include "core/tools/verify/verify.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>

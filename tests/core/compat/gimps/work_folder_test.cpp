@@ -2,7 +2,7 @@
 // it after every one of them in turn.
 #include "core/compat/gimps/work_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 #include <unistd.h>
