@@ -5,7 +5,9 @@ target_link_libraries(apps_libraries INTERFACE fmt::fmt)
 add_library(apps_all INTERFACE)
 target_link_libraries(apps_all INTERFACE apps_libraries Boost::program_options)
 
-add_executable(mersenne-scan main/main.cpp)
+file(GLOB main CONFIGURE_DEPENDS main/*.cpp main/${MERSENNE_SYSTEM}/*.cpp)
+add_executable(mersenne-scan ${main} ${MERSENNE_PROGRAM_RESOURCES})
+set_source_files_properties(${main} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # windows.h stays apart
 target_link_libraries(mersenne-scan PRIVATE apps_all)
 set_target_properties(mersenne-scan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

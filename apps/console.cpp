@@ -2,31 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
 #include <mutex>
 
 #include "apps/command.h"
 #include "core/system/file.h"
 #include "core/system/machine.h"
+#include "core/system/standard_streams.h"
 
 namespace mersenne {
 namespace {
-
-constexpr std::string_view kEraseLine = "\r\x1b[K";
 
 std::mutex terminal_mutex;
 std::string status_line;
 bool results_left_line_open = false;  // the status line would overwrite their end
 
-// Nothing can be done about a message that cannot be shown, and the run must not end over it.
-void write_error_stream(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
-
 void erase_status_line() {
-  if (!status_line.empty() && !results_left_line_open) write_error_stream(kEraseLine);
+  if (!status_line.empty() && !results_left_line_open) write_standard_error(line_eraser());
 }
 
 void draw_status_line() {
-  if (!results_left_line_open) write_error_stream(status_line);
+  if (!results_left_line_open) write_standard_error(status_line);
 }
 
 }  // namespace
@@ -46,7 +41,7 @@ void print(std::string_view text, const std::stop_token& stop) {
 void show_message(std::string_view message) {
   const std::lock_guard lock(terminal_mutex);
   erase_status_line();
-  write_error_stream(fmt::format("{}: {}\n", kProgramName, message));
+  write_standard_error(fmt::format("{}: {}\n", kProgramName, message));
   draw_status_line();
 }
 
@@ -54,7 +49,7 @@ void show_status_line(std::string line) {
   const std::lock_guard lock(terminal_mutex);
   const bool visible = !results_left_line_open && !(status_line.empty() && line.empty());
   status_line = std::move(line);
-  if (visible) write_error_stream(fmt::format("{}{}", kEraseLine, status_line));
+  if (visible) write_standard_error(line_eraser() + status_line);
 }
 
 }  // namespace mersenne

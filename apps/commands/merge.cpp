@@ -45,7 +45,7 @@ int run_merge(const Arguments& arguments, const RunContext& context) {
   ledger.commit();
   if (problems > 0) {
     throw Fault(fmt::format("{} showed; all that is sound is now in {}", counted(problems, "problem"),
-                            target.native()));
+                            target.string()));
   }
   return 0;
 }

@@ -23,7 +23,8 @@ int run_report(const Arguments& arguments, const RunContext& context) {
   ledger.read_each([&](const LedgerEntry& entry) { survey.add(entry); });
   // Pages get passed around, so the ledger's folder stays out of it.
   output.write(report_page(
-      survey, {path.filename(), fmt::format("{} {}", kProgramName, program_version()), ledger.problems()}));
+      survey,
+      {path.filename().string(), fmt::format("{} {}", kProgramName, program_version()), ledger.problems()}));
   output.commit();
   ledger.throw_if_unsound();
   return 0;

@@ -55,7 +55,7 @@ void tell_what_differs(const Arguments& flags, const LegacySettings& settings,
 
 void tell_of_earlier_rows(Scanner& scanner, const LegacySettings& settings, ResultsFile& results) {
   const Log& log = scanner.context().log;
-  const std::string& name = results.path().native();
+  const std::string& name = results.path().string();
   if (results.earlier_rows() == 0) return log.inform("results go to " + name);
   log.inform(fmt::format("continuing {}, which has {}", name, counted(results.earlier_rows(), "row")));
   if (results.false_divisors() > 0) {
@@ -81,7 +81,7 @@ void make_results_folder(const std::filesystem::path& folder) {
   std::error_code error;
   if (!folder.empty()) std::filesystem::create_directories(folder, error);
   if (error)
-    throw UsageError(fmt::format("--results-dir: cannot create {}: {}", folder.native(), error.message()));
+    throw UsageError(fmt::format("--results-dir: cannot create {}: {}", folder.string(), error.message()));
 }
 
 }  // namespace

@@ -12,10 +12,10 @@
 #include "apps/spelling.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
+#include "core/devices/watchdog.h"
 #include "core/system/shortage.h"
 #include "core/system/signals.h"
 #include "core/system/standard_streams.h"
-#include "core/devices/watchdog.h"
 
 namespace mersenne {
 namespace {

@@ -1,3 +1,6 @@
+if(WIN32)
+  return()  # it has neither man nor bash
+endif()
 # The man page and the completion are written from the registry of commands, so they cannot go stale.
 add_executable(write-manual main.cpp completion.cpp man_page.cpp)
 target_link_libraries(write-manual PRIVATE apps_all)

@@ -6,6 +6,7 @@
 #include "apps/options/ledger.h"
 #include "core/base/errors.h"
 #include "core/ledger/ledger_reader.h"
+#include "core/system/standard_streams.h"
 
 namespace mersenne {
 namespace {
@@ -21,8 +22,9 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }
 
 void refuse_to_destroy(const fs::path& target, std::string_view name, const Arguments& arguments) {
+  if (target.empty()) return;
   for (const std::string& operand : arguments.operands()) {
-    const fs::path input = operand == "-" ? "/dev/stdin" : operand;
+    const fs::path input = operand == "-" ? standard_input_path() : fs::path(operand);
     std::error_code error;
     if (!input.empty() && fs::exists(input, error) && same_file(input, target)) {
       throw UsageError(fmt::format("{} is also the input {}; write to another file", name, operand));
@@ -30,8 +32,8 @@ void refuse_to_destroy(const fs::path& target, std::string_view name, const Argu
   }
   if (const auto ledger = ledger_path(arguments)) {
     for (const char* suffix : {"", "-journal", "-lock", "-salvage"}) {
-      if (same_file(target, ledger->native() + suffix)) {
-        throw UsageError(fmt::format("{} would overwrite the ledger {}", name, ledger->native()));
+      if (same_file(target, ledger->string() + suffix)) {
+        throw UsageError(fmt::format("{} would overwrite the ledger {}", name, ledger->string()));
       }
     }
   }
@@ -64,7 +66,7 @@ Output::Output(const Arguments& arguments, std::stop_token stop) : stop_(std::mo
   const std::string path = arguments.text("out").value_or("-");
   // Opened anew, /dev/stdout would lose its place in a file that the shell also writes.
   if (path == "-" || path == "/dev/stdout") {
-    refuse_to_destroy("/dev/stdout", "standard output", arguments);
+    refuse_to_destroy(standard_output_path(), "standard output", arguments);
     return;
   }
   refuse_to_destroy(path, "--out " + path, arguments);

@@ -17,7 +17,7 @@ BucketPage BucketSource::read_page(u64 first_key, u64 last_key) {
 
   for (int pauses = 0; !copy_; ++pauses) {
     if (pauses == kMostPauses) {
-      throw Fault(fmt::format("cannot read the ledger {}: its writer never pauses", path_.native()));
+      throw Fault(fmt::format("cannot read the ledger {}: its writer never pauses", path_.string()));
     }
     if (pauses > 0 && !sleep_unless_stopped(kPause, context_.stop)) throw Interrupted();
     const SaveState state = save_state_of(path_);

@@ -19,14 +19,14 @@ FileLock lock_for_writing(const fs::path& path, const RunContext& context) {
   std::error_code ignored;
   if (path.empty()) throw UsageError("the ledger's name is empty");
   if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
-    throw UsageError(fmt::format("{} is not a ledger: it is not a regular file", path.native()));
+    throw UsageError(fmt::format("{} is not a ledger: it is not a regular file", path.string()));
   }
-  const std::string lock_name = database_path(path).native() + "-lock";  // the same under every link
+  const std::string lock_name = database_path(path).string() + "-lock";  // the same under every link
   for (int tries = 0; tries < kTries; ++tries) {
     try {
       if (auto lock = FileLock::try_flock(lock_name, context.log)) return std::move(*lock);
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("cannot keep a ledger at {} ({}): name another with --db", path.native(),
+      throw UsageError(fmt::format("cannot keep a ledger at {} ({}): name another with --db", path.string(),
                                    error.what()));
     }
     if (!sleep_unless_stopped(kPause, context.stop)) throw Interrupted();
@@ -34,7 +34,7 @@ FileLock lock_for_writing(const fs::path& path, const RunContext& context) {
   throw UsageError(
       fmt::format("the ledger {} is in use by another process: wait for it, or name another with --db and "
                   "merge them later",
-                  path.native()));
+                  path.string()));
 }
 
 std::string unused_name(const std::string& wanted) {
@@ -94,7 +94,7 @@ void BucketStore::open() {
 
 void BucketStore::salvage() {
   database_.reset();
-  const std::string real = follow_links(path_);
+  const std::string real = follow_links(path_).string();
   const std::string draft = real + "-salvage";
   const std::string kept = unused_name(real + ".damaged");
   std::error_code error;
@@ -104,8 +104,8 @@ void BucketStore::salvage() {
     fs::remove(draft, error);
     throw Fault(fmt::format("the ledger {} is damaged, and salvaging it failed: {}", name(), fault.what()));
   }
-  fs::rename(real, kept, error);
-  if (!error) fs::rename(draft, real, error);
+  error = rename_file(real, kept);
+  if (!error) error = rename_file(draft, real);
   if (error) throw Fault(fmt::format("cannot replace the damaged ledger {}: {}", name(), error.message()));
   sync_folder_of(real);
   context_.log.notice(

@@ -15,7 +15,7 @@ class BucketStore {
  public:
   BucketStore(const std::filesystem::path& path, const RunContext& context);
 
-  const std::string& name() const { return path_.native(); }
+  std::string name() const { return path_.string(); }
 
   struct Keys {
     u64 lowest = ~u64{0};

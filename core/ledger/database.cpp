@@ -25,12 +25,18 @@ std::string cause_of(sqlite3* handle, int status) {
       return "another program keeps it locked";
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
-      if (const int error = sqlite3_system_errno(handle)) return std::generic_category().message(error);
+      if (const int error = sqlite3_system_errno(handle)) return std::system_category().message(error);
       break;
     default:
       break;
   }
   return sqlite3_errstr(status);
+}
+
+std::string sqlite_layer_without_locks() {
+  const sqlite3_vfs* usual = sqlite3_vfs_find(nullptr);
+  if (usual == nullptr) throw std::bad_alloc();
+  return std::string(usual->zName) + "-none";  // unix-none or win32-none
 }
 
 }  // namespace
@@ -44,10 +50,10 @@ std::filesystem::path database_path(const std::filesystem::path& path) {
   const sqlite3_vfs* files = sqlite3_vfs_find(nullptr);
   if (files == nullptr) throw std::bad_alloc();
   const std::size_t longest = files->mxPathname - std::string_view("-journal").size();
-  if (real.native().size() > longest) {
+  if (real.string().size() > longest) {
     throw UsageError(
         fmt::format("cannot use the ledger {}: its full path is too long, at {} bytes where SQLite takes {}",
-                    path.native(), real.native().size(), longest));
+                    path.string(), real.string().size(), longest));
   }
   return real;
 }
@@ -59,7 +65,8 @@ Database::Database(const std::filesystem::path& path, std::string name, Mode mod
   if (mode == Mode::Memory) flags |= SQLITE_OPEN_MEMORY;
   const bool unlocked = mode == Mode::UnlockedReader || mode == Mode::UnlockedWriter;
   sqlite3* handle = nullptr;
-  const int status = sqlite3_open_v2(path.c_str(), &handle, flags, unlocked ? "unix-none" : nullptr);
+  const int status = sqlite3_open_v2(path.string().c_str(), &handle, flags,
+                                     unlocked ? sqlite_layer_without_locks().c_str() : nullptr);
   handle_.reset(handle);
   check(status);
   sqlite3_extended_result_codes(handle, 1);

@@ -58,11 +58,12 @@ std::unique_ptr<RecoveredCopy> RecoveredCopy::of(const fs::path& ledger, const S
   if (save_state_of(ledger) != state) return nullptr;
   if (error) {
     throw Fault(fmt::format("the ledger {} has an unfinished save, and cannot be copied to {} to undo it: {}",
-                            ledger.native(), copy->folder_.path().parent_path().native(), error.message()));
+                            ledger.string(), copy->folder_.path().parent_path().string(), error.message()));
   }
   try {
     // The first read plays the journal back.
-    Database(copy->path(), ledger, Database::Mode::UnlockedWriter, context).execute("PRAGMA schema_version");
+    Database(copy->path(), ledger.string(), Database::Mode::UnlockedWriter, context)
+        .execute("PRAGMA schema_version");
   } catch (const DamagedDatabase&) {
     // Whoever reads the copy meets the same damage.
   }

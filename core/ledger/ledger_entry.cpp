@@ -21,7 +21,7 @@ bool says_composite(const Verdict& verdict) { return verdict.status == ProofStat
 
 UInt256 last_k_to_root(u64 exponent) {
   if (exponent > 2 * kCandidateBits) return UInt256::max();
-  return (to_uint256(sqrt((mpz_class(1) << exponent) - 1)) - 1) / (2 * exponent);
+  return (to_uint256(sqrt((mpz_class(1) << gmp_bits(exponent)) - 1)) - 1) / (2 * exponent);
 }
 
 bool same_outcome(const Verdict& a, const Verdict& b) { return outcome_of(a) == outcome_of(b); }

@@ -56,11 +56,11 @@ FileHeader header_of_last_save(const std::filesystem::path& path, const RunConte
 
 Database::Mode identify(const std::filesystem::path& path, LedgerAccess access, const RunContext& context) {
   const auto no_ledger = [&](std::string_view cause) {
-    return UsageError(fmt::format("{} is not a ledger: {}", path.native(), cause));
+    return UsageError(fmt::format("{} is not a ledger: {}", path.string(), cause));
   };
   std::error_code error;
   if (!std::filesystem::exists(path, error) && !error) {
-    throw UsageError(fmt::format("there is no ledger at {}", path.native()));
+    throw UsageError(fmt::format("there is no ledger at {}", path.string()));
   }
   const File file = File::open_to_read(path);
   if (!file.is_regular()) throw no_ledger("it is not a regular file");
@@ -73,7 +73,7 @@ Database::Mode identify(const std::filesystem::path& path, LedgerAccess access, 
   if (header.version > kLedgerVersion) {
     throw UsageError(fmt::format(
         "{} is a ledger of version {}, and this program knows version {}: use a newer mersenne-scan",
-        path.native(), header.version, kLedgerVersion));
+        path.string(), header.version, kLedgerVersion));
   }
   const bool locks = supports_record_locks(file);
   if (access == LedgerAccess::Read) return locks ? Database::Mode::Reader : Database::Mode::UnlockedReader;
@@ -85,7 +85,7 @@ std::string_view strongest_syncing(const std::filesystem::path& path, const Log&
   if (sync_folder_of(follow_links(path))) return "EXTRA";
   log.notice(
       fmt::format("the folder of {} cannot be synced to disk: a power cut may cost more than the last save",
-                  path.native()));
+                  path.string()));
   return "FULL";
 }
 
@@ -106,7 +106,7 @@ bool is_sqlite_file(const std::filesystem::path& path) {
 std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, LedgerAccess access,
                                            const RunContext& context) {
   const Database::Mode mode = identify(path, access, context);
-  auto database = std::make_unique<Database>(database_path(path), path, mode, context);
+  auto database = std::make_unique<Database>(database_path(path), path.string(), mode, context);
   if (access == LedgerAccess::Read) {
     // With writable_schema, SQLite reads what is left of a file that was cut short.
     database->execute("PRAGMA query_only = ON; PRAGMA writable_schema = ON");
@@ -121,7 +121,7 @@ std::unique_ptr<Database> open_ledger_file(const std::filesystem::path& path, Le
 }
 
 void create_ledger_file(const std::filesystem::path& path) {
-  Database model("model", path, Database::Mode::Memory, {});
+  Database model("model", path.string(), Database::Mode::Memory, {});
   model.execute(fmt::format(
       "PRAGMA page_size = 8192; PRAGMA application_id = {}; PRAGMA user_version = {};"
       "CREATE TABLE buckets (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, entries BLOB NOT NULL)",

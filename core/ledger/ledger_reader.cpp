@@ -47,7 +47,9 @@ std::string damage_message(const BucketPage::Keys& keys) {
 bool looks_like_ledger(const std::filesystem::path& path) { return is_sqlite_file(path); }
 
 LedgerReader::LedgerReader(const std::filesystem::path& path, RunContext context)
-    : name_(path), source_(std::make_unique<BucketSource>(path, context)), context_(std::move(context)) {}
+    : name_(path.string()),
+      source_(std::make_unique<BucketSource>(path, context)),
+      context_(std::move(context)) {}
 
 LedgerReader::~LedgerReader() = default;
 

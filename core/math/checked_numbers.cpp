@@ -4,11 +4,11 @@
 
 #include <atomic>
 #include <mutex>
-#include <primesieve.hpp>
 
 #include "core/base/errors.h"
 #include "core/math/factors.h"
 #include "core/math/modular_power.h"
+#include "core/math/primes.h"
 #include "kernels/numbers/factoring.h"
 
 namespace mersenne {
@@ -139,11 +139,10 @@ class CheckedNumbers : public NumberEngine {
   std::vector<DivisorCycle> checked_cycles(u64 first, u64 last, size_t stride) {
     std::vector<DivisorCycle> cycles = engine_->find_cycles(first, last);
     first = std::max<u64>(first, 3);
-    primesieve::iterator primes(first - 1, last);
-    u64 due = 0;
-    while (due < first) due = primes.next_prime();
+    PrimeStream primes(first);
+    u64 due = primes.next();
     const auto sampled = sampler(cycles.size(), stride);
-    for (size_t i = 0; i < cycles.size(); ++i, due = primes.next_prime()) {
+    for (size_t i = 0; i < cycles.size(); ++i, due = primes.next()) {
       const auto [divisor, cycle] = cycles[i];
       if (divisor != due || due > last)
         fail(fmt::format("its cycles have {} where the primes have {}", divisor, due));

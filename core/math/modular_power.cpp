@@ -1,11 +1,13 @@
 #include "core/math/modular_power.h"
 
 #include "core/base/big_integer.h"
+#include "core/base/per_thread.h"
 
 namespace mersenne {
 
 UInt256 power_modulo(const UInt256& base, u64 exponent, const UInt256& q) {
-  thread_local mpz_class power;  // keeps its memory from call to call
+  static const PerThread<mpz_class> powers;  // each keeps its memory from call to call
+  mpz_class& power = powers.get();
   mpz_t base_view;
   mpz_t exponent_view;
   mpz_t q_view;

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <primesieve.hpp>
+
+#include "core/math/primes.h"
 
 namespace mersenne {
 
 PrimeSegment::PrimeSegment(u64 first, u64 last) {
-  if (last >= 3) primesieve::generate_primes(std::max<u64>(first, 3), last, &primes);
+  primes = primes_between(std::max<u64>(first, 3), last);
   if (primes.empty()) return;
   layout.first_half = primes.front() / 2;
   layout.positions = static_cast<u32>(primes.back() / 2 - layout.first_half + 1);
@@ -27,11 +28,8 @@ std::span<const u32> PrimeSegment::sieve_primes() const {
 }
 
 std::span<const u32> all_cycle_sieve_primes() {
-  static const std::vector<u32> primes = [] {
-    std::vector<u32> found;
-    primesieve::generate_primes(3, static_cast<u64>(std::sqrt(0.5 * kLargestCycleDivisor)) + 1, &found);
-    return found;
-  }();
+  static const std::vector<u32> primes =
+      primes_between_as<u32>(3, static_cast<u64>(std::sqrt(0.5 * kLargestCycleDivisor)) + 1);
   return primes;
 }
 

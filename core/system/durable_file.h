@@ -38,6 +38,10 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view b
 // Creates the file if need be. On a failure it takes back what it wrote, and throws Fault.
 void append_durably(const std::filesystem::path& path, std::string_view bytes);
 
+// On Windows, these two wait a little for a virus scanner to let go.
+bool remove_file(const std::filesystem::path& path);  // false if there was none; throws Fault
+std::error_code rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
 // Makes a file's creation, renaming or removal durable. False where a folder cannot be synced, as on some
 // network file systems. Throws Fault if the disk fails.
 bool sync_folder_of(const std::filesystem::path& path);

@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace mersenne {
 
@@ -25,6 +26,7 @@ class File {
 
   int descriptor() const { return descriptor_; }
   const std::string& name() const { return name_; }
+  void set_name(std::string name) { name_ = std::move(name); }
   bool is_regular() const { return regular_; }
 
   // These throw Fault, with the name and the cause.

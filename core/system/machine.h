@@ -11,11 +11,12 @@ namespace mersenne {
 // is less. At least 1.
 unsigned usable_cores();
 
-std::string os_name();       // "Linux"
+std::string os_name();       // "Linux" or "Windows"
 std::string architecture();  // "x86_64"
 std::string host_name();
 
-// $XDG_CACHE_HOME/mersenne-scan or ~/.cache/mersenne-scan, created if need be. Nothing if that fails.
+// $XDG_CACHE_HOME/mersenne-scan or ~/.cache/mersenne-scan; on Windows, %LOCALAPPDATA%\mersenne-scan. It is
+// created if need be. Nothing if that fails.
 std::optional<std::filesystem::path> cache_folder();
 
 enum class StandardStream { Output = 1, Error = 2 };

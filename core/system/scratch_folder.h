@@ -1,4 +1,4 @@
-// A new, private folder under $TMPDIR or /tmp, which goes with all that is in it when this does.
+// A new, private folder under $TMPDIR, /tmp or %TMP%, which goes with all that is in it when this does.
 #pragma once
 
 #include <filesystem>

@@ -7,7 +7,7 @@ namespace mersenne {
 
 // The first SIGINT, SIGTERM, SIGHUP or SIGPIPE stops the token; a later SIGINT or SIGTERM quits at once.
 // SIGHUP stays ignored under nohup. A write past the file size limit becomes an error like a full disk. Call
-// it once.
+// it once. On Windows, Ctrl-C and Ctrl-Break count as SIGINT, and the console's closing as SIGHUP.
 std::stop_token stop_on_signals();
 
 // The signal that asked to stop, or 0.

@@ -3,6 +3,7 @@
 
 #include <cuda.h>
 
+#include "core/system/gpu_drivers.h"
 #include "gpu/runtime/entry_point.h"
 
 namespace mersenne::gpu::cuda {
@@ -19,7 +20,7 @@ struct Api {
   static Address advance(Address address, size_t bytes) { return address + bytes; }
   void check(CUresult result) const;  // throws DriverError
 
-  SharedLibrary library{"libcuda.so.1"};
+  SharedLibrary library = load_cuda_driver();
 
   MERSENNE_ENTRY_POINT(init, cuInit);
   MERSENNE_ENTRY_POINT(driver_version, cuDriverGetVersion);

@@ -9,10 +9,15 @@
 namespace mersenne::gpu {
 namespace {
 
+#include "why_not_built.inc"
+
 using Discover = std::function<Discovery()>;
 
+Discover not_built(const char* why) {
+  return [why] { return Discovery{.why_missing = why}; };
+}
+
 Discovery try_to_discover(const Discover& discover) {
-  if (!discover) return {.why_missing = "this build was made without its toolkit"};
   try {
     Discovery found = discover();
     if (found.devices.empty() && found.why_missing.empty()) found.why_missing = "its driver found no device";
@@ -34,9 +39,9 @@ Backend make_backend(std::string name, const Discover& discover) {
 }
 
 std::vector<Backend> make_backends() {
-  Discover discover_cuda;
-  Discover discover_hip;
-  Discover discover_opencl;
+  Discover discover_cuda = not_built(kWhyNoCuda);
+  Discover discover_hip = not_built(kWhyNoHip);
+  Discover discover_opencl = not_built(kWhyNoOpenCl);
 #ifdef MERSENNE_WITH_CUDA
   discover_cuda = cuda::discover;
 #endif

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
-#include <fstream>
 
 #include "core/base/text.h"
 
@@ -57,19 +55,6 @@ std::optional<size_t> parse_index(std::string_view digits) {
 }
 
 }  // namespace
-
-std::vector<u32> vendors_of_render_nodes() {
-  std::vector<u32> vendors;
-  std::error_code error;
-  for (const auto& node : std::filesystem::directory_iterator("/dev/dri", error)) {
-    const std::string name = node.path().filename();
-    if (!name.starts_with("renderD")) continue;
-    u32 vendor = 0;  // stays 0 for a GPU that is not on the PCI bus
-    std::ifstream("/sys/class/drm/" + name + "/device/vendor") >> std::hex >> vendor;
-    vendors.push_back(vendor);
-  }
-  return vendors;
-}
 
 DeviceRequest::DeviceRequest(std::string_view list, std::span<const Backend> known) : known_(known) {
   for (const auto& word : split_at(',', list)) add(word);

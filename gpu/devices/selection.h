@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/log.h"
+#include "core/system/gpu_drivers.h"
 #include "gpu/devices/registry.h"
 
 namespace mersenne::gpu {
@@ -16,9 +17,6 @@ struct DeviceSelection {
   bool cpu = false;
   DeviceList gpus;  // each once; may hold PoCL, if it was named
 };
-
-// The PCI vendor of each GPU that the kernel offers for rendering or computing. It starts no driver.
-std::vector<u32> vendors_of_render_nodes();
 
 class DeviceRequest {
  public:
@@ -35,7 +33,7 @@ class DeviceRequest {
   // Starts the drivers that it must, but no context. The selection is never empty: `auto` falls back to the
   // CPU with a notice. Throws UsageError, with a list of the devices, if a named one is absent.
   DeviceSelection resolve(const Log& log,
-                          const std::vector<u32>& vendors_present = vendors_of_render_nodes()) const;
+                          const std::vector<u32>& vendors_present = gpu_vendors_present()) const;
 
  private:
   struct Named {

@@ -3,12 +3,10 @@
 
 #include <hip/hip_runtime_api.h>
 
+#include "core/system/gpu_drivers.h"
 #include "gpu/runtime/entry_point.h"
 
 namespace mersenne::gpu::hip {
-
-// The major version that this build was compiled against: the layout of hipDeviceProp_t changes with it.
-SharedLibrary load_runtime();
 
 struct Api {
   using Address = hipDeviceptr_t;
@@ -22,7 +20,8 @@ struct Api {
   static Address advance(Address address, size_t bytes) { return static_cast<char*>(address) + bytes; }
   void check(hipError_t result) const;  // throws DriverError
 
-  SharedLibrary library = load_runtime();
+  // The major version that this build was compiled against: the layout of hipDeviceProp_t changes with it.
+  SharedLibrary library = load_hip_runtime(HIP_VERSION_MAJOR);
 
   MERSENNE_ENTRY_POINT(runtime_version, hipRuntimeGetVersion);
   MERSENNE_ENTRY_POINT(error_name, hipGetErrorName);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <string_view>
 
 #include "gpu/hip/api.h"
@@ -89,18 +88,6 @@ void add_device(Discovery& found, const Api& api, int ordinal, int version) {
 }
 
 }  // namespace
-
-// AMD's own packages do not always put their folder on the library path.
-SharedLibrary load_runtime() {
-  const std::string name = fmt::format("libamdhip64.so.{}", HIP_VERSION_MAJOR);
-  try {
-    return SharedLibrary(name);
-  } catch (const Fault&) {
-    const std::string in_rocm = "/opt/rocm/lib/" + name;
-    if (!std::filesystem::exists(in_rocm)) throw;
-    return SharedLibrary(in_rocm);
-  }
-}
 
 void Api::check(hipError_t result) const {
   if (result != hipSuccess) throw driver::DriverError(error_name(result), kind_of(result));

@@ -7,12 +7,13 @@
 #include <string>
 #include <type_traits>
 
+#include "core/system/gpu_drivers.h"
 #include "gpu/runtime/entry_point.h"
 
 namespace mersenne::gpu::opencl {
 
 struct Api {
-  SharedLibrary library{"libOpenCL.so.1"};
+  SharedLibrary library = load_opencl_loader();
 
   MERSENNE_ENTRY_POINT(platforms, clGetPlatformIDs);
   MERSENNE_ENTRY_POINT(platform_info, clGetPlatformInfo);

@@ -9,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/system/short_sleep.h"
 #include "gpu/opencl/build.h"
 
 namespace mersenne::gpu::opencl {
@@ -194,7 +195,8 @@ class Queue final : public driver::Queue {
       const auto status = query<cl_int>(api().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
       if (status < 0) check(status);
       if (status == CL_COMPLETE) return check(api().finish(queue_.get()));
-      std::this_thread::sleep_for(std::clamp<nanoseconds>((steady_clock::now() - began) / 32, 20us, 1ms));
+      std::this_thread::sleep_for(
+          std::clamp<nanoseconds>((steady_clock::now() - began) / 32, shortest_sleep(), 1ms));
     }
   }
 

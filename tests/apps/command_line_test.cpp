@@ -124,7 +124,7 @@ TEST(Progress, IsABarOnATerminalThatGivesWayToMessages) {
   // script(1) gives the program a terminal, on which we can type Ctrl-C.
   Process terminal(folder, {"script", "-qefc", "exec \"$PROGRAM\" " + kLongScan, "/dev/null"},
                    {.keep_input_open = true,
-                    .environment = {"TERM=xterm", "SHELL=/bin/sh", "PROGRAM=" + program_path().native()}});
+                    .environment = {"TERM=xterm", "SHELL=/bin/sh", "PROGRAM=" + program_path().string()}});
   ASSERT_TRUE(
       eventually([&] { return !terminal.running() || terminal.out().find(" left") != std::string::npos; }));
   if (!terminal.running()) GTEST_SKIP() << "script(1) gave no terminal: " << terminal.err();

@@ -59,7 +59,7 @@ Words pages_with_examples() {
   Words pages = {"README.md"};
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("docs"), error)) {
-    if (entry.path().extension() == ".md") pages.push_back("docs/" + entry.path().filename().native());
+    if (entry.path().extension() == ".md") pages.push_back("docs/" + entry.path().filename().string());
   }
   std::erase_if(pages, [&](const std::string& page) {
     return !std::filesystem::exists(source_path(page), error) ||

@@ -116,8 +116,8 @@ TEST_F(LedgerCommands, WorkBesideARunningScanThatRefusesASecondWriter) {
   const RunResult second = run("merge copy.db");
   EXPECT_EQ(second.status, 2);
   EXPECT_THAT(second.err, HasSubstr("in use by another process"));
-  running.signal(SIGTERM);
-  EXPECT_EQ(running.wait().status, 128 + SIGTERM);
+  running.signal(SIGINT);
+  EXPECT_EQ(running.wait().status, 128 + SIGINT);
   EXPECT_THAT(folder_.names(), testing::ElementsAre("copy.db", "mersenne-scan.db"));
 }
 

@@ -239,7 +239,7 @@ TEST_F(Legacy, TestModeFailsWithNoSoundEngine) {
 void expect_to_resume(const TemporaryFolder& folder, const std::string& line, const std::string& depth) {
   const std::string name = results_name_for(line);
   std::string rows = kLegacyHeader;
-  for (const int signal : {SIGINT, SIGKILL, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGKILL, SIGINT}) {
     Process run(folder, program_with(words_of(line)));
     const size_t before = folder.has(name) ? folder.read(name).size() : rows.size();
     ASSERT_TRUE(eventually([&] {

@@ -47,9 +47,9 @@ TEST(CyclesCommand, StreamsAndStopsOnASignal) {
   const TemporaryFolder folder;
   Process process(folder, program_with({"cycles", "--limit", "2^40", "--device", "cpu", "--threads", "1"}));
   ASSERT_TRUE(eventually([&] { return process.out().starts_with("divisor,cycle\n3,2\n"); }));
-  process.signal(SIGTERM);
+  process.signal(SIGINT);
   const RunResult result = process.wait();
-  EXPECT_EQ(result.status, 128 + SIGTERM);
+  EXPECT_EQ(result.status, 128 + SIGINT);
   EXPECT_TRUE(result.out.ends_with('\n'));
 }
 

@@ -4,11 +4,11 @@
 
 #include <csignal>
 #include <fstream>
-#include <primesieve.hpp>
 #include <random>
 #include <thread>
 
 #include "core/base/integers.h"
+#include "core/math/primes.h"
 #include "core/system/file_lock.h"
 #include "tests/support/program.h"
 
@@ -51,9 +51,8 @@ std::vector<std::string> results_of_queue(const std::string& queue, const std::s
 
 std::vector<std::string> factor_lines(size_t count, unsigned low, unsigned high) {
   std::vector<std::string> lines;
-  primesieve::iterator primes(138'000'000);
-  while (lines.size() < count)
-    lines.push_back(fmt::format("Factor={},{},{}\n", primes.next_prime(), low, high));
+  PrimeStream primes(138'000'000);
+  while (lines.size() < count) lines.push_back(fmt::format("Factor={},{},{}\n", primes.next(), low, high));
   return lines;
 }
 
@@ -128,9 +127,9 @@ TEST(Work, BatchesShortLines) {
 TEST(Work, SurvivesKillsInMidWork) {
   // Tests end one by one, where lines of factoring end by the batch.
   std::string queue = "# kept\n";
-  primesieve::iterator exponents(9000);
+  PrimeStream exponents(9000);
   for (const std::string& line : factor_lines(110, 1, 46))
-    queue += fmt::format("{}Test={}\n", line, exponents.next_prime());
+    queue += fmt::format("{}Test={}\n", line, exponents.next());
   const TemporaryFolder folder;
   folder.write("worktodo.txt", queue);
   std::mt19937 random(1);
@@ -200,8 +199,8 @@ TEST(Work, NotesAFinishedLevelWhileTheNextRuns) {
   folder.write("worktodo.txt", "Factor = 1099511627791 , 59 , 80 # deep\r\n");
   Process process(folder, program_with(kWork));
   ASSERT_TRUE(eventually([&] { return !work_results(folder).empty(); }));
-  process.signal(SIGTERM);
-  EXPECT_EQ(process.wait().status, 143);
+  process.signal(SIGINT);
+  EXPECT_EQ(process.wait().status, 128 + SIGINT);
   EXPECT_EQ(folder.read("worktodo.txt"),
             fmt::format("Factor = 1099511627791 , {} , 80 # deep\r\n", 59 + work_results(folder).size()));
 }

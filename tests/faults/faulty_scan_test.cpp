@@ -1,6 +1,8 @@
 // Broken engines in the real pipeline, with a real ledger: the answer is right or there is none.
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "core/ledger/ledger.h"
 #include "core/search/cpu/cpu_engine.h"
 #include "core/search/pipeline/scan.h"
@@ -58,7 +60,8 @@ class FaultyScan : public testing::TestWithParam<std::tuple<FaultCase, bool>> {
   // Searches all that the ledger claims again, with GMP.
   std::vector<std::string> wrong_claims() const {
     std::vector<std::string> problems;
-    verify_file({.path = path_}, {}, [&](const std::string& problem) { problems.push_back(problem); });
+    verify_file({.path = path_.string()}, {},
+                [&](const std::string& problem) { problems.push_back(problem); });
     return problems;
   }
 
@@ -79,7 +82,7 @@ TEST_P(FaultyScan, EndsInTheRightAnswerAndAMessage) {
     EXPECT_EQ(answer(search, {.chosen = {faulty}, .fallback = cpu_}, &ledger, notices.log()), right);
     EXPECT_GT(faulty->spoiled_units(), 0U);
     EXPECT_THAT(notices.text(), HasSubstr("faulty"));
-    EXPECT_THAT(notices.text(), testing::ContainsRegex(case_.message));
+    EXPECT_TRUE(std::regex_search(notices.text(), std::regex(case_.message))) << notices.text();
   }
   EXPECT_THAT(wrong_claims(), IsEmpty());
 }

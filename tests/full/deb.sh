@@ -6,7 +6,7 @@ build=$(realpath "$1")
 cd "$(dirname "$0")/../.."
 source tests/full/support/bare-root.bash
 
-make_bare_root
+make_bare_root bookworm
 cpack --config "$build/CPackConfig.cmake" -B "$root/package"
 install='apt-get install -y -qq --no-install-recommends'
 in_root "apt-get update -qq && $install /package/mersenne-scan_*.deb >/dev/null && rm -r /package"

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/full/support/bare-root.bash
 
-make_bare_root
+make_bare_root bookworm
 git clone --quiet "file://$PWD" "$root/checkout"
 in_root 'cd /checkout && scripts/demo'
 in_root 'cd /checkout && scripts/test'

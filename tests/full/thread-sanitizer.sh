@@ -10,6 +10,6 @@ cmake -S . -B "$folder" -G Ninja --log-level=ERROR -DMERSENNE_SANITIZE=thread -D
 cmake --build "$folder" --target "${programs[@]}" --parallel "$(nproc)"
 for program in "${programs[@]}"; do
   # Older TSan runtimes cannot start in an address space that is randomised widely.
-  TSAN_OPTIONS=halt_on_error=1 RC_PARAMS=seed=1 setarch --addr-no-randomize "$folder/tests/$program" --gtest_brief=1 \
+  TSAN_OPTIONS=halt_on_error=1 setarch --addr-no-randomize "$folder/tests/$program" --gtest_brief=1 \
     --gtest_filter='-*Full.*:*DeathTest*'
 done

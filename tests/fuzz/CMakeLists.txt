@@ -1,3 +1,6 @@
+if(WIN32)
+  return()  # Linux only: MinGW has no libFuzzer
+endif()
 # Only in a clang build with -DMERSENNE_SANITIZE=fuzzer-no-link,...
 if(MERSENNE_SANITIZE MATCHES fuzzer)
   add_executable(tests_fuzz readers_fuzzer.cpp)

@@ -1,3 +1,6 @@
+if(WIN32)
+  return()  # Linux only: these set rlimits and preload a library
+endif()
 # A sanitizer reserves terabytes of addresses, and must be the first library loaded.
 if(NOT MERSENNE_SANITIZE)
   mersenne_test(tests_support core_base)

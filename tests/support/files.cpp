@@ -44,7 +44,7 @@ std::filesystem::path TemporaryFolder::write(std::string_view name, std::string_
 std::vector<std::string> TemporaryFolder::names() const {
   std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(path()))
-    names.push_back(entry.path().filename());
+    names.push_back(entry.path().filename().string());
   std::sort(names.begin(), names.end());
   return names;
 }

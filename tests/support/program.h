@@ -1,4 +1,4 @@
-// Runs mersenne-scan, or any other program, as a user would.
+// Runs mersenne-scan, or any other program, as a user would. Only a Linux build can start programs.
 #pragma once
 
 #include <functional>
@@ -55,7 +55,7 @@ class Process {
   std::optional<int> wait_status_;
 };
 
-// ../mersenne-scan from the test program.
+// ../mersenne-scan from the test program, unless MERSENNE_TEST_PROGRAM names another.
 std::filesystem::path program_path();
 // The program's path, then the arguments: Process process(folder, program_with({"scan", "-"}));
 Words program_with(const Words& arguments);

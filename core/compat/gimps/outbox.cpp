@@ -73,7 +73,7 @@ void Outbox::add(std::string result, const std::string& key, std::optional<unsig
 void Outbox::save() {
   if (saved_) return;
   if (empty()) {
-    std::filesystem::remove(path_);
+    remove_file(path_);
     sync_folder_of(path_);
   } else {
     OutboxJson saved{{"version", kOutboxVersion}, {"results", results_}, {"edits", OutboxJson::array()}};

@@ -106,7 +106,7 @@ bool WorkFolder::update_queue() {
     stamp_ = queue_stamp();
     ++rewrites_;
   }
-  if (add_lock && std::filesystem::remove(add_path)) sync_folder_of(add_path);
+  if (add_lock && remove_file(add_path)) sync_folder_of(add_path);
   read_assignments(after);
   if (editing) outbox_.forget_edits();
   return add_lock || !add_in_use;

@@ -61,7 +61,7 @@ std::string read_table(const std::filesystem::path& path) {
   const size_t count = File::open_to_read(path).read_some(start);
   if (count > 0 && !could_be_entry(entry_at({start, count}, 0))) {
     throw UsageError(fmt::format(
-        "{} is no cycle table; remove it, or name another file with --divisor-cycles", path.native()));
+        "{} is no cycle table; remove it, or name another file with --divisor-cycles", path.string()));
   }
   return read_file(path);
 }

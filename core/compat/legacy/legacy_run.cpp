@@ -59,10 +59,10 @@ class LedgerFirst : public RowSink {
 void prepare_cycle_table(const std::filesystem::path& path, NumberEngine& engine, const Log& log) {
   const CycleTableChange change = update_cycle_table(path, engine);
   if (change.wrong > 0)
-    log.notice(fmt::format("{} held {}, now put right", path.native(), counted(change.wrong, "wrong cycle")));
+    log.notice(fmt::format("{} held {}, now put right", path.string(), counted(change.wrong, "wrong cycle")));
   if (change.added > 0) {
     log.inform(fmt::format("{} the cycle table {} on {}: {}", change.kept == 0 ? "made" : "completed",
-                           path.native(), engine.name(), counted(change.added, "new cycle")));
+                           path.string(), engine.name(), counted(change.added, "new cycle")));
   }
 }
 

@@ -19,10 +19,10 @@ constexpr u64 kTailBytes = u64{1} << 20;  // far more than any row
 
 std::string read_part(const std::filesystem::path& path, u64 offset, u64 count) {
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw UsageError(describe_errno("open", path.native()));
+  if (!file) throw UsageError(describe_errno("open", path.string()));
   std::string bytes(count, '\0');
   file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(count));
-  if (file.bad()) throw UsageError(describe_errno("read", path.native()));
+  if (file.bad()) throw UsageError(describe_errno("read", path.string()));
   bytes.resize(file.gcount());
   return bytes;
 }
@@ -30,7 +30,7 @@ std::string read_part(const std::filesystem::path& path, u64 offset, u64 count) 
 // The results' own name may already be as long as a name can be.
 std::filesystem::path lock_path_for(const std::filesystem::path& path) {
   constexpr size_t kLongestStem = 249;
-  return path.parent_path() / ("." + path.filename().native().substr(0, kLongestStem) + ".lock");
+  return path.parent_path() / ("." + path.filename().string().substr(0, kLongestStem) + ".lock");
 }
 
 bool has_false_divisor(const ListedResult& row) {
@@ -50,7 +50,7 @@ bool is_whole_line(std::string_view line, ResultLayout layout) {
 
 ResultsFile::ResultsFile(std::filesystem::path path, const RunContext& context)
     : path_(std::move(path)), lock_(FileLock::try_flock(lock_path_for(path_), context.log)) {
-  if (!lock_) throw UsageError(fmt::format("another process is writing {}", path_.native()));
+  if (!lock_) throw UsageError(fmt::format("another process is writing {}", path_.string()));
   const ResultLayout layout = read_header();
   mend_last_line(layout, context.log);
   read_rows(context);
@@ -76,7 +76,7 @@ ResultLayout ResultsFile::read_header() {
     throw UsageError(
         fmt::format("{}, line 1: cannot continue this file, as its header is not {}; move it away, or choose "
                     "another --results-prefix",
-                    path_.native(), trimmed(header)));
+                    path_.string(), trimmed(header)));
   }
   write_file_atomically(path_, header);
   return ResultLayout::Legacy;
@@ -90,7 +90,7 @@ void ResultsFile::mend_last_line(ResultLayout layout, const Log& log) {
   if (is_whole_line(open_line, layout)) {
     append_durably(path_, crlf_ && !open_line.ends_with('\r') ? "\r\n" : "\n");
   } else if (open_line.size() < tail.size()) {
-    log.notice(fmt::format("the last row of {} was cut short, and is taken back", path_.native()));
+    log.notice(fmt::format("the last row of {} was cut short, and is taken back", path_.string()));
     std::filesystem::resize_file(path_, size - open_line.size());
   }
 }

@@ -11,7 +11,7 @@ namespace {
 constexpr u64 kLargestExponentTestedWhole = 2000;  // a few milliseconds each
 
 bool is_mersenne_prime_by_gmp(u64 exponent) {
-  const mpz_class number = (mpz_class(1) << exponent) - 1;
+  const mpz_class number = (mpz_class(1) << gmp_bits(exponent)) - 1;
   return mpz_probab_prime_p(number.get_mpz_t(), 1) != 0;
 }
 

@@ -2,9 +2,9 @@
 #include "core/io/input/exponent_source.h"
 
 #include <algorithm>
-#include <primesieve/iterator.hpp>
 
 #include "core/math/number_engine.h"
+#include "core/math/primes.h"
 
 namespace mersenne {
 namespace {
@@ -34,8 +34,7 @@ class RangeSource : public ExponentSource {
   u64 next_prime() {
     u64 prime = reached_;
     if (reached_ < kSieveLimit) {
-      do prime = sieve_.next_prime();
-      while (prime < reached_);
+      prime = sieve_.next();
     } else {
       while (!is_prime(prime)) ++prime;
     }
@@ -45,8 +44,7 @@ class RangeSource : public ExponentSource {
   u64 first_;
   u64 last_;
   u64 reached_;  // the least number not yet looked at
-  // Before version 11, primesieve began after its start.
-  primesieve::iterator sieve_{first_ - std::min<u64>(first_, 1), last_};
+  PrimeStream sieve_{first_};
 };
 
 class ListSource : public ExponentSource {

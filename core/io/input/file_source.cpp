@@ -105,9 +105,9 @@ class FileSource : public ExponentSource {
 
 }  // namespace
 
-std::unique_ptr<ExponentSource> exponents_from_file(const std::string& path, const std::string& column,
-                                                    const RunContext& context) {
-  return std::make_unique<FileSource>(path, column, context);
+std::unique_ptr<ExponentSource> exponents_from_file(const std::filesystem::path& path,
+                                                    const std::string& column, const RunContext& context) {
+  return std::make_unique<FileSource>(path.string(), column, context);
 }
 
 }  // namespace mersenne

@@ -64,8 +64,8 @@ class ResultFile : public ResultReader {
 
 }  // namespace
 
-std::unique_ptr<ResultReader> open_results(const std::string& path, const RunContext& context) {
-  return std::make_unique<ResultFile>(path, context);
+std::unique_ptr<ResultReader> open_results(const std::filesystem::path& path, const RunContext& context) {
+  return std::make_unique<ResultFile>(path.string(), context);
 }
 
 }  // namespace mersenne

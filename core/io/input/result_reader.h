@@ -2,6 +2,7 @@
 // what each row claims and checks none of it. Encodings and archives are taken as in exponent_source.h.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,6 +37,6 @@ class ResultReader {
 };
 
 // "-" is standard input. Throws UsageError if the file is missing, empty or no results file.
-std::unique_ptr<ResultReader> open_results(const std::string& path, const RunContext& context);
+std::unique_ptr<ResultReader> open_results(const std::filesystem::path& path, const RunContext& context);
 
 }  // namespace mersenne

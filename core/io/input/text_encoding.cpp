@@ -1,14 +1,13 @@
 #include "core/io/input/text_encoding.h"
 
-#include <fmt/format.h>
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdint>
+#include <boost/endian/conversion.hpp>
+#include <boost/locale/utf.hpp>
+#include <iterator>
+#include <vector>
 
-#include "core/base/errors.h"
+#include "core/base/integers.h"
 #include "core/base/text.h"
 
 namespace mersenne {
@@ -21,30 +20,48 @@ constexpr std::array<TextEncoding, 4> kWideEncodings{{{"UTF-32LE", 4, {"\xFF\xFE
                                                       {"UTF-16LE", 2, "\xFF\xFE"},
                                                       {"UTF-16BE", 2, "\xFE\xFF"}}};
 
-// Takes what it converts off `bytes`. If more may follow, half a character at their end stays there.
+namespace utf = boost::locale::utf;
+
+bool is_big_endian(const TextEncoding& encoding) { return std::string_view(encoding.name).ends_with("BE"); }
+
+template <class Unit>
+void reverse_each(std::vector<Unit>& units) {
+  for (Unit& unit : units) boost::endian::endian_reverse_inplace(unit);
+}
+
+template <class From, class To>
+std::string convert_units(std::string_view& bytes, bool from_big, bool to_big, bool more_may_follow) {
+  constexpr utf::code_point kReplacement = 0xFFFD;
+  std::vector<From> in(bytes.size() / sizeof(From));
+  std::copy_n(bytes.data(), in.size() * sizeof(From), reinterpret_cast<char*>(in.data()));
+  if (from_big) reverse_each(in);
+
+  std::vector<To> out;
+  auto next = in.cbegin();
+  while (next != in.cend()) {
+    auto after = next;
+    const utf::code_point character = utf::utf_traits<From>::decode(after, in.cend());
+    if (character == utf::incomplete && more_may_follow) break;
+    const bool sound = character != utf::incomplete && character != utf::illegal;
+    utf::utf_traits<To>::encode(sound ? character : kReplacement, std::back_inserter(out));
+    next = sound ? after : next + 1;
+  }
+  bytes.remove_prefix((next - in.cbegin()) * sizeof(From));
+  if (!bytes.empty() && !more_may_follow) utf::utf_traits<To>::encode(kReplacement, std::back_inserter(out));
+
+  if (to_big) reverse_each(out);
+  return {reinterpret_cast<const char*>(out.data()), out.size() * sizeof(To)};
+}
+
+// Between UTF-8 and a wide encoding. It takes what it converts off `bytes`. If more may follow, half a
+// character at their end stays there.
 std::string convert(std::string_view& bytes, const TextEncoding& from, const TextEncoding& to,
                     bool more_may_follow) {
-  iconv_t opened = iconv_open(to.name, from.name);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-    throw Fault(fmt::format("this system's iconv cannot convert {} to {}", from.name, to.name));
-  }
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string converted(4 * bytes.size(), '\0');  // no byte grows more
-  char* out = converted.data();
-  size_t room = converted.size();
-  while (!bytes.empty()) {
-    char* in = const_cast<char*>(bytes.data());
-    size_t left = bytes.size();
-    iconv(converter.get(), &in, &left, &out, &room);
-    bytes.remove_prefix(bytes.size() - left);
-    if (left == 0 || (more_may_follow && errno == EINVAL)) break;
-    const std::string replacement = from_utf8("\uFFFD", to);
-    out += replacement.copy(out, room);
-    room -= replacement.size();
-    bytes.remove_prefix(std::min(from.unit_bytes, left));
-  }
-  converted.resize(converted.size() - room);
-  return converted;
+  const auto convert_bytes = from.unit_bytes == 2   ? convert_units<u16, u8>
+                             : from.unit_bytes == 4 ? convert_units<u32, u8>
+                             : to.unit_bytes == 2   ? convert_units<u8, u16>
+                                                    : convert_units<u8, u32>;
+  return convert_bytes(bytes, is_big_endian(from), is_big_endian(to), more_may_follow);
 }
 
 // Wide text with no mark shows itself by the zero bytes in its ASCII characters.

@@ -1,5 +1,5 @@
-// The one place where bytes become text, for every reader. iconv converts UTF-16 and UTF-32. Other text
-// passes as it is: the readers look for ASCII, so Latin-1 and its like need no guess at a code page.
+// The one place where bytes become text, for every reader. Boost.Locale converts UTF-16 and UTF-32. Other
+// text passes as it is: the readers look for ASCII, so Latin-1 and its like need no guess at a code page.
 #pragma once
 
 #include <memory>
@@ -11,7 +11,7 @@
 namespace mersenne {
 
 struct TextEncoding {
-  const char* name;  // as iconv knows it
+  const char* name;
   size_t unit_bytes;
   std::string_view byte_order_mark;
 };

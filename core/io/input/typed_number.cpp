@@ -62,24 +62,24 @@ class TypedNumber {
     return taken;
   }
 
-  unsigned long small_power() {
+  unsigned small_power() {
     const mpz_class power(digits(), 10);
     if (power > 256) refuse_size();
-    return power.get_ui();
+    return static_cast<unsigned>(to_uint256(power).low64());
   }
 
-  static mpz_class raised(const mpz_class& base, unsigned long power) {
+  static mpz_class raised(const mpz_class& base, unsigned power) {
     mpz_class result;
     mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), power);
     return result;
   }
 
-  unsigned long power_of_ten() {
+  unsigned power_of_ten() {
     if (accept("eE")) {
       accept("+");
       return small_power();
     }
-    unsigned long power = 0;
+    unsigned power = 0;
     for (const std::string_view suffix : {"kK", "mM", "gG", "tT"}) {
       power += 3;
       if (accept(suffix)) return power;
@@ -91,10 +91,10 @@ class TypedNumber {
     const std::string whole = digits();
     if (accept("^")) return raised(mpz_class(whole, 10), small_power());
     const std::string fraction = accept(".") ? digits() : "";
-    const unsigned long power = power_of_ten();
+    const unsigned power = power_of_ten();
     if (power == 0 && fraction == "000") refuse("is ambiguous; write digits alone");
     const mpz_class scaled = mpz_class(whole + fraction, 10) * raised(10, power);
-    const mpz_class unit = raised(10, fraction.size());
+    const mpz_class unit = raised(10, static_cast<unsigned>(fraction.size()));
     if (scaled % unit != 0) refuse("is not a whole number");
     return scaled / unit;
   }

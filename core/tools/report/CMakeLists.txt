@@ -1,1 +1,1 @@
-mersenne_library(core_ledger core_math core_search_pipeline PkgConfig::primesieve)
+mersenne_library(core_ledger core_math core_search_pipeline)

@@ -1,7 +1,6 @@
 #include "core/tools/report/totals.h"
 
-#include <primesieve.h>
-
+#include "core/math/primes.h"
 #include "core/tools/report/entry_rows.h"
 
 namespace mersenne {
@@ -57,7 +56,7 @@ std::optional<u64> LedgerTotals::absent_primes() const {
       (last_exponent - first_exponent) / exponents > kMostSpanAnExponent) {
     return std::nullopt;
   }
-  const u64 primes = primesieve_count_primes(first_exponent, last_exponent);
+  const u64 primes = count_primes(first_exponent, last_exponent);
   return primes - std::min(primes, exponents);
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <gmpxx.h>
 
+#include "core/base/big_integer.h"
 #include "core/base/counts.h"
 #include "core/tools/report_page/cards.h"
 #include "core/tools/report_page/markup.h"
@@ -22,16 +23,17 @@ Digits perfect_number_ends(u64 exponent) {
   constexpr unsigned long kEndModulus = 100'000'000;
   constexpr mp_bitcnt_t kPrecision = 256;
   mpf_class half(1, kPrecision);
-  half <<= exponent - 1;
+  half <<= gmp_bits(exponent - 1);
   const mpf_class number(half * (2 * half - 1), kPrecision);
   mp_exp_t count = 0;
   std::string start = number.get_str(count, 10, 50);
   if (exponent <= kLargestShownWhole) return {start, static_cast<u64>(count)};
 
   mpz_class end;
-  mpz_powm_ui(end.get_mpz_t(), mpz_class(2).get_mpz_t(), exponent - 1, mpz_class(kEndModulus).get_mpz_t());
+  mpz_powm(end.get_mpz_t(), mpz_class(2).get_mpz_t(), to_mpz(exponent - 1).get_mpz_t(),
+           mpz_class(kEndModulus).get_mpz_t());
   end = end * (2 * end - 1) % kEndModulus;
-  return {fmt::format("{}…{:0{}}", start.substr(0, kEndDigits), end.get_ui(), kEndDigits),
+  return {fmt::format("{}…{:0{}}", start.substr(0, kEndDigits), to_uint256(end).low64(), kEndDigits),
           static_cast<u64>(count)};
 }
 

@@ -1,6 +1,7 @@
 // The self-test of the primality tests and of a GPU's squaring.
 #include <fmt/format.h>
 
+#include "core/base/big_integer.h"
 #include "core/base/errors.h"
 #include "core/prove/primality_test.h"
 #include "core/squaring/gmp_squarer.h"
@@ -43,8 +44,8 @@ std::string check_squaring(SquaringDevice& device, Thoroughness thoroughness, co
     throw_if_stopped(context.stop);
     const std::unique_ptr<Squarer> squarer = device.make_squarer({exponent, 2});
     if (squarer == nullptr) continue;
-    const mpz_class a = random.get_z_bits(exponent - 1);
-    const mpz_class b = random.get_z_bits(exponent - 1);
+    const mpz_class a = random.get_z_bits(gmp_bits(exponent - 1));
+    const mpz_class b = random.get_z_bits(gmp_bits(exponent - 1));
     if (square_and_multiply(*squarer, a, b) !=
         square_and_multiply(*GmpSquaringDevice().make_squarer({exponent, 2}), a, b)) {
       throw Fault(

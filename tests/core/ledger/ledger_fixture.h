@@ -57,4 +57,24 @@ class LedgerFixture : public testing::Test {
   NoticeCapture notices_;
 };
 
+class FilledLedgerFixture : public LedgerFixture {
+ protected:
+  static constexpr u64 kEntries = 6000;
+  static constexpr u64 kSpacing = 100;
+
+  // Some ten pages of the file.
+  static void fill(Ledger& ledger, u64 first = kSpacing) {
+    std::vector<SearchedRange> ranges;
+    for (u64 i = 0; i < kEntries; ++i) ranges.push_back({first + i * kSpacing, {1, (i + 1) << 40}});
+    ledger.record(ranges, {});
+    ledger.commit();
+  }
+
+  std::vector<std::string> make_filled() {
+    Ledger ledger(path_, notices_.context());
+    fill(ledger);
+    return contents_of(path_);
+  }
+};
+
 }  // namespace mersenne

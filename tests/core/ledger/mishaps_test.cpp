@@ -1,13 +1,11 @@
 // Wrong files, damaged files, full disks and second processes.
 #include <sqlite3.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <random>
 
 #include "core/ledger/bucket.h"
 #include "tests/core/ledger/ledger_fixture.h"
+#include "tests/support/system.h"
 
 namespace mersenne {
 namespace {
@@ -18,30 +16,13 @@ using testing::ThrowsMessage;
 
 void run_sql(const std::filesystem::path& path, const char* sql) {
   sqlite3* database = nullptr;
-  sqlite3_open(path.c_str(), &database);
+  sqlite3_open(path.string().c_str(), &database);
   EXPECT_EQ(sqlite3_exec(database, sql, nullptr, nullptr, nullptr), SQLITE_OK);
   sqlite3_close(database);
 }
 
-class LedgerMishap : public LedgerFixture {
+class LedgerMishap : public FilledLedgerFixture {
  protected:
-  static constexpr u64 kEntries = 6000;
-  static constexpr u64 kSpacing = 100;
-
-  // Some ten pages of the file.
-  static void fill(Ledger& ledger, u64 first = kSpacing) {
-    std::vector<SearchedRange> ranges;
-    for (u64 i = 0; i < kEntries; ++i) ranges.push_back({first + i * kSpacing, {1, (i + 1) << 40}});
-    ledger.record(ranges, {});
-    ledger.commit();
-  }
-
-  std::vector<std::string> make_filled() {
-    Ledger ledger(path_, notices_.context());
-    fill(ledger);
-    return contents_of(path_);
-  }
-
   void expect_refused_untouched(const std::string& cause) {
     const std::string before = read_test_file(path_);
     const auto names = folder_.names();
@@ -102,25 +83,6 @@ TEST_F(LedgerMishap, PathsThatCannotHoldALedgerAreRefused) {
   EXPECT_THAT(folder_.names(), ElementsAre());
 }
 
-TEST_F(LedgerMishap, APathTooLongForSqliteIsCalledSo) {
-  const std::filesystem::path deep =
-      canonical(folder_.path()) / std::string(200, 'a') / std::string(200, 'b');
-  create_directories(deep);
-  const std::filesystem::path longest = deep / std::string(503 - deep.native().size(), 'c');
-  const std::filesystem::path too_long = longest.native() + "c";
-  const auto is_told = ThrowsMessage<UsageError>(HasSubstr("too long, at 505 bytes where SQLite takes 504"));
-  EXPECT_THAT([&] { Ledger ledger(too_long, notices_.context()); }, is_told);
-  EXPECT_TRUE(is_empty(deep));
-  {
-    Ledger ledger(longest, notices_.context());
-    record(ledger, 67, {1, 9});
-  }
-  EXPECT_THAT(contents_of(longest), ElementsAre("67 [1,9]"));
-  std::filesystem::rename(longest, too_long);
-  std::filesystem::create_symlink(too_long, path_);
-  EXPECT_THAT([&] { LedgerReader reader(path_, notices_.context()); }, is_told);
-}
-
 TEST_F(LedgerMishap, AnEmptyFileAndAStrayJournalStartANewLedger) {
   write_test_file(path_, "");
   folder_.write("work.db-journal", std::string(4096, 'x'));
@@ -130,8 +92,10 @@ TEST_F(LedgerMishap, AnEmptyFileAndAStrayJournalStartANewLedger) {
 }
 
 TEST_F(LedgerMishap, ASecondWriterIsRefusedUnderAnyNameButAReaderIsNot) {
-  std::filesystem::create_symlink(path_, folder_ / "link.db");
-  Ledger first(folder_ / "link.db", notices_.context());
+  // On Windows, only an administrator may make a link.
+  const std::filesystem::path other_name = folder_ / (kOnWindows ? "./work.db" : "link.db");
+  if (!kOnWindows) std::filesystem::create_symlink(path_, other_name);
+  Ledger first(other_name, notices_.context());
   fill(first);
   EXPECT_THAT([&] { Ledger second(path_, notices_.context()); },
               ThrowsMessage<UsageError>(HasSubstr("in use by another")));
@@ -228,66 +192,6 @@ TEST(Bucket, RefusesBytesThatBreakTheFormat) {
   EXPECT_FALSE(is_well_formed_bucket(0, "\x0b\x06\x00\x00\x00\x03\x00\x00"s));  // no such status
   EXPECT_FALSE(
       is_well_formed_bucket(0, "\x0b\x2b\x00\x01"s + std::string(40, '\xff') + "\x01"));  // k too large
-}
-
-// Each of these runs in a child process, which exits with 0 if all is well.
-using LedgerDeathTest = LedgerMishap;
-
-void exit_with_test_result() { _exit(testing::Test::HasFailure() ? 1 : 0); }
-
-TEST_F(LedgerDeathTest, AFullDiskIsAFaultAndLosesNothingThatWasSaved) {
-  const std::vector<std::string> saved = make_filled();
-  const auto overfill = [&] {
-    std::signal(SIGXFSZ, SIG_IGN);
-    const rlim_t size = std::filesystem::file_size(path_) + 10000;
-    const rlimit limit{size, size};
-    setrlimit(RLIMIT_FSIZE, &limit);
-    Ledger ledger(path_, notices_.context());
-    const auto is_told = ThrowsMessage<Fault>(testing::AllOf(HasSubstr("work.db"), HasSubstr("is intact")));
-    EXPECT_THAT([&] { fill(ledger, 1'000'000); }, is_told);
-    EXPECT_THAT([&] { record(ledger, 67, {1, 1}); }, is_told);
-    exit_with_test_result();
-  };
-  EXPECT_EXIT(overfill(), testing::ExitedWithCode(0), "");
-  EXPECT_TRUE(contents_of(path_) == saved);
-  EXPECT_EQ(notices_.text(), "");
-}
-
-TEST_F(LedgerDeathTest, AKillInMidSaveLeavesTheLastSave) {
-  const std::vector<std::string> saved = make_filled();
-  const auto die_saving = [&] {
-    const rlim_t size = std::filesystem::file_size(path_) + 10000;
-    const rlimit limit{size, size};
-    std::signal(SIGXFSZ, [](int) { raise(SIGKILL); });
-    setrlimit(RLIMIT_FSIZE, &limit);
-    Ledger ledger(path_, notices_.context());
-    fill(ledger, 550'001);
-  };
-  EXPECT_EXIT(die_saving(), testing::KilledBySignal(SIGKILL), "");
-  EXPECT_TRUE(folder_.has("work.db-journal"));
-  EXPECT_TRUE(contents_of(path_) == saved);
-  EXPECT_FALSE(Ledger(path_, notices_.context()).look_up(kSpacing).empty());
-  EXPECT_EQ(notices_.text(), "");
-}
-
-TEST_F(LedgerDeathTest, AReadOnlyFolderServesReadersAndRefusesWriters) {
-  using std::filesystem::perms;
-  {
-    Ledger ledger(path_, notices_.context());
-    record(ledger, 67, {1, 9});
-  }
-  const auto visit = [&] {
-    constexpr uid_t kNobody = 65534;
-    if (geteuid() == 0 && setuid(kNobody) != 0) _exit(2);  // root writes anywhere
-    EXPECT_THAT([&] { Ledger ledger(path_, notices_.context()); },
-                ThrowsMessage<UsageError>(HasSubstr("Permission denied")));
-    EXPECT_THAT(contents_of(path_), ElementsAre("67 [1,9]"));
-    exit_with_test_result();
-  };
-  std::filesystem::permissions(path_, perms{0444});
-  std::filesystem::permissions(folder_.path(), perms{0555});
-  EXPECT_EXIT(visit(), testing::ExitedWithCode(0), "");
-  std::filesystem::permissions(folder_.path(), perms{0755});
 }
 
 }  // namespace

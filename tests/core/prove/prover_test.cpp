@@ -19,7 +19,8 @@ TEST(MersenneModulus, ReducesAsDivisionDoes) {
     MersenneModulus modulus(exponent);
     const mpz_class& m = modulus.value();
     std::vector<mpz_class> numbers{0, 1, m - 1, m, m + 1, m * m, 2 * m};
-    for (unsigned i = 0; i < 100; ++i) numbers.emplace_back(random.get_z_bits(1 + i * exponent / 30));
+    for (unsigned i = 0; i < 100; ++i)
+      numbers.emplace_back(random.get_z_bits(gmp_bits(1 + i * exponent / 30)));
     for (const mpz_class& magnitude : numbers) {
       for (mpz_class number : {magnitude, mpz_class(-magnitude)}) {
         const mpz_class expected = (number % m + m) % m;
@@ -51,7 +52,7 @@ TEST(Prover, FindsExactlyTheKnownPrimesAmongSmallExponents) {
     std::vector<u64> primes;
     for (u64 exponent = 2; exponent < 2300; ++exponent) {
       const Verdict verdict = prover.prove({exponent, method});
-      const bool is_prime = mpz_probab_prime_p(mpz_class(exponent).get_mpz_t(), 20) != 0;
+      const bool is_prime = mpz_probab_prime_p(to_mpz(exponent).get_mpz_t(), 20) != 0;
       ASSERT_EQ(verdict.status == ProofStatus::CompositeExponent, !is_prime) << exponent;
       ASSERT_EQ(verdict.res64.has_value(), is_prime && exponent > 2) << exponent;
       if (verdict.status == ProofStatus::Prime || verdict.status == ProofStatus::ProbablePrime) {
@@ -99,9 +100,9 @@ TEST(Prover, ALargeJacobiCheckRunsBesideTheTestAndAStopDoesNotWaitForIt) {
 
 TEST(Prover, TestsCofactors) {
   Prover prover;
-  ProofRequest request{2699, ProofMethod::Prp, {5399, 307687, 1187561, 7570504839257}};
+  ProofRequest request{2699, ProofMethod::Prp, {5399, 307687, 1187561, to_mpz(7570504839257)}};
   EXPECT_EQ(prover.prove(request).status, ProofStatus::Composite);
-  request.known_factors.emplace_back(1987104667810711);
+  request.known_factors.push_back(to_mpz(1987104667810711));
   const Verdict verdict = prover.prove(request);
   EXPECT_EQ(verdict.status, ProofStatus::ProbablePrime);
   EXPECT_EQ(verdict.res64, known_residues_of(2699).prp);

@@ -9,6 +9,7 @@
 #include "tests/support/files.h"
 #include "tests/support/notice_capture.h"
 #include "tests/support/program.h"
+#include "tests/support/system.h"
 #include "tests/support/test_prover.h"
 
 namespace mersenne {
@@ -88,6 +89,7 @@ TEST_F(OneScanner, AFailedOutputStopsTheProofsBehindIt) {
 }
 
 TEST_F(OneScanner, AFailedLedgerStopsAProofThatAsksNothingOfIt) {
+  if (kOnWindows) GTEST_SKIP() << "Windows lets nobody remove a ledger that is open";
   const auto break_the_ledger = [&](const ProofProgress&) {
     const SearchedRange unsaved{1277, {1, 10}};
     if (std::filesystem::remove(folder_ / "ledger.db")) scanner().ledger()->record({&unsaved, 1}, {});

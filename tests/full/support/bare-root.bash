@@ -1,4 +1,4 @@
-# Shared by the tests that need a Debian 12 machine with nothing on it. Source it from the checkout's root.
+# Shared by the tests that need a Debian machine with nothing on it. Source it from the checkout's root.
 # shellcheck shell=bash
 
 skip() {
@@ -11,15 +11,15 @@ fail() {
   exit 1
 }
 
-# Bootstraps $root from the mirror that this machine's apt uses, and gives it the same sources and settings.
+# Bootstraps $root from the mirror that this machine's apt uses, with the same settings: make_bare_root CODENAME
 make_bare_root() {
   ((EUID == 0)) || skip "a bare root needs root's rights"
   command -v debootstrap >/dev/null || skip "debootstrap is not installed"
   unshare --mount --pid --fork --mount-proc true || skip "no right to make namespaces"
   local mirror proxy='' path
   # shellcheck disable=SC2016 # apt expands it
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' | sed -n 1p)
-  [[ -n $mirror ]] || skip "this machine's apt has no source for Debian 12"
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
+  [[ -n $mirror ]] || skip "this machine's apt has no Debian mirror"
   eval "$(apt-config shell proxy Acquire::http::Proxy)"
 
   # Not in /tmp, which is often small and mounted nodev.
@@ -28,12 +28,10 @@ make_bare_root() {
   chmod 755 "$root"
   # In a namespace, so that no mount outlives it.
   http_proxy=${http_proxy:-$proxy} unshare --mount --pid --fork --kill-child --mount-proc \
-    debootstrap --variant=minbase bookworm "$root" "$mirror" >"$root/bootstrap.log" ||
+    debootstrap --variant=minbase "$1" "$root" "$mirror" >"$root/bootstrap.log" ||
     fail "debootstrap: $(tail -n 5 "$root/bootstrap.log")"
 
-  rm -f "$root/etc/apt/sources.list"
-  for path in /etc/apt/{sources.list,sources.list.d,apt.conf,apt.conf.d,keyrings,trusted.gpg.d} \
-    /etc/{hosts,resolv.conf}; do
+  for path in /etc/apt/{apt.conf,apt.conf.d} /etc/{hosts,resolv.conf}; do
     [[ ! -e $path ]] || cp -RL --remove-destination --parents "$path" "$root"
   done
   echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/throwaway"

@@ -7,6 +7,7 @@
 #include "gpu/opencl/discover.h"
 #include "gpu/runtime/kernel.h"
 #include "tests/support/files.h"
+#include "tests/support/system.h"
 
 namespace mersenne::gpu::opencl {
 namespace {
@@ -61,9 +62,9 @@ class OpenClBuild : public testing::Test {
     } catch (const Fault& fault) {
       GTEST_SKIP() << "no OpenCL device: " << fault.what();
     }
-    setenv("XDG_CACHE_HOME", home.path().c_str(), 1);
+    set_cache_home(home.path());
   }
-  void TearDown() override { unsetenv("XDG_CACHE_HOME"); }
+  void TearDown() override { set_cache_home({}); }
 
   static u32 value_stored_by(const Program& program) {
     const auto device = discover(CachePrograms::OfAllDevices).devices.at(0);

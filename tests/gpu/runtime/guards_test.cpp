@@ -7,6 +7,7 @@
 
 #include "tests/gpu/runtime/probes.h"
 #include "tests/support/notice_capture.h"
+#include "tests/support/system.h"
 
 namespace mersenne::gpu {
 namespace {
@@ -204,9 +205,9 @@ TEST_F(Guards, TheTraceNeitherWaitsNorSpeaksUnlessAskedFor) {
   const NoticeCapture notices;
   device->set_log(notices.log());
   Kernel kernel = probe(device, "k");
-  setenv("MERSENNE_TRACE", "1", 1);
+  set_environment("MERSENNE_TRACE", "1");
   Stream traced(device);
-  unsetenv("MERSENNE_TRACE");
+  set_environment("MERSENNE_TRACE", "");
   Stream plain(device);
 
   kernel(plain, {2, 8});

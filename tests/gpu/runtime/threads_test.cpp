@@ -1,5 +1,4 @@
 // Many threads on one device, through a pool of slots.
-#include <sys/prctl.h>
 
 #include <atomic>
 #include <future>
@@ -9,6 +8,7 @@
 #include "gpu/runtime/slot_pool.h"
 #include "tests/gpu/runtime/probes.h"
 #include "tests/support/program.h"
+#include "tests/support/system.h"
 
 namespace mersenne::gpu {
 namespace {
@@ -83,11 +83,7 @@ class ThreadsFull : public DeviceTest {};
 TEST_P(Threads, HundredsShareOneDevice) { expect_right_jobs(device(), 512, 2, 2); }
 
 TEST_P(ThreadsFull, SixteenThousandShareOneDevice) {
-  // Linux 6.17 and later give a process as few as 16 futex buckets, and then a driver's locks wade through
-  // our sleepers: the test passes, but takes a minute. Older kernels refuse this call, and do not need it.
-  constexpr int kFutexHash = 78;
-  constexpr unsigned long kSetSlots = 1;
-  prctl(kFutexHash, kSetSlots, 1UL << 15, 0UL, 0UL);
+  prepare_for_many_threads();
   // Many systems allow 32,768 threads in all, so the devices take turns.
   std::optional<FileLock> turn;
   const std::string lock = testing::TempDir() + "mersenne-scan-threads-test.lock";

@@ -1,1 +1,1 @@
-mersenne_gpu_test(core_search_check gpu_search)
+mersenne_gpu_test(core_search_check gpu_search tests_support)

@@ -13,6 +13,7 @@
 #include "gpu/search/depth_tuner.h"
 #include "gpu/search/launch_plan.h"
 #include "tests/gpu/support/device_test.h"
+#include "tests/support/system.h"
 
 namespace mersenne::gpu {
 namespace {
@@ -80,7 +81,7 @@ class GpuSearchOclgrind : public DeviceTest {
  public:
   // Optimising and inlining both leave intrinsics that Oclgrind does not know.
   static void SetUpTestSuite() {
-    setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=noinline", 1);
+    set_environment("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=noinline");
   }
 };
 

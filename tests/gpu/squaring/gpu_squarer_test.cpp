@@ -1,4 +1,5 @@
 #include "gpu/squaring/gpu_squarer.h"
+#include "core/base/big_integer.h"
 
 #include <gmock/gmock.h>
 
@@ -20,7 +21,7 @@ namespace {
 mpz_class random_residue(u64 exponent, unsigned long seed) {
   gmp_randclass random(gmp_randinit_default);
   random.seed(seed);
-  return random.get_z_bits(exponent);
+  return random.get_z_bits(gmp_bits(exponent));
 }
 
 class Squaring : public DeviceTest {
@@ -80,7 +81,7 @@ TEST_P(Squaring, ValuesWithLongCarriesComeOutRight) {
   for (const u64 exponent : {u64{7 * 1024}, u64{16 * 1024}, largest_exponent_for(1024)}) {
     MersenneModulus modulus(exponent);
     const auto squarer = make_squaring_device(device(), {})->make_squarer({exponent});
-    const mpz_class top = mpz_class(1) << (exponent - 1);
+    const mpz_class top = mpz_class(1) << gmp_bits(exponent - 1);
     for (mpz_class value : std::vector<mpz_class>{0, 1, 2, modulus.value() - 1, top, top - 1}) {
       squarer->write(0, value);
       squarer->square(0, 40, lucas_lehmer_step);
@@ -206,7 +207,7 @@ TEST_P(SquaringFull, TheLargestKnownPrimeStartsWithItsKnownResidues) {
   squarer->write(0, 4);
   for (const u64 res64 : {u64{0xAAB33773DEFBEB29}, u64{0x6A0FD35340A8B4A2}}) {
     squarer->square(0, 10000, lucas_lehmer_step);
-    EXPECT_EQ(squarer->read(0).get_ui(), res64);
+    EXPECT_EQ(to_uint256(squarer->read(0)).low64(), res64);
   }
 }
 

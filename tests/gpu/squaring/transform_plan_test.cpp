@@ -1,4 +1,5 @@
 #include "gpu/squaring/transform_plan.h"
+#include "core/base/big_integer.h"
 
 #include <gtest/gtest.h>
 
@@ -65,7 +66,7 @@ TEST(Words, AreBalancedAndJoinToTheSameResidue) {
   for (u64 bits = 48 * 7; bits < 48 * 22; ++bits) {
     MersenneModulus modulus(bits);
     for (const mpz_class& value :
-         {mpz_class(0), mpz_class(modulus.value() - 1), mpz_class(random.get_z_bits(bits))}) {
+         {mpz_class(0), mpz_class(modulus.value() - 1), mpz_class(random.get_z_bits(gmp_bits(bits)))}) {
       split_into_words(value, bits, words);
       for (const WordPair& pair : words) {
         ASSERT_LE(std::max(std::abs(pair.low), std::abs(pair.high)), 1 << bits / 48);

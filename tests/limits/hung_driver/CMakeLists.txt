@@ -1,4 +1,4 @@
-if(MERSENNE_WITH_OPENCL)
+if(MERSENNE_WITH_OPENCL AND NOT WIN32)
   add_library(tests_limits_hung_driver MODULE layer.cpp)
   target_link_libraries(tests_limits_hung_driver PRIVATE opencl_toolkit)
   set_target_properties(tests_limits_hung_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,91 +1,19 @@
-// Delivery under kills and locks. Each durable step ends in fsync(), so this program's own fsync() can kill
-// it after every one of them in turn.
+// Delivery under power cuts and locks.
 #include "core/compat/gimps/work_folder.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 
 #include "core/base/errors.h"
+#include "tests/core/compat/gimps/working.h"
 #include "tests/support/files.h"
 #include "tests/support/notice_capture.h"
-
-namespace {
-int syncs_until_kill = 0;
-}
-
-extern "C" int fsync(int /*descriptor*/) {  // NOLINT(readability-inconsistent-declaration-parameter-name)
-  if (syncs_until_kill > 0 && --syncs_until_kill == 0) raise(SIGKILL);
-  return 0;
-}
 
 namespace mersenne::gimps {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::vector<Assignment> all_queued(WorkFolder& work) {
-  return work.upcoming([](const Assignment&) { return WorkFolder::Choice::Take; });
-}
-
-// Gives each line's result a level at a time. The process id stands for a timestamp, which a rerun changes.
-void finish_what_is_queued(WorkFolder& work) {
-  for (const Assignment& line : all_queued(work)) {
-    const unsigned next = line.low_bits + 1;
-    work.finish(line, fmt::format("{} {} by {}", line.exponent, line.low_bits, getpid()),
-                next < line.high_bits ? std::optional(next) : std::nullopt);
-  }
-}
-
-void work_through(const TemporaryFolder& folder) {
-  WorkFolder work(folder.path(), {});
-  for (int round = 0; round < 4; ++round) {
-    work.synchronise();
-    finish_what_is_queued(work);
-  }
-}
-
-bool is_killed_at_sync(const TemporaryFolder& folder, int step) {
-  const pid_t child = fork();
-  if (child == 0) {
-    syncs_until_kill = step;
-    work_through(folder);
-    _exit(0);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  return WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-}
-
-std::vector<std::string> results_in(const TemporaryFolder& folder) {
-  std::vector<std::string> lines = lines_of(folder.read("results.json.txt"));
-  for (std::string& line : lines) line = line.substr(0, line.find(" by "));
-  return lines;
-}
-
-TEST(WorkFolder, SurvivesAKillAtEachStepAndAtEachStepOfItsRecovery) {
-  int first = 1;
-  for (bool killed = true; killed; ++first) {
-    for (int second = 1; second <= 10; ++second) {
-      const TemporaryFolder folder;
-      folder.write("worktodo.txt", "# top\nFactor=67,60,62\nTest=127");
-      folder.write("worktodo.add", "# added\nFactor=71,60,61\n");
-      folder.write("results.json.txt", "older");
-      killed = is_killed_at_sync(folder, first);
-      is_killed_at_sync(folder, second);
-      work_through(folder);
-      SCOPED_TRACE(fmt::format("kills at {} and {}", first, second));
-      ASSERT_THAT(results_in(folder), ElementsAre("older", "67 60", "127 0", "71 60", "67 61"));
-      ASSERT_EQ(folder.read("worktodo.txt"), "# top\n# added\n");
-      ASSERT_THAT(folder.names(), ElementsAre("results.json.txt", "worktodo.txt"));
-    }
-  }
-  EXPECT_GT(first, 15);
-}
 
 TEST(WorkFolder, CompletesADeliveryThatAPowerCutTore) {
   for (size_t length = 0; length <= 8; ++length) {

@@ -38,7 +38,7 @@ TEST(SkipFilters, ApplyTheBlacklistWithinItsBounds) {
 
 std::unordered_set<u64> blacklist_of(const std::string& text) {
   const TemporaryFolder folder;
-  return read_run_length_blacklist(folder.write("list.txt", text), {});
+  return read_run_length_blacklist(folder.write("list.txt", text).string(), {});
 }
 
 TEST(SkipFilters, ReadEveryFormOfTheBlacklist) {

@@ -1,10 +1,10 @@
 #include <archive.h>
 #include <archive_entry.h>
-#include <unistd.h>
 
 #include "core/io/input/text_file.h"
 #include "core/system/utf8_locale.h"
 #include "tests/core/io/input/reading.h"
+#include "tests/support/system.h"
 
 namespace mersenne {
 namespace {
@@ -226,19 +226,17 @@ TEST(Archives, HaveLimits) {
 }
 
 TEST(Sources, HandOverWhatAPipeHoldsWithoutWaitingForMore) {
-  std::array<int, 2> ends{};
-  ASSERT_EQ(pipe(ends.data()), 0);
-  const auto source = exponents_from_file("/dev/fd/" + std::to_string(ends[0]), {}, {});
+  TestPipe pipe;
+  const auto source = exponents_from_file(pipe.path().string(), {}, {});
   std::array<InputExponent, 10> batch;
-  ASSERT_EQ(write(ends[1], "31\n", 3), 3);
+  pipe.writer().write("31\n");
   EXPECT_EQ(source->read(batch), 1);
-  ASSERT_EQ(write(ends[1], "61\n#\n8", 6), 6);
+  pipe.writer().write("61\n#\n8");
   EXPECT_EQ(source->read(batch), 1);
   EXPECT_FALSE(source->share_read());
-  ASSERT_EQ(write(ends[1], "9", 1), 1);
-  close(ends[1]);
+  pipe.writer().write("9");
+  pipe.close_writer();
   EXPECT_EQ(drain(*source), Exponents{89});
-  close(ends[0]);
 }
 
 TEST(Sources, RefuseAMissingFileAtOnce) {

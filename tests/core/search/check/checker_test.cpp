@@ -2,11 +2,11 @@
 #include <gmock/gmock.h>
 
 #include <functional>
-#include <primesieve.hpp>
 #include <thread>
 
 #include "core/math/factors.h"
 #include "core/math/k_range.h"
+#include "core/math/primes.h"
 #include "core/search/check/expected_tally.h"
 #include "core/search/check/unit_checker.h"
 #include "tests/core/search/check/faulty_engine.h"
@@ -21,8 +21,8 @@ WorkUnit deep_unit() { return {.spans = {{138'000'001, 300'000'000'000'000, 100'
 
 WorkUnit wide_unit(u64 first_exponent, u64 exponents, u64 k_first, u64 count) {
   WorkUnit unit;
-  primesieve::iterator primes(first_exponent);
-  while (unit.spans.size() < exponents) unit.spans.push_back({primes.next_prime(), k_first, count});
+  PrimeStream primes(first_exponent);
+  while (unit.spans.size() < exponents) unit.spans.push_back({primes.next(), k_first, count});
   return unit;
 }
 

@@ -29,7 +29,7 @@ class CpuInstructions : public testing::TestWithParam<const InstructionSet*> {
   u64 random_prime(unsigned bits) {
     mpz_class prime = to_mpz(std::max<u128>(kSmallestTunedExponent - 1, random_bits(bits)));
     mpz_nextprime(prime.get_mpz_t(), prime.get_mpz_t());
-    return prime.get_ui();
+    return to_uint256(prime).low64();
   }
 
   static void expect_residues(const PoweringKernel& kernel, u64 exponent, u128 first_q,

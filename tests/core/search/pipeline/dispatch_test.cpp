@@ -35,7 +35,7 @@ TEST_F(ScanDispatch, OneExponentFillsEverySlotOfEveryEngineEvenOnOneThread) {
 }
 
 TEST_F(ScanDispatch, UnlikeEnginesGiveOneAnswer) {
-  const std::vector<u64> exponents = primes_between(138'000'000, 138'001'000);
+  const std::vector<u64> exponents = primes_one_by_one(138'000'000, 138'001'000);
   const Depth depth = Depth::of_k(1, 20'000);
   services.engines.chosen = {make_cpu_engine(2), gpu};
   EXPECT_EQ(scan(exponents, depth), rows_by_trial_division(exponents, depth, false));
@@ -72,7 +72,7 @@ TEST_F(ScanDispatch, BigJobRunsOnTheCpuUntilTheGpuHasStarted) {
 
 TEST_F(ScanDispatch, FallbackRestsWhileAChosenDeviceIsSound) {
   services.engines = {{gpu}, cpu};
-  scan(primes_between(1000, 2000), Depth::of_k(1, 1000));
+  scan(primes_one_by_one(1000, 2000), Depth::of_k(1, 1000));
   EXPECT_GT(gpu->units, 0U);
   EXPECT_EQ(cpu->units, 0U);
 }
@@ -101,7 +101,7 @@ TEST_F(ScanDispatch, OverflowSplitsUnitsOfBothShapes) {
   cpu->after = [](const WorkUnit& unit, SearchResult& result) {
     result.overflowed = unit.asked_spans().size() > 3 || unit.spans[0].count > 500;
   };
-  const std::vector<u64> exponents = primes_between(1000, 1200);
+  const std::vector<u64> exponents = primes_one_by_one(1000, 1200);
   EXPECT_EQ(scan(exponents, Depth::of_k(1, 3000)),
             rows_by_trial_division(exponents, Depth::of_k(1, 3000), false));
   EXPECT_EQ(lines_of(notices.text()).size(), 1U);
@@ -170,8 +170,8 @@ TEST_F(ScanDispatch, EndlessSourceEndsAtAStopWithABeginningOfTheAnswer) {
   summary =
       run_scan(*exponents_from_range(2, kExponentLimit - 1), Depth::of_k(1, 1), sink, request, services);
   EXPECT_TRUE(summary.interrupted);
-  EXPECT_EQ(text_of(sink.rows),
-            rows_by_trial_division(primes_between(2, sink.rows.back().exponent), Depth::of_k(1, 1), false));
+  EXPECT_EQ(text_of(sink.rows), rows_by_trial_division(primes_one_by_one(2, sink.rows.back().exponent),
+                                                       Depth::of_k(1, 1), false));
 }
 
 TEST_F(ScanDispatch, FailingSinkEndsTheSearch) {

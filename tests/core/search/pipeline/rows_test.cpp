@@ -114,7 +114,7 @@ TEST_F(ScanRows, AgreeWithTrialDivisionWhateverTheLedgerAndStagesKnow) {
 }
 
 TEST_F(ScanRows, ManyBatchesStayInOrder) {
-  std::vector<u64> exponents = primes_between(2, 200'000);
+  std::vector<u64> exponents = primes_one_by_one(2, 200'000);
   std::shuffle(exponents.begin(), exponents.end(), std::mt19937_64(2));
   request.threads = u64{1} << 40;
   EXPECT_EQ(scan(exponents, up_to_k(5)), rows_by_trial_division(exponents, up_to_k(5), false));

@@ -2,6 +2,8 @@
 
 #include <gmpxx.h>
 
+#include "core/base/big_integer.h"
+
 namespace mersenne {
 namespace {
 
@@ -13,15 +15,15 @@ void append_by_trial_division(u64 p, const KRange& range, bool all_factors, std:
   mpz_class power;
   const mpz_class two = 2;
   for (u64 k = range.first.low64(); k <= range.last.low64() && (all_factors || rows.size() == before); ++k) {
-    q = 2 * k * p + 1;
-    mpz_powm_ui(power.get_mpz_t(), two.get_mpz_t(), p, q.get_mpz_t());
+    q = to_mpz(2 * k * p + 1);
+    mpz_powm(power.get_mpz_t(), two.get_mpz_t(), to_mpz(p).get_mpz_t(), q.get_mpz_t());
     if (power == 1 && mpz_sizeinbase(q.get_mpz_t(), 2) < p && is_prime_by_mpz(q)) {
       rows.push_back({p, Status::Factored, {range.first, k}});
     }
   }
   if (rows.size() > before) return;
-  const mpz_class next = 2 * (range.last.low64() + 1) * p + 1;
-  const bool past_root = p < 128 && next * next > (mpz_class(1) << p) - 1;
+  const mpz_class next = to_mpz(2 * (range.last.low64() + 1) * p + 1);
+  const bool past_root = p < 128 && next * next > (mpz_class(1) << gmp_bits(p)) - 1;
   rows.push_back(range.first == 1 && !range.empty() && past_root ? Row{p, Status::Prime}
                                                                  : Row{p, Status::NoFactor, range});
 }
@@ -57,7 +59,7 @@ std::string text_of(std::span<const Row> rows) {
 std::string rows_by_trial_division(const std::vector<u64>& exponents, const Depth& depth, bool all_factors) {
   std::vector<Row> rows;
   for (const u64 p : exponents) {
-    if (is_prime_by_mpz(p)) {
+    if (is_prime_by_mpz(to_mpz(p))) {
       append_by_trial_division(p, depth.range_for(p), all_factors, rows);
     } else {
       rows.push_back({p, Status::CompositeExponent});
@@ -66,7 +68,7 @@ std::string rows_by_trial_division(const std::vector<u64>& exponents, const Dept
   return text_of(rows);
 }
 
-std::vector<u64> primes_between(u64 first, u64 last) {
+std::vector<u64> primes_one_by_one(u64 first, u64 last) {
   std::vector<u64> primes;
   for (u64 number = first; number <= last; ++number) {
     if (is_prime(number)) primes.push_back(number);

@@ -47,7 +47,7 @@ std::string text_of(std::span<const Row> rows);
 // For candidates below 2^64.
 std::string rows_by_trial_division(const std::vector<u64>& exponents, const Depth& depth, bool all_factors);
 
-std::vector<u64> primes_between(u64 first, u64 last);
+std::vector<u64> primes_one_by_one(u64 first, u64 last);
 
 class ScanTest : public testing::Test {
  protected:

@@ -57,9 +57,9 @@ TEST(Shards, TileEveryShapeOfWorkEvenly) {
     expect_even_tiling({138000001}, Depth::of_k(1, 1001), shards);
     expect_even_tiling({1277, 15, 138000001, 4294967291}, Depth::of_bits(60, 70), shards);
     expect_even_tiling(all_numbers, Depth(), shards);
-    expect_even_tiling(primes_between(600, 20'000), Depth::of_bits(0, 50), shards);
+    expect_even_tiling(primes_one_by_one(600, 20'000), Depth::of_bits(0, 50), shards);
     for (const u64 last : {1'000'400, 1'000'700, 1'001'900}) {
-      expect_even_tiling(primes_between(1'000'000, last), Depth::of_bits(60, 61), shards);
+      expect_even_tiling(primes_one_by_one(1'000'000, last), Depth::of_bits(60, 61), shards);
     }
   }
 }
@@ -100,7 +100,9 @@ class MergedShards : public ScanTest {
   }
 };
 
-TEST_F(MergedShards, OfARange) { expect_the_single_answer(primes_between(2, 20'000), Depth::of_k(1, 200)); }
+TEST_F(MergedShards, OfARange) {
+  expect_the_single_answer(primes_one_by_one(2, 20'000), Depth::of_k(1, 200));
+}
 
 TEST_F(MergedShards, OfOneExponent) { expect_the_single_answer({1277}, Depth::of_k(1, 100'000)); }
 

@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "core/system/cpu_quota.h"
+#include "core/system/linux/cpu_quota.h"
 
 namespace mersenne {
 namespace {

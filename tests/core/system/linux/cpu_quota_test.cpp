@@ -1,4 +1,5 @@
-#include "core/system/cpu_quota.h"
+// Linux only: it tests core/system/linux, and windows/ has tests of its own.
+#include "core/system/linux/cpu_quota.h"
 
 #include <gmock/gmock.h>
 

@@ -1,3 +1,4 @@
+// Linux only: Oclgrind is started by a shell script.
 // The Oclgrind check can fail: each planted flaw leaves the test itself green, and only the log tells.
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "core/system/cpu_quota.h"
+#include "core/system/linux/cpu_quota.h"
 
 #include <algorithm>
 #include <fstream>

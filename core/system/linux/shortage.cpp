@@ -100,4 +100,14 @@ extern "C" [[gnu::visibility("default")]] int pthread_create(pthread_t* thread,
   }
   return error;
 }
+
+// Short of memory as it starts, oneTBB 2022 waits on its own lock for ever before it can throw. So its call
+// of tbb::detail::r1::throw_exception lands here too.
+#define MERSENNE_TBB_THROW "_ZN3tbb6detail2r115throw_exceptionENS0_2d012exception_idE"
+[[gnu::visibility("default")]] void on_tbb_throw(int exception) asm(MERSENNE_TBB_THROW);
+void on_tbb_throw(int exception) {
+  constexpr int kBadAlloc = 1;
+  if (exception == kBadAlloc && !mersenne::shortage_program.empty()) mersenne::exit_out_of_memory();
+  reinterpret_cast<decltype(&on_tbb_throw)>(dlsym(RTLD_NEXT, MERSENNE_TBB_THROW))(exception);
+}
 #endif

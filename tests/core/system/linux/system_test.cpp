@@ -1,3 +1,4 @@
+// Linux only: it tests core/system/linux, and windows/ has tests of its own.
 #include <gmock/gmock.h>
 #include <sched.h>
 #include <sys/resource.h>

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <initializer_list>
 
 namespace mersenne {
@@ -13,5 +14,12 @@ void reserve_closed_standard_streams() {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
   }
 }
+
+std::filesystem::path standard_input_path() { return "/dev/stdin"; }
+std::filesystem::path standard_output_path() { return "/dev/stdout"; }
+
+void write_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::string line_eraser() { return "\r\x1b[K"; }
 
 }  // namespace mersenne
