@@ -39,7 +39,7 @@ void CheckpointFiles::save(const ProofState& state) {
   try {
     AtomicFile file(newest_);
     file.write(encode_checkpoint(state));
-    if (std::exchange(newest_is_sound_, false)) std::filesystem::rename(newest_, previous_, ignored);
+    if (std::exchange(newest_is_sound_, false)) rename_file(newest_, previous_);
     file.commit();
   } catch (const UsageError& error) {
     throw Fault(error.what());

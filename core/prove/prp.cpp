@@ -137,7 +137,7 @@ bool cofactor_passes(const mpz_class& residue, const mpz_class& factor, Mersenne
   for (size_t bit = mpz_sizeinbase(exponent.get_mpz_t(), 2); bit-- > 0;) {
     if (power != 1) throw_if_stopped(stop);
     modulus.multiply(power, power);
-    if (mpz_tstbit(exponent.get_mpz_t(), bit)) modulus.multiply(power, 3);
+    if (mpz_tstbit(exponent.get_mpz_t(), gmp_bits(bit))) modulus.multiply(power, 3);
   }
   power -= residue;
   modulus.multiply(power, factor);

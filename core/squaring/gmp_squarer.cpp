@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/base/big_integer.h"
 #include "core/squaring/modulus.h"
 
 namespace mersenne {
@@ -24,7 +25,7 @@ class GmpSquarer : public Squarer {
       if (step.multiplier != 1) value *= step.multiplier;
       if (step.subtracted_bit) {
         subtrahend_ = 0;
-        mpz_setbit(subtrahend_.get_mpz_t(), *step.subtracted_bit);
+        mpz_setbit(subtrahend_.get_mpz_t(), gmp_bits(*step.subtracted_bit));
         value -= subtrahend_;
       }
       if (step.multiplier != 1 || value < 0) modulus_.reduce(value);

@@ -1,14 +1,16 @@
 #include "core/squaring/modulus.h"
 
+#include "core/base/big_integer.h"
+
 namespace mersenne {
 
 MersenneModulus::MersenneModulus(u64 exponent)
-    : exponent_(exponent), value_((mpz_class(1) << exponent) - 1) {}
+    : exponent_(exponent), value_((mpz_class(1) << gmp_bits(exponent)) - 1) {}
 
 void MersenneModulus::reduce(mpz_class& number) {
   while (mpz_sizeinbase(number.get_mpz_t(), 2) > exponent_) {
-    mpz_tdiv_q_2exp(high_part_.get_mpz_t(), number.get_mpz_t(), exponent_);
-    mpz_tdiv_r_2exp(number.get_mpz_t(), number.get_mpz_t(), exponent_);
+    mpz_tdiv_q_2exp(high_part_.get_mpz_t(), number.get_mpz_t(), gmp_bits(exponent_));
+    mpz_tdiv_r_2exp(number.get_mpz_t(), number.get_mpz_t(), gmp_bits(exponent_));
     number += high_part_;
   }
   if (number < 0) number += value_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/big_integer.h"
 #include "core/squaring/modulus.h"
 
 namespace mersenne {
@@ -13,13 +14,13 @@ bool gives_known_answers(Squarer& squarer, const SquarerRequest& request) {
   constexpr u64 kShortBits = 1024;
   MersenneModulus modulus(exponent);
   const auto shifted = [&](const mpz_class& number, u64 bits) {
-    mpz_class result = number << bits % exponent;
+    mpz_class result = number << gmp_bits(bits % exponent);
     modulus.reduce(result);
     return result;
   };
   gmp_randclass random(gmp_randinit_default);
-  const mpz_class short_number = random.get_z_bits(std::min(exponent - 1, kShortBits)) | 1;
-  const mpz_class long_number = random.get_z_bits(exponent - 1) | 1;
+  const mpz_class short_number = random.get_z_bits(gmp_bits(std::min(exponent - 1, kShortBits))) | 1;
+  const mpz_class long_number = random.get_z_bits(gmp_bits(exponent - 1)) | 1;
   const u64 shift = exponent / 7 * 5;
 
   squarer.write(0, shifted(short_number, shift));

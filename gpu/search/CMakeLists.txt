@@ -1,1 +1,1 @@
-mersenne_library(core_search gpu_runtime gpu_programs PkgConfig::primesieve)
+mersenne_library(core_search gpu_runtime gpu_programs)

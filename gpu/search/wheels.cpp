@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <primesieve.hpp>
 
+#include "core/math/primes.h"
 #include "kernels/search/roots.h"
 
 namespace mersenne::gpu {
@@ -31,11 +31,7 @@ const std::vector<u32>& wheel_classes() {
 }
 
 const std::vector<u32>& sieve_primes() {
-  static const std::vector<u32> table = [] {
-    std::vector<u32> primes;
-    primesieve::generate_primes(3, kDeepestSieve, &primes);
-    return primes;
-  }();
+  static const std::vector<u32> table = primes_between_as<u32>(3, kDeepestSieve);
   return table;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/big_integer.h"
+
 namespace mersenne::gpu {
 namespace {
 
@@ -64,7 +66,7 @@ mpz_class join_words(std::span<const WordPair> words, u64 bits) {
     carry >>= size;
   }
   mpz_limbs_finish(value.get_mpz_t(), limb_count);
-  value += carry;
+  value += carry < 0 ? mpz_class(-to_mpz(static_cast<u64>(-carry))) : to_mpz(static_cast<u64>(carry));
   return value;
 }
 

@@ -1,4 +1,4 @@
-mersenne_library(core_search PkgConfig::primesieve)
+mersenne_library(core_search)
 
 set(known_answers_file ${PROJECT_SOURCE_DIR}/data/known-answers.csv)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${known_answers_file})

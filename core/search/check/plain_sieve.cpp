@@ -1,12 +1,12 @@
 #include "core/search/check/plain_sieve.h"
 
 #include <algorithm>
-#include <primesieve.hpp>
 #include <span>
 #include <utility>
 
 #include "core/base/big_integer.h"
 #include "core/math/k_range.h"
+#include "core/math/primes.h"
 
 namespace mersenne {
 namespace {
@@ -27,18 +27,13 @@ void for_odd_primes_up_to(u32 limit, const Visit& visit) {
     if (prime > limit) return;
     visit(prime);
   }
-  primesieve::iterator primes(kSmallPrimeLimit, limit);
-  for (u64 prime = primes.next_prime(); prime <= limit; prime = primes.next_prime()) visit(prime);
+  for (const u64 prime : primes_between(kSmallPrimeLimit, limit)) visit(prime);
 }
 
 }  // namespace
 
 const std::vector<u32>& small_odd_primes() {
-  static const std::vector<u32> primes = [] {
-    std::vector<u32> list;
-    primesieve::generate_primes(3, kSmallPrimeLimit, &list);
-    return list;
-  }();
+  static const std::vector<u32> primes = primes_between_as<u32>(3, kSmallPrimeLimit);
   return primes;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/per_thread.h"
 #include "core/search/cpu/instruction_set.h"
 #include "core/search/cpu/piece_search.h"
 #include "core/search/cpu/sieve_plan.h"
@@ -28,7 +29,8 @@ class CpuEngine final : public SearchEngine {
     result.pieces = cut_into_pieces(unit, specs_, [this](const KernelSpec& spec, u64 exponent, u64 count) {
       return cpu::plan_sieve(kernel_of(spec), exponent, count);
     });
-    thread_local const auto piece_search = std::make_unique<cpu::PieceSearch>();
+    static const PerThread<cpu::PieceSearch> piece_searches;
+    cpu::PieceSearch& piece_search = piece_searches.get();
     const u64 piece_count = result.pieces.size();
     const auto is_asked = [&](const Piece& piece) { return piece.span < unit.asked_spans().size(); };
     const auto asked_pieces =
@@ -40,7 +42,7 @@ class CpuEngine final : public SearchEngine {
                                 index, match_mask};
       if (unit.sample_seed && *unit.sample_seed % asked_pieces == index)
         job.sample_seed = *unit.sample_seed / asked_pieces;
-      piece_search->run(job, result);
+      piece_search.run(job, result);
     }
     return result;
   }

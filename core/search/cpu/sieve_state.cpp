@@ -1,7 +1,8 @@
 #include "core/search/cpu/sieve_state.h"
 
 #include <algorithm>
-#include <primesieve.hpp>
+
+#include "core/math/primes.h"
 
 namespace mersenne::cpu {
 
@@ -22,8 +23,9 @@ const ClearBitTable& clear_bit_table(u32 scale) {
 }
 
 SievePrimes::SievePrimes(u32 largest) : limit(largest) {
-  primesieve::generate_primes(3, limit, &primes);
-  primesieve::generate_n_primes(kSlack, limit + 1, &primes);
+  primes = primes_between_as<i32>(3, limit);
+  PrimeStream beyond(limit + 1);
+  for (size_t i = 0; i < kSlack; ++i) primes.push_back(static_cast<i32>(beyond.next()));
   values.assign(primes.begin(), primes.end());
   for (const double value : values) reciprocals.push_back(1 / value);
   root_factors.assign(primes.size(), 1);

@@ -94,7 +94,7 @@ bool ExponentSearch::go_past_root() {
 }
 
 void ExponentSearch::deduce_last_factor() {
-  mpz_class rest = (mpz_class(1) << exponent_) - 1;
+  mpz_class rest = (mpz_class(1) << gmp_bits(exponent_)) - 1;
   for (const UInt256& k : known_.factor_ks) {
     mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), to_mpz(candidate_at(exponent_, k)).get_mpz_t());
   }
