@@ -6,7 +6,11 @@ namespace mersenne::gpu::opencl {
 namespace {
 
 cl_int compile(cl_program program, cl_device_id device) {
-  return api().build_program(program, 1, &device, kBuildOptions, nullptr, nullptr);
+  const auto platform = query<cl_platform_id>(api().device_info, device, CL_DEVICE_PLATFORM);
+  // Mesa's compiler has no macro of its own, and the dialect must know it.
+  const bool on_rusticl = query<std::string>(api().platform_info, platform, CL_PLATFORM_NAME) == "rusticl";
+  const std::string options = kBuildOptions + std::string(on_rusticl ? " -DON_RUSTICL" : "");
+  return api().build_program(program, 1, &device, options.c_str(), nullptr, nullptr);
 }
 
 // Null if the driver will not have it.

@@ -10,6 +10,7 @@
 #include "core/system/machine.h"
 #include "gpu/opencl/build.h"
 #include "gpu/opencl/context.h"
+#include "gpu/opencl/fma_probe.h"
 
 namespace mersenne::gpu::opencl {
 namespace {
@@ -23,17 +24,20 @@ constexpr cl_device_info kPciSlotNv = 0x4009;
 constexpr cl_device_info kTopologyAmd = 0x4037;
 constexpr cl_device_info kBoardNameAmd = 0x4038;
 
+std::string name_of(cl_platform_id platform) {
+  return query<std::string>(api().platform_info, platform, CL_PLATFORM_NAME);
+}
+
 class Candidate {
  public:
   Candidate(cl_platform_id platform, cl_device_id device)
       : platform_(platform), device_(device), extensions_(get<std::string>(CL_DEVICE_EXTENSIONS)) {
     const bool is_gpu = (get<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0;
     const bool shares_memory = get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
-    const bool has_fp64 = has("cl_khr_fp64");
+    const bool has_fp64 = has("cl_khr_fp64") && fma_is_fused();
     info_ = {
         .model = model(),
-        .driver = fmt::format("{} {}", query<std::string>(api().platform_info, platform, CL_PLATFORM_NAME),
-                              get<std::string>(CL_DRIVER_VERSION)),
+        .driver = fmt::format("{} {}", name_of(platform), get<std::string>(CL_DRIVER_VERSION)),
         .identity = identity(),
         .vendor = get<cl_uint>(CL_DEVICE_VENDOR_ID),
         .kind = !is_gpu         ? DeviceKind::Cpu
@@ -91,6 +95,15 @@ class Candidate {
   }
   bool has(std::string_view extension) const { return extensions_.find(extension) != std::string::npos; }
 
+  // Trying takes a context and a compilation, so the platforms on which our tests have seen it are spared.
+  bool fma_is_fused() const {
+    const std::string platform = name_of(platform_);
+    if (platform == "NVIDIA CUDA" || platform == "Portable Computing Language" || platform == "Oclgrind") {
+      return true;
+    }
+    return shortcoming().empty() && fuses_fma(*make_context(platform_, device_, std::nullopt));
+  }
+
   // AMD gives the target, such as gfx90c, as the name.
   std::string model() const {
     const auto name = get<std::string>(CL_DEVICE_NAME);
@@ -143,10 +156,13 @@ Discovery discover(CachePrograms cache) {
   if (platforms.empty()) throw Fault("the ICD loader found no platform");
   Discovery found;
   std::vector<Candidate> usable;
+  bool rusticl_is_off = false;
   for (cl_platform_id platform : platforms) {
     try {
-      for (cl_device_id device : list_handles<cl_device_id>(
-               api().devices, platform, cl_device_type{CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU})) {
+      const auto devices = list_handles<cl_device_id>(
+          api().devices, platform, cl_device_type{CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU});
+      rusticl_is_off |= devices.empty() && name_of(platform) == "rusticl";
+      for (cl_device_id device : devices) {
         const Candidate candidate(platform, device);
         const std::string shortcoming = candidate.shortcoming();
         if (shortcoming.empty()) {
@@ -160,6 +176,11 @@ Discovery discover(CachePrograms cache) {
     }
   }
   std::ranges::stable_sort(usable, {}, [](const Candidate& candidate) { return candidate.info().kind; });
+  const bool has_gpu = !usable.empty() && usable.front().info().kind != DeviceKind::Cpu;
+  if (rusticl_is_off && !has_gpu && found.why_missing.empty()) {
+    found.why_missing =
+        "the Rusticl driver lists no device: set RUSTICL_ENABLE=radeonsi for an AMD GPU, or iris for Intel's";
+  }
   for (const Candidate& candidate : usable)
     found.devices.push_back(candidate.make_device(found.devices.size(), cache));
   return found;

@@ -12,7 +12,12 @@ typedef ulong u64;
 typedef long i64;
 
 #define KERNEL(max_group_size, min_groups_per_unit) __kernel void
+#ifdef ON_RUSTICL
+// Mesa inlines everything by itself. Forced to do it early, it drops stores that feed a copy of a struct.
+#define FUNCTION static inline
+#else
 #define FUNCTION static inline __attribute__((always_inline))
+#endif
 #define GLOBAL __global
 #define LOCAL __local
 #define RESTRICT restrict
