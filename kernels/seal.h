@@ -21,6 +21,14 @@ FUNCTION u32 scrambled(u32 seal) {
   return (seal ^ seal >> 15) * SEAL_MULTIPLIER;
 }
 
+// A word's term in a checksum. Its factor is odd, so any change of the word changes the sum.
+// Within a block the factor only rises by 2, which keeps the host's sum quick.
+#define CHECKSUM_BLOCK 256
+FUNCTION u32 checksum_factor(u32 index) {
+  return 2 * (scrambled(index / CHECKSUM_BLOCK) + index % CHECKSUM_BLOCK) + 1;
+}
+FUNCTION u32 checksum_term(u32 word, u32 index) { return (word + 1) * checksum_factor(index); }
+
 // A table's entry below 2^23 carries nine check bits above it, which change with any one bit of it.
 #define ENTRY_VALUE_BITS 23
 

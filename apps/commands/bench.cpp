@@ -42,7 +42,8 @@ int run_bench_command(const Arguments& arguments, const RunContext& context) {
   Output output(arguments, context.stop);
   const double seconds = bench_seconds(arguments);
   const DeviceChoice devices = devices_from(arguments, context.log);
-  bench::Bench bench({devices, kernel_from(arguments), context}, seconds, arguments.has("full"));
+  bench::Bench bench({devices, kernel_from(arguments), context, sieve_from(arguments)}, seconds,
+                     arguments.has("full"));
   const bench::Setting setting{std::string(program_version()), bench.devices(), devices.threads,
                                arguments.text("kernel").value_or("auto")};
 

@@ -50,6 +50,7 @@ int run_scan_command(const Arguments& arguments, const RunContext& context) {
       .all_factors = arguments.has("all-factors"),
       .shard = shard_from(arguments),
       .kernel = kernel_from(arguments),
+      .sieve = sieve_from(arguments),
       .cycles_limit = arguments.number("cycles-limit", 0, kLargestCyclesLimit).value_or(0),
       .confirm_order = arguments.has("confirm-order"),
       .recheck = arguments.has("recheck")};

@@ -48,7 +48,8 @@ int run_work(const Arguments& arguments, const RunContext& context) {
       .on_proof_progress = progress_lines(context.log),
       .announce = [&](const std::string& words) { print(words + "\n", context.stop); }};
   const gimps::WorkTotals totals = gimps::run_work_queue(
-      scanner, folder, {settings, reporter, kernel_from(arguments), arguments.has("wait")}, observer);
+      scanner, folder,
+      {settings, reporter, kernel_from(arguments), arguments.has("wait"), sieve_from(arguments)}, observer);
   scanner.finish();
   context.log.inform(
       fmt::format("no line is left to run: {}, {}, {:.2f} GHz-days of factoring; the queue was rewritten {}",

@@ -19,6 +19,9 @@ OptionGroup search_device_options() {
   OptionGroup group = device_options();
   group.options.push_back({"kernel", "auto|fp64|montgomery",
                            "The arithmetic. The default, auto, takes the faster on each device."});
+  group.options.push_back({"sieve", "auto|classes|forms",
+                           "How candidates are found. Forms leave out over half of them in deep ranges. The "
+                           "default, auto, takes the faster for each range."});
   return group;
 }
 
@@ -26,6 +29,12 @@ std::optional<KernelFamily> kernel_from(const Arguments& arguments) {
   const std::string kernel = arguments.text("kernel").value_or("auto");
   if (kernel == "auto") return std::nullopt;
   return kernel == "fp64" ? KernelFamily::Fp64 : KernelFamily::Montgomery;
+}
+
+SieveMode sieve_from(const Arguments& arguments) {
+  const std::string sieve = arguments.text("sieve").value_or("auto");
+  if (sieve == "auto") return SieveMode::Auto;
+  return sieve == "forms" ? SieveMode::Forms : SieveMode::Classes;
 }
 
 DeviceChoice devices_from(const Arguments& arguments, const Log& log) {

@@ -1,18 +1,20 @@
-// What does the work: --device, --threads and --kernel.
+// What does the work: --device, --threads, --kernel and --sieve.
 #pragma once
 
 #include <optional>
 
 #include "apps/arguments.h"
 #include "core/devices/device_set.h"
+#include "core/search/pipeline/sieve_choice.h"
 
 namespace mersenne {
 
 OptionGroup device_options();         // --device and --threads
-OptionGroup search_device_options();  // those, and --kernel
+OptionGroup search_device_options();  // those, --kernel and --sieve
 
 // Nothing for `auto`.
 std::optional<KernelFamily> kernel_from(const Arguments& arguments);
+SieveMode sieve_from(const Arguments& arguments);
 
 // Refuses a named device that is absent.
 DeviceChoice devices_from(const Arguments& arguments, const Log& log);

@@ -1,10 +1,35 @@
 #include "core/devices/device_set.h"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
 #include "core/devices/cpu_fallback.h"
 #include "core/devices/watched_engines.h"
+#include "core/squaring/squarer_speed.h"
 #include "core/system/machine.h"
 
 namespace mersenne {
+
+namespace {
+
+// Infinite for a device that cannot square.
+double squaring_seconds(const SquaringPlace& place, u64 exponent) {
+  // Devices compare alike at all sizes that fill them, and a larger probe would take seconds to set up.
+  const u64 bits = std::bit_floor(std::clamp<u64>(exponent, 1 << 12, 1 << 23)) + 1;
+  return place.record->squaring_seconds(bits, [&] {
+    try {
+      const auto squarer =
+          place.record->takes(WorkKind::Squaring) ? place.device->make_squarer({.exponent = bits}) : nullptr;
+      if (squarer) return measure_squaring(*squarer, bits);
+    } catch (const Fault& fault) {
+      place.record->count_failure(WorkKind::Squaring, fault.what());
+    }
+    return HUGE_VAL;
+  });
+}
+
+}  // namespace
 
 DeviceSet::DeviceSet(DeviceChoice choice, const RunContext& context)
     : choice_(std::move(choice)),
@@ -17,7 +42,7 @@ const std::vector<DeviceEngines>& DeviceSet::gpus() {
   std::vector<DeviceEngines> opened = choice_.open_gpus ? choice_.open_gpus() : std::vector<DeviceEngines>();
   for (DeviceEngines& gpu : opened) {
     const auto watchdog = std::make_shared<Watchdog>(records_->of(gpu.squaring->name()),
-                                                     choice_.watchdog_seconds, gpu.is_compiling, stop_);
+                                                     choice_.watchdog_seconds, gpu.patience, stop_);
     gpu = under_watchdog(std::move(gpu), watchdog);
   }
   gpus_ = std::move(opened);
@@ -71,6 +96,10 @@ std::vector<SquaringPlace> DeviceSet::squaring_places(Placement placement, u64 e
   if (wants_gpu) {
     for (const DeviceEngines& gpu : gpus())
       places.push_back({gpu.squaring, records_->of(gpu.squaring->name())});
+  }
+  if (places.size() > 1) {
+    for (SquaringPlace& place : places) place.seconds = squaring_seconds(place, exponent);
+    std::ranges::stable_sort(places, {}, &SquaringPlace::seconds);
   }
   const std::shared_ptr<SquaringDevice>& cpu = choice_.cpu.squaring;
   places.push_back({cpu, records_->of(cpu->name()), choice_.threads, true});

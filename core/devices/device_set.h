@@ -25,7 +25,7 @@ struct DeviceEngines {
   std::shared_ptr<SearchEngine> search;
   std::shared_ptr<NumberEngine> numbers;
   std::shared_ptr<SquaringDevice> squaring;
-  std::function<bool()> is_compiling;  // for the watchdog; may be empty
+  std::function<double()> patience;  // for the watchdog; may be empty
 };
 
 // What the user asked for with --device and --threads.
@@ -61,6 +61,7 @@ struct SquaringPlace {
   std::shared_ptr<DeviceRecord> record;
   unsigned jobs_at_once = 1;
   bool is_cpu = false;
+  double seconds = 0;  // for a squaring of about the job's size, where there are devices to compare
 };
 
 // Thread-safe. Make it with std::make_shared: a stopped scan does not wait for a driver that is slow to
@@ -80,7 +81,7 @@ class DeviceSet : public std::enable_shared_from_this<DeviceSet> {
   SearchEngines search_engines(Placement placement);
   // On the first GPU, or on the CPU. `cycles` is the length of the range whose cycles are wanted, if any.
   std::shared_ptr<NumberEngine> number_engine(Placement placement, u64 cycles = 0);
-  // Where a long job on 2^exponent - 1 may run, the preferred first. The CPU is always there, last.
+  // Where a long job on 2^exponent - 1 may run, the fastest GPU first. The CPU is always there, last.
   std::vector<SquaringPlace> squaring_places(Placement placement, u64 exponent);
 
  private:

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace mersenne {
 
 struct PassedUnit {
   std::vector<Span> spans;
+  std::optional<std::pair<u64, FormPart>> part;  // in their place, with its exponent
   std::vector<std::pair<u64, UInt256>> factors;  // each an exponent and a k
   u64 near_misses = 0;
   std::weak_ptr<const void> unwritten_rows;  // expires when the rows that rest on it are written
@@ -25,14 +27,14 @@ class RecentUnits {
   // the running count would have shown a fault that it had. The limit on spans bounds memory.
   void add(PassedUnit unit) {
     constexpr size_t kMostSpans = size_t{1} << 19;
-    spans_ += unit.spans.size();
+    spans_ += unit.spans.size() + 1;
     near_misses_ += unit.near_misses;
     since_failure_ += unit.near_misses;
     units_.push_back(std::move(unit));
     const auto is_enough = [](u64 count) { return static_cast<double>(count) >= 2 * kNearMissRun; };
     while (spans_ > kMostSpans ||
            (is_enough(since_failure_) && is_enough(near_misses_ - units_.front().near_misses))) {
-      spans_ -= units_.front().spans.size();
+      spans_ -= units_.front().spans.size() + 1;
       near_misses_ -= units_.front().near_misses;
       units_.pop_front();
     }

@@ -18,7 +18,6 @@ namespace {
 constexpr std::chrono::milliseconds kWatchPeriod{50};
 // A call this old is given up after a stop. That leaves the rest of two seconds for saving.
 constexpr double kSecondsAfterAStop = 0.8;
-constexpr double kCompilingSlowdown = 20;
 
 std::atomic<bool> some_call_was_abandoned = false;
 
@@ -57,11 +56,11 @@ struct Watchdog::Threads {
   std::atomic<bool> held_up_a_stop = false;
 };
 
-Watchdog::Watchdog(std::shared_ptr<DeviceRecord> record, double seconds, std::function<bool()> is_compiling,
+Watchdog::Watchdog(std::shared_ptr<DeviceRecord> record, double seconds, std::function<double()> patience,
                    std::stop_token stop)
     : record_(std::move(record)),
       seconds_(seconds),
-      is_compiling_(std::move(is_compiling)),
+      patience_(std::move(patience)),
       stop_(std::move(stop)),
       threads_(std::make_shared<Threads>()) {}
 
@@ -89,7 +88,7 @@ void Watchdog::run(std::function<void()> work, double host_seconds) {
   double waited = 0;
   while (!threads.hung && !threads.held_up_a_stop) {
     if (done.wait_for(kWatchPeriod) == std::future_status::ready) return done.get();
-    waited += is_compiling_ && is_compiling_() ? period / kCompilingSlowdown : period;
+    waited += period / (patience_ ? patience_() : 1);
     if (stop_.stop_requested() && age.seconds() > kSecondsAfterAStop + host_seconds)
       threads.held_up_a_stop = true;
     // The host may be many times slower than was allowed for.

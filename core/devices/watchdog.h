@@ -12,15 +12,14 @@
 
 namespace mersenne {
 
-// A launch is meant to take a tenth of a second. The rest is for drivers that compile a kernel at its first
-// launch, and for devices that other programs use too.
+// A launch is meant to take a tenth of a second. The rest is for devices that other programs use too.
 inline constexpr double kDefaultWatchdogSeconds = 30;
 
 // Thread-safe. One for each device.
 class Watchdog {
  public:
-  // While `is_compiling` says so, twenty seconds count as one. It may be empty.
-  Watchdog(std::shared_ptr<DeviceRecord> record, double seconds, std::function<bool()> is_compiling,
+  // `patience` says how many seconds count as one just now. It may be empty.
+  Watchdog(std::shared_ptr<DeviceRecord> record, double seconds, std::function<double()> patience,
            std::stop_token stop);
   ~Watchdog();
 
@@ -48,7 +47,7 @@ class Watchdog {
 
   const std::shared_ptr<DeviceRecord> record_;
   const double seconds_;
-  const std::function<bool()> is_compiling_;
+  const std::function<double()> patience_;
   const std::stop_token stop_;
   const std::shared_ptr<Threads> threads_;
 };

@@ -1,3 +1,3 @@
-mersenne_library(core_math core_system SQLite::SQLite3 TBB::tbb)
+mersenne_library(core_search core_system SQLite::SQLite3 TBB::tbb)
 # Unrolls UInt256's loops, which run for every record.
 set_source_files_properties(bucket.cpp k_range_set.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -10,9 +10,13 @@
 namespace mersenne {
 namespace {
 
-// Positions in these tables are stored, so they may only grow at the end.
+// Positions in these tables are stored. A new method needs a kind of record of its own.
 constexpr std::array kStoredMethods{ProofMethod::LucasLehmer, ProofMethod::Prp};
 constexpr std::array kStoredStatuses{ProofStatus::Prime, ProofStatus::ProbablePrime, ProofStatus::Composite};
+
+// The kinds of record that follow those of the two methods.
+constexpr u64 kStripRecord = 2;
+constexpr u64 kLastQuarterRecord = 3;
 
 constexpr UInt256 kZero;
 constexpr u64 kBucketWidth = u64{1} << kBucketBits;
@@ -102,21 +106,93 @@ auto take_code(std::string_view& in, const Table& table) {
   return table[code];
 }
 
-std::size_t longest_body(const LedgerEntry& entry) {
-  return (2 + 5 * entry.verdicts.size()) * kLongestNumber +
-         (2 * entry.searched.ranges().size() + entry.factor_ks.size()) * kLongestK;
+std::size_t longest_ranges(const KRangeSet& set) {
+  return kLongestNumber + 2 * set.ranges().size() * kLongestK;
 }
 
-char* put_body(char* out, const LedgerEntry& entry) {
-  out = put_number(out, entry.searched.ranges().size());
+std::size_t longest_body(const LedgerEntry& entry) {
+  std::size_t size = (3 + 5 * entry.verdicts.size()) * kLongestNumber + longest_ranges(entry.searched) +
+                     entry.factor_ks.size() * kLongestK + longest_ranges(entry.begun.last_quarter);
+  for (const FormProgress::Strip& strip : entry.begun.strips)
+    size += 4 * kLongestK + longest_ranges(strip.numbers);
+  for (const std::string& record : entry.other_records) size += record.size();
+  return size;
+}
+
+// The first range starts at `least` or later.
+char* put_ranges(char* out, const KRangeSet& set, u64 least = 1) {
+  out = put_number(out, set.ranges().size());
   const UInt256* previous = &kZero;
-  for (const KRange& range : entry.searched.ranges()) {
-    out = put_k(out, range.first, *previous, 1);
+  for (const KRange& range : set.ranges()) {
+    out = put_k(out, range.first, *previous, std::exchange(least, 1));
     out = put_k(out, range.last, range.first, 0);
     previous = &range.last;
   }
+  return out;
+}
+
+void take_ranges(std::string_view& in, KRangeSet& set, u64 least = 1) {
+  KRange range;
+  for (u64 count = take_number(in); count > 0; --count) {
+    range.first = take_k(in, range.last, std::exchange(least, 1));
+    range.last = take_k(in, range.first, 0);
+    set.add(range);
+  }
+}
+
+// Puts a size before the bytes from `place` + 1 to `end`. It nearly always takes one byte. If not, they move
+// up.
+char* put_size_before(char* place, const char* end) {
+  char* bytes = place + 1;
+  const auto size = static_cast<std::size_t>(end - bytes);
+  if (size >= 0x80)
+    bytes = static_cast<char*>(std::memmove(place + (std::bit_width(size) + 6) / 7, bytes, size));
+  put_number(place, size);
+  return bytes + size;
+}
+
+char* put_records(char* out, const LedgerEntry& entry) {
+  for (const auto& [range, numbers] : entry.begun.strips) {
+    out = put_number(out, kStripRecord);
+    char* const after_range = put_k(put_k(out + 1, range.first, kZero, 1), range.last, range.first, 0);
+    out = put_size_before(out, put_ranges(after_range, numbers, 0));
+  }
+  if (!entry.begun.last_quarter.empty()) {
+    out = put_number(out, kLastQuarterRecord);
+    out = put_size_before(out, put_ranges(out + 1, entry.begun.last_quarter));
+  }
+  for (const std::string& record : entry.other_records) out = std::ranges::copy(record, out).out;
+  return out;
+}
+
+void take_record(std::string_view& in, LedgerEntry& entry) {
+  const std::string_view start = in;
+  const u64 kind = take_number(in);
+  const u64 size = take_number(in);
+  require_format(size <= in.size());
+  std::string_view body = in.substr(0, size);
+  in.remove_prefix(size);
+  if (kind == kStripRecord) {
+    std::vector<FormProgress::Strip>& strips = entry.begun.strips;
+    const UInt256 first = take_k(body, kZero, 1);
+    require_format(strips.empty() || strips.back().range.last < first);
+    strips.push_back({{first, take_k(body, first, 0)}});
+    take_ranges(body, strips.back().numbers, 0);
+    require_format(body.empty() && strips.back().range.last <= last_k_for_forms(entry.exponent) &&
+                   !strips.back().numbers.empty() &&
+                   strips.back().numbers.ranges().back().last < region_numbers(entry.exponent));
+  } else if (kind == kLastQuarterRecord) {
+    take_ranges(body, entry.begun.last_quarter);
+    require_format(body.empty());
+  } else {
+    entry.add_other_record(start.substr(0, start.size() - in.size()));
+  }
+}
+
+char* put_body(char* out, const LedgerEntry& entry) {
+  out = put_ranges(out, entry.searched);
   out = put_number(out, entry.factor_ks.size());
-  previous = &kZero;
+  const UInt256* previous = &kZero;
   for (const UInt256& k : entry.factor_ks) out = put_k(out, k, *std::exchange(previous, &k), 1);
   for (const Verdict& verdict : entry.verdicts) {
     out = put_code(out, kStoredMethods, verdict.method);
@@ -125,19 +201,18 @@ char* put_body(char* out, const LedgerEntry& entry) {
     out = put_number(out, verdict.res64 ? 1 : 0);
     if (verdict.res64) out = put_number(out, *verdict.res64);
   }
-  return out;
+  return put_records(out, entry);
 }
 
 void take_body(std::string_view in, LedgerEntry& entry) {
-  KRange range;
-  for (u64 count = take_number(in); count > 0; --count) {
-    range.first = take_k(in, range.last, 1);
-    range.last = take_k(in, range.first, 0);
-    entry.searched.add(range);
-  }
+  take_ranges(in, entry.searched);
   UInt256 k;
   for (u64 count = take_number(in); count > 0; --count) entry.factor_ks.push_back(k = take_k(in, k, 1));
   while (!in.empty()) {
+    if (static_cast<u8>(in.front()) >= kStoredMethods.size()) {
+      take_record(in, entry);
+      continue;
+    }
     Verdict verdict{.exponent = entry.exponent};
     verdict.method = take_code(in, kStoredMethods);
     verdict.status = take_code(in, kStoredStatuses);
@@ -222,13 +297,8 @@ void BucketEditor::write_edited() {
   if (edited_.empty()) return;
   char* const heading = room_for(2 * kLongestNumber + longest_body(edited_));
   char* const size_place = put_number(heading, edited_.exponent % kBucketWidth);
-  // The body's size nearly always takes one byte. If not, the body moves up.
-  char* body = size_place + 1;
-  const auto size = static_cast<std::size_t>(put_body(body, edited_) - body);
-  if (size >= 0x80)
-    body = static_cast<char*>(std::memmove(size_place + (std::bit_width(size) + 6) / 7, body, size));
-  put_number(size_place, size);
-  size_ = static_cast<std::size_t>(body - buffer_.data()) + size;
+  size_ = static_cast<std::size_t>(put_size_before(size_place, put_body(size_place + 1, edited_)) -
+                                   buffer_.data());
   edited_.clear();
 }
 

@@ -84,6 +84,11 @@ bool unite(LedgerEntry& entry, const LedgerEntry& other, std::vector<std::string
     gained |= !entry.searched.covers(range);
     entry.searched.add(range);
   }
+  const FormProgress begun_before = entry.begun;
+  entry.begun.add(other.begun);
+  entry.begun.settle(entry.exponent, entry.searched);
+  gained |= entry.begun != begun_before;
+  for (const std::string& record : other.other_records) gained |= entry.add_other_record(record);
   for (const UInt256& k : other.factor_ks) gained |= entry.add_factor(k);
   for (const Verdict& verdict : other.verdicts) entry.add_verdict(verdict);
   if (!other.verdicts.empty() || !other.factor_ks.empty()) {
@@ -177,11 +182,13 @@ std::vector<LedgerEntry> Ledger::look_up(std::span<const u64> exponents) {
 
 LedgerEntry Ledger::look_up(u64 exponent) { return std::move(look_up({&exponent, 1}).front()); }
 
-void Ledger::record(std::span<const SearchedRange> searched, std::span<const FoundFactor> factors) {
+void Ledger::record(std::span<const SearchedRange> searched, std::span<const FoundFactor> factors,
+                    std::span<const SearchedPart> parts) {
   Ascending ranges(searched);
+  Ascending begun(parts);
   Ascending found(factors);
   std::vector<std::string> contradictions;
-  const auto next = [&] { return std::min(ranges.exponent(), found.exponent()); };
+  const auto next = [&] { return std::min({ranges.exponent(), found.exponent(), begun.exponent()}); };
   state_->edit_each(next, [&](LedgerEntry& entry) {
     while (found.exponent() == entry.exponent) {
       const UInt256& k = found.take().k;
@@ -190,6 +197,8 @@ void Ledger::record(std::span<const SearchedRange> searched, std::span<const Fou
       }
     }
     while (ranges.exponent() == entry.exponent) entry.searched.add(ranges.take().range);
+    while (begun.exponent() == entry.exponent) entry.begun.add(begun.take().part);
+    entry.begun.settle(entry.exponent, entry.searched);
   });
   for (const std::string& message : contradictions) state_->tell(message);
 }
@@ -200,6 +209,12 @@ void Ledger::forget(std::span<const SearchedRange> doubted) {
                     [&](LedgerEntry& entry) {
                       while (ranges.exponent() == entry.exponent) entry.searched.remove(ranges.take().range);
                     });
+}
+
+void Ledger::forget(const SearchedPart& doubted) {
+  state_->edit(doubted.exponent, [&](LedgerEntry& entry) {
+    entry.begun.withdraw(entry.exponent, doubted.part, entry.searched);
+  });
 }
 
 void Ledger::record_verdict(const Verdict& verdict) {

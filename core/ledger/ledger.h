@@ -16,6 +16,11 @@ struct SearchedRange {
   KRange range;  // an empty one is passed over
 };
 
+struct SearchedPart {
+  u64 exponent = 0;
+  FormPart part;
+};
+
 struct FoundFactor {
   u64 exponent = 0;
   UInt256 k;
@@ -39,12 +44,14 @@ class Ledger {
   std::vector<LedgerEntry> look_up(std::span<const u64> exponents);
   LedgerEntry look_up(u64 exponent);
 
-  // For prime exponents. Every prime factor within `searched` must be in `factors`, or be recorded already.
-  // An exponent's part of one call is saved whole or not at all.
-  void record(std::span<const SearchedRange> searched, std::span<const FoundFactor> factors);
+  // For prime exponents. Every prime factor within `searched` and `parts` must be in `factors`, or be
+  // recorded already. An exponent's part of one call is saved whole or not at all.
+  void record(std::span<const SearchedRange> searched, std::span<const FoundFactor> factors,
+              std::span<const SearchedPart> parts = {});
 
   // These ranges no longer count as searched. Factors stay, as they prove themselves.
   void forget(std::span<const SearchedRange> doubted);
+  void forget(const SearchedPart& doubted);
 
   // Not for the verdict on a cofactor. Partial tests and composite exponents are passed over. Keeps the
   // method, status, iterations and res64. A verdict that repeats one of two in dispute settles it.

@@ -30,6 +30,9 @@ void LedgerEntry::clear() {
   searched.clear();
   factor_ks.clear();
   verdicts.clear();
+  begun.strips.clear();
+  begun.last_quarter.clear();
+  other_records.clear();
 }
 
 bool LedgerEntry::add_factor(const UInt256& k) {
@@ -44,6 +47,13 @@ void LedgerEntry::add_verdict(const Verdict& verdict) {
     return outcome_of(held) < outcome_of(verdict);
   });
   if (place == verdicts.end() || !same_outcome(*place, verdict)) verdicts.insert(place, verdict);
+}
+
+bool LedgerEntry::add_other_record(std::string_view record) {
+  const auto place = std::ranges::lower_bound(other_records, record);
+  if (place != other_records.end() && *place == record) return false;
+  other_records.emplace(place, record);
+  return true;
 }
 
 std::optional<std::string> LedgerEntry::false_factor() const {

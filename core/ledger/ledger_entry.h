@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/ledger/form_progress.h"
 #include "core/ledger/k_range_set.h"
 #include "core/prove/verdict.h"
 
@@ -18,12 +19,21 @@ struct LedgerEntry {
   // Of finished tests of 2^p - 1 itself. Two of one method contradict each other, and both are kept.
   std::vector<Verdict> verdicts;
 
-  bool empty() const { return searched.empty() && factor_ks.empty() && verdicts.empty(); }
+  // Every prime factor that this work can find is in factor_ks too. It does not overlap `searched`.
+  FormProgress begun;
+  // Records of kinds that this release does not know, as they are stored. Ascending.
+  std::vector<std::string> other_records;
+
+  bool empty() const {
+    return searched.empty() && factor_ks.empty() && verdicts.empty() && begun.empty() &&
+           other_records.empty();
+  }
   void clear();
 
   // False if it was listed already.
   bool add_factor(const UInt256& k);
   void add_verdict(const Verdict& verdict);
+  bool add_other_record(std::string_view record);  // likewise
 
   // Says which listed factor GMP does not confirm; nothing if all stand.
   std::optional<std::string> false_factor() const;

@@ -43,7 +43,7 @@ FileHeader header_of_last_save(const std::filesystem::path& path, const RunConte
     const SaveState state = save_state_of(path);
     const FileHeader header = parse_header(state.header);
     const bool is_ours =
-        header.is_sqlite && header.application_id == kApplicationId && header.version == kLedgerVersion;
+        header.is_sqlite && header.application_id == kApplicationId && header.version - 1 < kLedgerVersion;
     // No database ends inside a sector: that is another file, put beside a journal that was left.
     std::error_code ignored;
     if (is_ours || !state.is_unfinished() || std::filesystem::file_size(path, ignored) % kSectorBytes != 0)
@@ -145,7 +145,8 @@ void write_buckets(Database& database, const std::vector<StoredBucket>& buckets)
   Statement replace(database, "INSERT OR REPLACE INTO buckets (rowid, checksum, entries) VALUES (?, ?, ?)");
   Statement remove(database, "DELETE FROM buckets WHERE rowid = ?");
   try {
-    database.execute("BEGIN");
+    // Every bucket of version 1 is one of version 2, so this is the whole migration.
+    database.execute(fmt::format("BEGIN; PRAGMA user_version = {}", kLedgerVersion));
     for (const auto& [key, bytes] : buckets) {
       Statement& statement = bytes->empty() ? remove : replace;
       statement.bind(1, key);

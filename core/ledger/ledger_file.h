@@ -11,7 +11,7 @@
 
 namespace mersenne {
 
-inline constexpr u32 kLedgerVersion = 1;
+inline constexpr u32 kLedgerVersion = 2;
 
 enum class LedgerAccess { Read, Write };
 

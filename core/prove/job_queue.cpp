@@ -70,6 +70,58 @@ void JobQueue::assign_devices() {
     ready_.splice(ready_.end(), waiting_, entry++);
     job_ready_.notify_one();
   }
+  move_to_idle_devices();
+}
+
+void JobQueue::move_to_idle_devices() {
+  constexpr double kClearlyFaster = 1.3;
+  for (Running& job : running_) {
+    const std::optional<size_t> index = job.moves_to == nullptr ? free_place(job.entry.places) : std::nullopt;
+    if (!index) continue;
+    const SquaringPlace& idle = job.entry.places[*index];
+    if (idle.is_cpu || idle.seconds * kClearlyFaster >= job.entry.place->seconds) continue;
+    if (std::ranges::find(running_, idle.device.get(), &Running::moves_to) != running_.end()) continue;
+    job.moves_to = idle.device.get();
+    job.stop.request();
+  }
+}
+
+// False if the job must go on elsewhere.
+bool JobQueue::run_on_its_device(Entry& entry) {
+  const RunContext& context = entry.group->context_;
+  const SquaringPlace& place = *entry.place;
+  Lock lock(mutex_);
+  const auto running = running_.emplace(running_.end(), entry, context.stop);
+  move_to_idle_devices();
+  lock.unlock();
+  bool done = false;
+  std::exception_ptr failure;
+  try {
+    done = entry.job->run_on(*place.device, {running->stop.token(), context.log});
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  const bool moves = running->moves_to != nullptr;
+  running_.erase(running);
+  lock.unlock();
+
+  try {
+    if (failure) std::rethrow_exception(failure);
+  } catch (const Interrupted&) {
+    if (!moves || context.stop.stop_requested()) throw;
+    // It may come back, should the faster device fail.
+    const auto slower = [&](const SquaringPlace& other) {
+      return other.is_cpu || other.seconds > place.seconds;
+    };
+    entry.places.insert(std::ranges::find_if(entry.places, slower), place);
+    return false;
+  } catch (const Fault& fault) {
+    if (place.is_cpu) throw;
+    place.record->count_failure(WorkKind::Squaring, fault.what());
+  }
+  if (!done && place.is_cpu) throw Fault(fmt::format("no device can work on M{}", entry.job->exponent()));
+  return done;
 }
 
 void JobQueue::serve() {
@@ -93,14 +145,7 @@ void JobQueue::run(Entry entry, Lock& lock) {
   try {
     const bool is_new = !std::exchange(entry.begun, true);
     throw_if_stopped(context.stop);
-    const bool needs_device = !is_new || entry.job->begin(context);
-    try {
-      done = !needs_device || entry.job->run_on(*place.device, context);
-    } catch (const Fault& fault) {
-      if (place.is_cpu) throw;
-      place.record->count_failure(WorkKind::Squaring, fault.what());
-    }
-    if (!done && place.is_cpu) throw Fault(fmt::format("no device can work on M{}", entry.job->exponent()));
+    done = (is_new && !entry.job->begin(context)) || run_on_its_device(entry);
     if (done && !place.is_cpu) {  // the host's part needs a core, but no GPU
       lock.lock();
       release_device(entry);

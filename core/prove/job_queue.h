@@ -1,5 +1,6 @@
 // The one queue of long jobs. A job starts when one of its devices is free and no other job is at work on its
-// exponent. If the device declines or fails, the job goes on on the next, the CPU last.
+// exponent. If the device declines or fails, the job goes on on the next, the CPU last. It moves to a device
+// that is clearly faster as soon as that one has nothing else to do.
 #pragma once
 
 #include <chrono>
@@ -39,13 +40,23 @@ class JobQueue {
     bool begun = false;
     std::optional<SquaringPlace> place;  // the one that it holds
   };
+  // A job that runs on a device.
+  struct Running {
+    Running(const Entry& running, const std::stop_token& group_stop) : entry(running), stop(group_stop) {}
 
-  // All are called with the mutex held. run() and serve() let go of it for a while.
+    const Entry& entry;
+    LinkedStop stop;
+    const SquaringDevice* moves_to = nullptr;
+  };
+
+  // All but run_on_its_device() are called with the mutex held. run() and serve() let go of it for a while.
   void insert(Entry entry);
   std::optional<size_t> free_place(const std::vector<SquaringPlace>& places) const;
   void assign_devices();
+  void move_to_idle_devices();
   void serve();
   void run(Entry entry, Lock& lock);
+  bool run_on_its_device(Entry& entry);
   void release_device(Entry& entry);
   void end(Entry& entry, const std::exception_ptr& failure);
 
@@ -54,6 +65,7 @@ class JobQueue {
   std::condition_variable job_ended_;
   std::list<Entry> waiting_;  // by rank
   std::list<Entry> ready_;    // these hold a device, and wait for a thread
+  std::list<Running> running_;
   std::map<const SquaringDevice*, unsigned> jobs_on_;
   std::set<u64> begun_exponents_;
   std::vector<std::thread> threads_;

@@ -18,7 +18,7 @@ class LongJob {
   // Takes up saved work. False if nothing is left for a device to do.
   virtual bool begin(const RunContext& context) = 0;
   // Goes on to the end. False if the device declines. A Fault means that the device failed, or that errors
-  // persist on it. After either, another device can go on.
+  // persist on it. After either, and after Interrupted, another device can go on.
   virtual bool run_on(SquaringDevice& device, const RunContext& context) = 0;
   // The host's part, while the device is free for the next job. Only after one of those has left nothing to
   // do.

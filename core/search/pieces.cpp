@@ -52,6 +52,7 @@ std::vector<Piece> cut_into_pieces(const WorkUnit& unit, std::span<const KernelS
         plan = plan_sieve(kernel, span.exponent, count);
         plan.limit = std::min(plan.limit, static_cast<u32>(q.low64() - 1));
       }
+      if (span.last_quarter) plan.wheel = std::max(plan.wheel, 12U);
       pieces.push_back({index, plan.wheel, offset, count, plan.limit, &kernel});
     }
   }

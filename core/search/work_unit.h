@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/uint256.h"
+#include "core/search/forms.h"
 #include "kernels/search/kernel_spec.h"
 
 namespace mersenne {
@@ -14,7 +15,27 @@ namespace mersenne {
 struct Span {
   u64 exponent = 0;
   UInt256 k_first;
-  u64 count = 0;  // at least 1
+  u64 count = 0;              // at least 1
+  bool last_quarter = false;  // only those that are 23 modulo 24, for p >= 13
+};
+
+// A candidate's place in a region.
+struct Spot {
+  Cell cell{};
+  u64 k = 0;
+};
+
+// The cells of a ring in some regions, up to last_k_for_forms().
+struct RegionRun {
+  // Every run but work is the checker's, and has one region and a spot. Only the tile that holds it is
+  // searched.
+  enum class Purpose : u8 { Work, KnownDivisor, Sample };
+
+  Ring ring;
+  std::vector<Region> regions;
+  unsigned match_bits = 32;  // as for spans
+  Purpose purpose = Purpose::Work;
+  std::optional<Spot> spot;
 };
 
 // Many exponents with short ranges, or a slice of one long range.
@@ -31,6 +52,7 @@ struct WorkUnit {
   // So many of the last spans are the checker's: short windows around known divisors. They are searched like
   // the others, but never sampled.
   u32 known_spans = 0;
+  std::vector<RegionRun> runs;
 
   std::span<const Span> asked_spans() const { return std::span(spans).first(spans.size() - known_spans); }
 };
@@ -39,7 +61,7 @@ struct WorkUnit {
 struct Piece {
   u32 span = 0;
   // The classes are k modulo this: 4, 12, 60, 420 or 4620. A class is searched unless its q are 3 or 5
-  // modulo 8, or multiples of an odd prime that divides the wheel.
+  // modulo 8, or multiples of an odd prime that divides the wheel. At least 12 for a last quarter.
   u32 wheel = 4;
   u64 offset = 0;
   u64 count = 0;
@@ -82,6 +104,35 @@ struct SieveSample {
   u32 survivors = 0;
 };
 
+struct TileShape {
+  u32 width = 0;
+  u32 height = 0;
+};
+
+// A match at the candidate 1 + p m. See Ring::k_of().
+struct CellMatch {
+  u64 m = 0;
+  u32 residue_word = 0;
+};
+
+// A part of a run's ring that one kernel searched, in all of the run's regions. In order, they tile the ring.
+struct RingPass {
+  u32 run = 0;
+  Ring ring;
+  const KernelSpec* kernel = nullptr;
+  TileShape tile;
+  // Only multiples of the primes up to this are struck, and it is below the ring's smallest q. Of the primes
+  // with a root of -d that are also below the tile's width, every multiple is.
+  u32 sieve_limit = 0;
+
+  // Added up by each tile as it finishes.
+  u64 tile_sum = 0;  // see tile_sum_of()
+  u64 cells = 0;     // in the ring, struck or not
+  u64 tested = 0;
+  std::vector<CellMatch> matches;
+  std::vector<u8> survives;  // for a sample: 1 for each cell of its tile that does, row by row
+};
+
 struct SearchResult {
   std::vector<Piece> pieces;
   std::vector<Match> matches;  // in any order
@@ -89,6 +140,7 @@ struct SearchResult {
   std::optional<SieveSample> sample;
   // Matches were dropped for lack of room. The result is void: split the unit and search again.
   bool overflowed = false;
+  std::vector<RingPass> passes;
 };
 
 }  // namespace mersenne

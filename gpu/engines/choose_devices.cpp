@@ -42,7 +42,7 @@ DeviceChoice choose_devices(std::string_view list, u64 threads, const Log& log) 
       device->set_log(log);
       gpus.push_back({device->info().name + ": " + device->info().model, make_search_engine(device),
                       make_number_engine(device), make_squaring_device(device, log),
-                      [device] { return device->is_compiling(); }});
+                      [device] { return device->patience(); }});
     }
     return gpus;
   };

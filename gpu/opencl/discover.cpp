@@ -51,6 +51,7 @@ class Candidate {
         .view_alignment = std::max(get<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1U),  // it is in bits
         .has_fp64 = has_fp64,
         .fast_fp64 = has_fp64 && (!is_gpu || is_data_centre_card()),
+        .compiles_at_launch = !is_gpu,
     };
   }
 

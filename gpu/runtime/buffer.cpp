@@ -25,9 +25,11 @@ void check_view_extent(size_t offset, size_t count, size_t size) {
   }
 }
 
-std::unique_ptr<driver::Memory> allocate_on(Device& device, size_t count, size_t element_bytes) {
+std::unique_ptr<driver::Memory> allocate_on(Device& device, size_t count, size_t element_bytes,
+                                            Device::Hold& reserved) {
   const size_t bytes = allocation_bytes(device, count, element_bytes);
   if (bytes == 0) return nullptr;
+  reserved = device.reserve(bytes);
   return device.guarded([&] { return device.context().allocate(bytes); },
                         [&] { return fmt::format("allocating {} bytes", bytes); });
 }

@@ -13,7 +13,8 @@ namespace mersenne::gpu {
 
 // The untyped halves of the templates below. Each throws Fault, or OutOfDeviceMemory.
 void check_view_extent(size_t offset, size_t count, size_t size);
-std::unique_ptr<driver::Memory> allocate_on(Device& device, size_t count, size_t element_bytes);
+std::unique_ptr<driver::Memory> allocate_on(Device& device, size_t count, size_t element_bytes,
+                                            Device::Hold& reserved);
 std::unique_ptr<driver::PinnedMemory> allocate_pinned_on(Device& device, size_t count, size_t element_bytes);
 
 struct RawView {
@@ -50,12 +51,13 @@ class Buffer : public View<T> {
  public:
   Buffer() = default;
   Buffer(std::shared_ptr<Device> device, size_t count)
-      : device_(std::move(device)), memory_(allocate_on(*device_, count, sizeof(T))) {
+      : device_(std::move(device)), memory_(allocate_on(*device_, count, sizeof(T), reserved_)) {
     this->raw_ = {device_.get(), {memory_.get(), 0, count * sizeof(T)}};
   }
   Buffer(Buffer&& other) noexcept { *this = std::move(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     memory_ = std::move(other.memory_);
+    reserved_ = std::move(other.reserved_);
     device_ = std::move(other.device_);
     this->raw_ = std::exchange(other.raw_, {});
     return *this;
@@ -63,6 +65,7 @@ class Buffer : public View<T> {
 
  private:
   std::shared_ptr<Device> device_;
+  Device::Hold reserved_;
   std::unique_ptr<driver::Memory> memory_;
 };
 

@@ -2,6 +2,15 @@
 
 namespace mersenne::gpu {
 
+namespace {
+
+Device::Hold hold_in(std::atomic<u64>& total, u64 amount) {
+  total += amount;
+  return {&total, [amount](std::atomic<u64>* held) { *held -= amount; }};
+}
+
+}  // namespace
+
 void Device::set_log(const Log& log) {
   const std::lock_guard lock(mutex_);
   log_ = log;
@@ -26,11 +35,26 @@ driver::Module& Device::module(const Program& program) {
 
   const std::lock_guard lock(lazy.mutex);
   if (lazy.module) return *lazy.module;
-  ++compiling_;
-  const auto when_done = [](std::atomic<int>* count) { --*count; };
-  const std::unique_ptr<std::atomic<int>, decltype(when_done)> compiling(&compiling_);
+  const Hold building = hold_in(building_, 1);
   lazy.module = context().load(program);
   return *lazy.module;
+}
+
+// PoCL compiles a kernel for each size of group, and again for grids of 65,535 threads or more.
+Device::Hold Device::expect_compiling(const std::string& kernel, const LaunchShape& shape) {
+  if (!info_.compiles_at_launch) return nullptr;
+  const bool is_large = u64{shape.groups} * shape.group_size >= 0xFFFF;
+  const std::lock_guard lock(mutex_);
+  return launched_.emplace(kernel, shape.group_size, is_large).second ? hold_in(first_launches_, 1) : nullptr;
+}
+
+Device::Hold Device::reserve(u64 bytes) {
+  Hold reserved = hold_in(reserved_bytes_, bytes);
+  if (reserved_bytes_ > info_.usable_memory()) {
+    throw OutOfDeviceMemory(fmt::format("{}: {} more bytes exceed the {} that it can spare", info_.name,
+                                        bytes, info_.usable_memory()));
+  }
+  return reserved;
 }
 
 void Device::throw_dead() {

@@ -7,7 +7,9 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
+#include <tuple>
 
 #include "core/base/log.h"
 #include "gpu/runtime/device_info.h"
@@ -31,8 +33,9 @@ class Device {
   // After a sticky error the context is dead, and every use of the device throws a Fault that repeats it.
   bool dead() const { return dead_.load(std::memory_order_acquire); }
 
-  // Whether a program is being built or loaded, which may take minutes.
-  bool is_compiling() const { return compiling_ > 0; }
+  // How many times as long as usual a call may take just now. Building a program may take minutes, and some
+  // drivers finish that at a kernel's first launch.
+  double patience() const { return building_ > 0 ? 20 : first_launches_ > 0 ? 4 : 1; }
 
   // Where the trace of its streams goes. By default, to standard error.
   void set_log(const Log& log);
@@ -53,6 +56,14 @@ class Device {
   driver::Context& context();
   driver::Module& module(const Program& program);  // loaded once
 
+  // These two last as long as what they return is held, which must not outlive the device.
+  using Hold = std::shared_ptr<void>;
+  // Null unless the driver may compile at this launch. Hold it until the launch has ended.
+  Hold expect_compiling(const std::string& kernel, const LaunchShape& shape);
+  // Throws OutOfDeviceMemory past usable_memory(). Drivers seldom refuse: OpenCL allocates at first use, and
+  // Windows moves what does not fit to the host, where it is many times slower.
+  Hold reserve(u64 bytes);
+
  private:
   struct LazyModule {
     std::mutex mutex;
@@ -65,12 +76,15 @@ class Device {
   DeviceInfo info_;
   ContextFactory start_;
   std::atomic<bool> dead_ = false;
-  std::atomic<int> compiling_ = 0;
+  std::atomic<u64> building_ = 0;
+  std::atomic<u64> first_launches_ = 0;
+  std::atomic<u64> reserved_bytes_ = 0;
   std::mutex mutex_;
   Log log_;
   std::string cause_of_death_;
   std::unique_ptr<driver::Context> context_;
   std::map<const Program*, LazyModule> modules_;
+  std::set<std::tuple<std::string, u32, bool>> launched_;
 };
 
 }  // namespace mersenne::gpu

@@ -26,8 +26,12 @@ struct DeviceInfo {
   u32 largest_group = 0;
   u32 view_alignment = 0;  // a view that is passed to a kernel starts at a multiple of this many bytes
   bool has_fp64 = false;
-  bool fast_fp64 =
-      false;  // at least a quarter of the FP32 rate. A hint: only a measurement can tell for sure
+  // At least a quarter of the FP32 rate. A hint: only a measurement can tell for sure.
+  bool fast_fp64 = false;
+  bool compiles_at_launch = false;
+
+  // The rest is for the display and the driver, or for the host where the memory is its own.
+  u64 usable_memory() const { return memory_bytes / 8 * (kind == DeviceKind::DiscreteGpu ? 7 : 4); }
 };
 
 // Leaves out the PCI domain, which some drivers do not report.

@@ -127,7 +127,12 @@ void Stream::launch(const std::string& kernel, driver::Function& function, const
     enqueue("launching", [&] { queue_->launch(function, shape, arguments); });
   };
   if (launched_ - finished_ >= kMostLaunchesInFlight) wait();
-  if (!trace_) return start();
+  const Device::Hold compiling = device_->expect_compiling(kernel, shape);
+  if (!trace_) {
+    start();
+    if (compiling) wait();
+    return;
+  }
 
   wait();
   const Stopwatch stopwatch;

@@ -1,14 +1,17 @@
 #include "gpu/search/gpu_search_engine.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
 
 #include "core/base/stopwatch.h"
 #include "core/math/k_range.h"
+#include "core/search/pieces.h"
 #include "gpu/runtime/slot_pool.h"
 #include "gpu/search/depth_tuner.h"
+#include "gpu/search/form_slot.h"
 #include "gpu/search/search_slot.h"
 
 namespace mersenne::gpu {
@@ -16,13 +19,16 @@ namespace {
 
 // While one slot's launch drains and its result is read, another's fills the device.
 constexpr unsigned kSearchSlots = 3;
+constexpr unsigned kProbeBits = 77;
 
 class GpuSearchEngine final : public SearchEngine {
  public:
   GpuSearchEngine(std::shared_ptr<Device> device, const SearchLimits& limits)
       : device_(std::move(device)),
         limits_(limits),
-        slots_(kSearchSlots, [this] { return std::make_unique<SearchSlot>(device_, limits_); }) {}
+        slots_(kSearchSlots, [this] { return std::make_unique<SearchSlot>(device_, limits_); }),
+        form_slots_(kSearchSlots,
+                    [this] { return std::make_unique<FormSlot>(device_, limits_, lattice_tables_); }) {}
 
   std::string name() const override { return device_->info().name; }
   unsigned concurrency() const override { return device_->info().kind == DeviceKind::Cpu ? 1 : kSearchSlots; }
@@ -40,13 +46,24 @@ class GpuSearchEngine final : public SearchEngine {
 
   SearchResult search(const WorkUnit& unit) override {
     const std::span<const KernelSpec> usable = kernels();
+    SearchResult result = unit.spans.empty() ? SearchResult{} : search_spans(unit, usable);
+    if (unit.runs.empty()) return result;
+    std::unique_lock tuning(tuning_mutex_);
+    const std::shared_lock together(device_use_);
+    tuning.unlock();
+    form_slots_.lease()->run(unit, usable, result);
+    return result;
+  }
+
+ private:
+  SearchResult search_spans(const WorkUnit& unit, std::span<const KernelSpec> usable) {
     LaunchPlan plan = plan_launches(unit, usable, device_->info(), limits_, 1);
 
     std::unique_lock tuning(tuning_mutex_);
     const bool is_deep_slice = unit.asked_spans().size() == 1 &&
                                plan.pieces[0].count == unit.spans[0].count && plan.pieces[0].wheel >= 420;
     if (limits_.measure && is_deep_slice) {
-      DepthTuner& tuner = tuners_[plan.pieces[0].kernel];
+      DepthTuner& tuner = tuners_[{plan.pieces[0].kernel, unit.spans[0].last_quarter}];
       plan = plan_launches(unit, usable, device_->info(), limits_, tuner.depth());
       if (tuner.in_trial()) {
         const std::lock_guard alone(device_use_);
@@ -62,7 +79,6 @@ class GpuSearchEngine final : public SearchEngine {
     return run(std::move(plan), unit);
   }
 
- private:
   SearchResult run(LaunchPlan plan, const WorkUnit& unit) {
     return slots_.lease()->run(std::move(plan), unit.sample_seed.has_value());
   }
@@ -73,21 +89,31 @@ class GpuSearchEngine final : public SearchEngine {
     for (const SearchKernel& kernel : kSearchKernels) {
       if (kernel.spec.family != KernelFamily::Fp64 || device_->info().has_fp64) usable.push_back(kernel.spec);
     }
-    if (device_->info().has_fp64 && limits_.measure && montgomery_is_faster(usable)) {
-      std::stable_partition(usable.begin(), usable.end(), [](const KernelSpec& kernel) {
-        return kernel.family == KernelFamily::Montgomery;
-      });
-    }
+    if (!device_->info().has_fp64 || !limits_.measure) return usable;
+    // The table's costs put two kernels in the right order where FP64 is as fast as it can be.
+    constexpr double kSieveCost = 80;
+    const auto cost_of = [](const KernelSpec& kernel) {
+      return kSieveCost + search_kernel_of(kernel).squaring_cost;
+    };
+    const auto probed = [&](KernelFamily family) {
+      return cost_of(choose_kernel({.family = family}, usable, kProbeBits));
+    };
+    const double slowdown =
+        fp64_time_over_montgomery(usable) * probed(KernelFamily::Montgomery) / probed(KernelFamily::Fp64);
+    std::ranges::stable_sort(usable, {}, [&](const KernelSpec& kernel) {
+      return cost_of(kernel) * (kernel.family == KernelFamily::Fp64 ? slowdown : 1);
+    });
     return usable;
   }
 
-  // Times both families on a probe that grows until a launch's overhead no longer counts. The better of
-  // two runs leaves out the loading of programs.
-  bool montgomery_is_faster(std::span<const KernelSpec> usable) {
+  // Times both families in turn, on a probe that grows until a launch's overhead no longer counts. The best
+  // of several runs leaves out the loading of programs, and the moments that a display takes.
+  double fp64_time_over_montgomery(std::span<const KernelSpec> usable) {
     constexpr u64 kExponent = 138000001;
     constexpr double kLongEnough = 0.004;
+    constexpr int kRuns = 3;
     for (u64 count = 1 << 14;; count *= 4) {
-      const Span span{kExponent, last_k_below(kExponent, 76), count};
+      const Span span{kExponent, last_k_below(kExponent, kProbeBits - 1) + 1, count};
       const auto time_family = [&](KernelFamily family) {
         const WorkUnit probe{.spans = std::vector(std::max(device_->info().compute_units, 1U), span),
                              .family = family};
@@ -95,10 +121,13 @@ class GpuSearchEngine final : public SearchEngine {
         run(plan_launches(probe, usable, device_->info(), limits_, 1), probe);
         return stopwatch.seconds();
       };
-      const double fp64 = std::min(time_family(KernelFamily::Fp64), time_family(KernelFamily::Fp64));
-      const double montgomery =
-          std::min(time_family(KernelFamily::Montgomery), time_family(KernelFamily::Montgomery));
-      if (fp64 + montgomery >= kLongEnough) return montgomery < fp64;
+      double fp64 = HUGE_VAL;
+      double montgomery = HUGE_VAL;
+      for (int turn = 0; turn < kRuns && fp64 + montgomery >= kLongEnough; ++turn) {
+        fp64 = std::min(fp64, time_family(KernelFamily::Fp64));
+        montgomery = std::min(montgomery, time_family(KernelFamily::Montgomery));
+      }
+      if (fp64 + montgomery >= kLongEnough) return fp64 / montgomery;
     }
   }
 
@@ -108,8 +137,10 @@ class GpuSearchEngine final : public SearchEngine {
   std::vector<KernelSpec> kernels_;
   std::mutex tuning_mutex_;  // held by a trial, which keeps other searches from starting
   std::shared_mutex device_use_;
-  std::map<const KernelSpec*, DepthTuner> tuners_;
+  std::map<std::pair<const KernelSpec*, bool>, DepthTuner> tuners_;  // a last quarter has other rates
   SlotPool<SearchSlot> slots_;
+  LatticeTables lattice_tables_;
+  SlotPool<FormSlot> form_slots_;
 };
 
 }  // namespace

@@ -10,8 +10,8 @@ namespace mersenne::gpu {
 
 // Upper limits on top of the device's own. Tests lower them, to reach many edges with little work.
 struct SearchLimits {
-  u32 segment_positions = ~0U;
-  u32 class_positions = ~0U;  // in one job
+  u32 segment_positions = ~0U;  // and cells in a tile
+  u32 class_positions = ~0U;    // in one job
 
   u32 jobs = 1 << 15;     // uploaded at once
   u32 matches = 1 << 16;  // in one unit

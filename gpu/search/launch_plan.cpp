@@ -28,8 +28,7 @@ SievePlan plan_sieve(const SearchKernel& kernel, u64 exponent, u64 count, const 
   const u64 positions = class_positions / segments;
   const double surviving =
       0.8 / (std::bit_width(positions) + 1) * wheel->size / wheel->class_count;  // Mertens
-  const double test_cost =
-      60 + kernel.squaring_cost * std::max(1, static_cast<int>(std::bit_width(exponent)) - 7);
+  const double test_cost = kernel.test_cost(exponent);
   const double limit = depth * static_cast<double>(positions) * (surviving * test_cost - kStrikeCost) /
                        (kLookCost + kRootCost / static_cast<double>(segments * wheel->class_count));
 
@@ -42,6 +41,7 @@ SievePlan plan_sieve(const SearchKernel& kernel, u64 exponent, u64 count, const 
 struct JobShape {
   const KernelSpec* kernel;
   u32 wheel;
+  bool last_quarter;
   u32 sieve_limit;
   u32 segments;
   u32 size_class;  // keeps short segments from taking the local memory of long ones
@@ -86,7 +86,9 @@ std::map<JobShape, std::vector<SearchJob>> jobs_by_shape(const WorkUnit& unit,
       const auto segments =
           static_cast<u32>(divide_up(job.full_turns + 1, segment_capacity(kernel, device, limits)));
       const auto size_class = static_cast<u32>(std::bit_width(longest_segment(job.full_turns, segments)));
-      jobs[{piece.kernel, piece.wheel, piece.sieve_limit, segments, size_class}].push_back(job);
+      jobs[{piece.kernel, piece.wheel, unit.spans[piece.span].last_quarter, piece.sieve_limit, segments,
+            size_class}]
+          .push_back(job);
       done += count;
     }
   }
@@ -112,7 +114,7 @@ PlannedLaunch launch_for(const JobShape& shape, const std::vector<SearchJob>& jo
   return {.kernel = &search_kernel_of(*shape.kernel),
           .arguments = {.wheel = wheel.size,
                         .first_class = wheel.first_class,
-                        .class_count = wheel.class_count,
+                        .class_count = wheel.class_count / (shape.last_quarter ? 4 : 1),
                         .segments = shape.segments,
                         .first_prime = wheel.first_prime,
                         .prime_count = prime_count,
@@ -151,17 +153,22 @@ void choose_sample(LaunchPlan& plan, const WorkUnit& unit) {
 
 }  // namespace
 
-u32 segment_capacity(const SearchKernel& kernel, const DeviceInfo& device, const SearchLimits& limits) {
+u32 local_bits_for(const DeviceInfo& device, unsigned groups_per_unit, u32 fixed_bytes) {
   // Where a group may have 96 KiB or more, that is about all that a compute unit has. NVIDIA's OpenCL allows
   // 48 KiB of a larger store. Elsewhere two groups must fit.
   const u32 allowed = device.local_memory_bytes;
   const bool has_more = device.vendor == kVendorNvidia && allowed <= 48 << 10;
-  const u32 bytes = allowed >= 96 << 10 ? std::min(allowed, 224U << 10) / kernel.groups_per_unit
+  const u32 bytes = allowed >= 96 << 10 ? std::min(allowed, 224U << 10) / groups_per_unit
                     : has_more          ? allowed
                                         : allowed / 2;
   constexpr u32 kDriverBytes = 1024;
-  const u32 positions = 8 * (bytes - kDriverBytes - SEARCH_FIXED_LOCAL_BYTES);
-  return std::min({limits.segment_positions, positions, SEARCH_MAX_SEGMENT_POSITIONS});
+  return 8 * (bytes - kDriverBytes - fixed_bytes);
+}
+
+u32 segment_capacity(const SearchKernel& kernel, const DeviceInfo& device, const SearchLimits& limits) {
+  return std::min({limits.segment_positions,
+                   local_bits_for(device, kernel.groups_per_unit, SEARCH_FIXED_LOCAL_BYTES),
+                   SEARCH_MAX_SEGMENT_POSITIONS});
 }
 
 const SearchKernel& search_kernel_of(const KernelSpec& spec) {

@@ -29,6 +29,9 @@ struct LaunchPlan {
   u32 sampled_piece = 0;
 };
 
+// The bits of local memory that a group has for its sieve.
+u32 local_bits_for(const DeviceInfo& device, unsigned groups_per_unit, u32 fixed_bytes);
+
 // The most positions that a segment may have.
 u32 segment_capacity(const SearchKernel& kernel, const DeviceInfo& device, const SearchLimits& limits);
 

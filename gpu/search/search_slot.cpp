@@ -4,11 +4,10 @@
 
 #include "gpu/programs/programs.h"
 #include "gpu/search/wheels.h"
+#include "kernels/search/counter.h"
 
 namespace mersenne::gpu {
 namespace {
-
-u64 counter_value(const u32 (&words)[2]) { return u64{words[1]} << 32 | words[0]; }
 
 std::vector<u32> sealed_table(std::vector<u32> values) {
   for (u32 index = 0; index < values.size(); ++index) values[index] = sealed_entry(values[index], index);

@@ -19,11 +19,13 @@ const std::vector<u32>& wheel_classes() {
   static const std::vector<u32> table = [] {
     std::vector<u32> classes;
     for (const Wheel& wheel : kWheels) {
+      const auto first = static_cast<std::ptrdiff_t>(classes.size());
       for (u32 h = 0; h < wheel.size; ++h) {
         // 2 = (2^((p+1)/2))^2 is a square modulo a factor, which holds only for 1 and 7 modulo 8.
         const u32 q = 2 * h + 1;
         if ((q % 8 == 1 || q % 8 == 7) && std::gcd(q, wheel.size) == 1) classes.push_back(h);
       }
+      std::stable_partition(classes.begin() + first, classes.end(), [](u32 h) { return h % 12 == 11; });
     }
     return classes;
   }();

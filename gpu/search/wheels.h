@@ -1,7 +1,8 @@
 // The wheels, and the tables behind them that every exponent shares.
 //
 // Classes are listed by h = (q - 1) / 2 = kp modulo the wheel, as whether one is searched depends on h
-// alone. The kernel turns h into k with one multiplication by 1 / p.
+// alone. The kernel turns h into k with one multiplication by 1 / p. From the wheel of 12 on, the first
+// quarter of the list has the q that are 23 modulo 24.
 #pragma once
 
 #include <array>

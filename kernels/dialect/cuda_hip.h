@@ -8,6 +8,7 @@
 #define KERNEL(max_group_size, min_groups_per_unit) \
   extern "C" __global__ void __launch_bounds__(max_group_size, min_groups_per_unit)
 #endif
+#define KERNEL_OF_SIZE KERNEL
 
 typedef unsigned char u8;
 typedef unsigned short u16;

@@ -12,11 +12,16 @@ using i32 = std::int32_t;
 using u64 = std::uint64_t;
 using i64 = std::int64_t;
 using std::fma;
+using std::fmin;
 using std::max;
 using std::min;
+using std::rint;
+using std::sqrt;
 
 // An entry point. The bounds let a compiler budget registers.
 #define KERNEL(max_group_size, min_groups_per_unit) inline void
+// Likewise, for groups of just that size. Only then does OpenCL budget them.
+#define KERNEL_OF_SIZE(group_size, min_groups_per_unit) inline void
 #define FUNCTION inline
 #define GLOBAL  // the address space of a pointer: device memory
 #define LOCAL   // the address space of a pointer: the memory that a group shares

@@ -12,6 +12,8 @@ typedef ulong u64;
 typedef long i64;
 
 #define KERNEL(max_group_size, min_groups_per_unit) __kernel void
+#define KERNEL_OF_SIZE(size, min_groups_per_unit) \
+  __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void
 #ifdef ON_RUSTICL
 // Mesa inlines everything by itself. Forced to do it early, it drops stores that feed a copy of a struct.
 #define FUNCTION static inline

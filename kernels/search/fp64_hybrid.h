@@ -15,7 +15,7 @@
 
 // Four candidates just fit the registers of two groups. Only nvcc can be held to that budget: OpenCL's
 // compiler overruns it, and loses a third of the speed.
-#ifdef __CUDACC__
+#if defined(__CUDACC__) && !defined(POWER_BATCH)
 #define POWER_BATCH 4
 #define SEARCH_GROUPS_PER_UNIT 2
 #endif

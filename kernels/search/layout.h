@@ -65,7 +65,7 @@ typedef struct {
   u32 residue_word;
 } SearchMatch;
 
-// Counters of 64 bits are two words, low one first, since OpenCL 1.2 has only 32-bit atomics.
+// The pairs of words are those of counter.h.
 typedef struct {
   u32 positions[2];
   u32 offset_sum[2];

@@ -1,6 +1,7 @@
 // The search kernels, over the arithmetic that was included before this file. A group sieves a segment and
 // then powers its survivors. Groups on one compute unit drift apart, so that one's sieve, which waits on
 // memory, overlaps another's arithmetic.
+#include "kernels/search/counter.h"
 #include "kernels/search/layout.h"
 #include "kernels/search/power.h"
 #include "kernels/search/sieve.h"
@@ -9,12 +10,6 @@
 #ifndef SEARCH_GROUPS_PER_UNIT
 #define SEARCH_GROUPS_PER_UNIT 3
 #endif
-
-FUNCTION void add_to_counter(GLOBAL u32* counter, u64 value) {
-  const u32 old = atomic_add_u32(&counter[0], (u32)value);
-  const u32 high = (u32)((value + old) >> 32);
-  if (high != 0) atomic_add_u32(&counter[1], high);
-}
 
 // Groups go through a job's classes first, so that the last, shorter segments come last.
 FUNCTION Segment locate_segment(SearchLaunch launch, SearchJob job, u32 h) {

@@ -39,14 +39,6 @@ FUNCTION u32 seal_of_carry(CarryStep step, const CarryConstants* constants) {
 
 FUNCTION u32 receipt_for(PassLaunch launch) { return scrambled(launch.seal); }
 
-// A word's term in a checksum. Its factor is odd, so any change of the word changes the sum.
-// Within a block the factor only rises by 2, which keeps the host's sum quick.
-#define CHECKSUM_BLOCK 256
-FUNCTION u32 checksum_factor(u32 index) {
-  return 2 * (scrambled(index / CHECKSUM_BLOCK) + index % CHECKSUM_BLOCK) + 1;
-}
-FUNCTION u32 checksum_term(u32 word, u32 index) { return (word + 1) * checksum_factor(index); }
-
 // Whether this group may run.
 FUNCTION bool is_admitted(PassLaunch launch, u32 sizes) {
   return launch.seal == seal_of_pass(launch, sizes) && group_id() < launch.groups;

@@ -8,6 +8,7 @@
 #include "core/math/number_engine.h"
 #include "core/search/check/known_answers.h"
 #include "core/search/check/result_check.h"
+#include "core/search/check/spots.h"
 #include "core/search/cpu/cpu_engine.h"
 #include "gpu/search/gpu_search_engine.h"
 #include "tests/gpu/support/device_test.h"
@@ -116,6 +117,34 @@ TEST_P(SearchConformance, LongerRangesPassTheChecksFromSeveralThreads) {
     failures.push_back(std::async(std::launch::async, [this, unit] { return failure_of(unit); }));
   }
   for (std::future<std::string>& failure : failures) EXPECT_EQ(failure.get(), "");
+}
+
+TEST_P(SearchConformance, ALastQuarterMatchesThePlainSearch) {
+  WorkUnit unit{.match_bits = 4, .sample_seed = 1};
+  for (const u64 count : {1, 11, 12, 13, 5000, 9'000'000})
+    unit.spans.push_back({prime_of_bits(28), (random_() >> 15) + 1, count, true});
+  EXPECT_EQ(check_exhaustively(unit, engine_->search(unit)), "");
+}
+
+TEST_P(SearchConformance, EveryKernelFindsKnownDivisorsThroughForms) {
+  for (const KernelSpec& kernel : engine_->kernels()) {
+    const KnownAnswerReport report = test_known_points(*engine_, kernel);
+    EXPECT_EQ(report.failure, "") << kernel.name;
+    EXPECT_GT(report.divisors, 0U) << kernel.name;
+  }
+}
+
+// The ring crosses 2^57, where Montgomery's kernel changes, and the regions include those of (-1, 0).
+TEST_P(SearchConformance, WholeRegionsPassTheChecks) {
+  constexpr u64 kExponent = 100'043;
+  WorkUnit unit{.family = KernelFamily::Montgomery};
+  for (const Form* form : kForms) {
+    const Ring ring{form, kExponent, last_k_below(kExponent, 56).low64(),
+                    last_k_below(kExponent, 58).low64()};
+    unit.runs.push_back({ring, regions_of(*form, kExponent, kExponent - 1, 4), 8});
+    unit.runs.push_back(draw_sample(ring, random_).value());
+  }
+  EXPECT_EQ(failure_of(unit), "");
 }
 
 class SearchConformanceFull : public SearchConformance {};

@@ -119,7 +119,9 @@ class Worker {
     LevelBatch batch(*this, lines);
     const ScanSummary summary = scanner_.scan(
         batch, batch,
-        {.all_factors = settings_.after_factor != AfterFactor::StopAtOnce, .kernel = request_.kernel},
+        {.all_factors = settings_.after_factor != AfterFactor::StopAtOnce,
+         .kernel = request_.kernel,
+         .sieve = request_.sieve},
         {.placements = {.primality = Placement::Cpu},  // the lines were checked when they were read
          .on_progress = observer_.on_batch ? observer_.on_batch(lines, label) : nullptr});
     if (summary.interrupted) throw Interrupted();

@@ -16,6 +16,7 @@ struct WorkRequest {
   Reporter reporter;
   std::optional<KernelFamily> kernel;
   bool wait = false;
+  SieveMode sieve = SieveMode::Auto;
 };
 
 // Any of these may be empty.

@@ -81,6 +81,24 @@ Expectation expected_survivors(const Span& span, const Piece& piece, u64 positio
   return {std::max(0.0, least - lean), std::min(all, most + lean)};
 }
 
+// A prime with a root of -d strikes 2l - 1 cells of l^2, and another one. As half of all primes have one,
+// beyond the first few they strike what they would in a line.
+Expectation expected_survivors(const RingPass& pass) {
+  constexpr u32 kLargestCountedAlone = 1000;
+  const auto all = static_cast<double>(pass.cells);
+  double mean = all * odd_prime_density(pass.sieve_limit) /
+                odd_prime_density(std::min(pass.sieve_limit, kLargestCountedAlone));
+  for (const u32 prime : small_odd_primes()) {
+    if (prime > std::min(pass.sieve_limit, kLargestCountedAlone)) break;
+    if (pass.ring.form->d % prime == 0) continue;
+    mean *= 1 - (pass.ring.form->splits(prime) ? 2.0 * prime - 1 : 1.0) / prime / prime;
+  }
+  const double q = candidate_at(pass.ring.exponent, pass.ring.first_k).to_double();
+  const double least = mean * (q >= std::pow(pass.sieve_limit, 3) ? 0.95 : 0.8);
+  // A number may lie in several cells, and they all share its fate.
+  return {std::max(0.0, least - 16 * std::sqrt(mean)), all};
+}
+
 bool has_even_residues(const Span& span, const Piece& piece, unsigned match_bits) {
   const UInt256 first_k = span.k_first + piece.offset;
   const UInt256 last_k = first_k + (piece.count - 1);

@@ -30,6 +30,9 @@ std::vector<bool> find_repeated_spans(std::span<const Span> spans);
 // The survivors among the piece's positions.
 Expectation expected_survivors(const Span& span, const Piece& piece, u64 positions);
 
+// The survivors among a pass's cells. A sieve may leave strikes out, so only the lower bound says much.
+Expectation expected_survivors(const RingPass& pass);
+
 // Whether one in 2^match_bits of the piece's survivors is a near miss, nearly enough for the function below.
 bool has_even_residues(const Span& span, const Piece& piece, unsigned match_bits);
 

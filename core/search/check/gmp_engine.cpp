@@ -7,6 +7,7 @@
 #include "core/search/check/residues.h"
 #include "core/search/check/segments.h"
 #include "core/search/pieces.h"
+#include "core/search/tiles.h"
 
 namespace mersenne {
 namespace {
@@ -37,6 +38,27 @@ u32 test_survivors(const WorkUnit& unit, u32 piece_index, u64 first_offset, cons
   return tested;
 }
 
+void search_ring_plainly(const RegionRun& run, RingPass& pass) {
+  for (const Cell corner : tiles_of(run, pass)) {
+    for (const Region& region : run.regions) {
+      const std::vector<u8> in_ring = plain_sieve(pass.ring, region, corner, pass.tile, 0);
+      const std::vector<u8> survives = plain_sieve(pass.ring, region, corner, pass.tile, pass.sieve_limit);
+      pass.tile_sum += u64{mark_of_region(region)} * mark_of_tile(corner);
+      pass.cells += std::ranges::count(in_ring, 1);
+      for (u32 cell = 0; cell < survives.size(); ++cell) {
+        if (survives[cell] == 0) continue;
+        const u64 m = m_at(pass.ring.bounds(), region, corner.i + static_cast<i32>(cell % pass.tile.width),
+                           corner.j + static_cast<i32>(cell / pass.tile.width));
+        const UInt256 q = candidate_at(pass.ring.exponent, pass.ring.k_of(m));
+        const auto word = static_cast<u32>(exact_residue(pass.kernel->form, pass.ring.exponent, q).low64());
+        if (word_matches(word, run.match_bits)) pass.matches.push_back({m, word});
+        ++pass.tested;
+      }
+      if (run.purpose == RegionRun::Purpose::Sample) pass.survives = survives;
+    }
+  }
+}
+
 }  // namespace
 
 std::span<const KernelSpec> GmpEngine::kernels() { return kGmpKernels; }
@@ -58,6 +80,9 @@ SearchResult GmpEngine::search(const WorkUnit& unit) {
         result.sample = {index, first, count, tested};
     });
   }
+  result.passes =
+      cut_into_passes(unit, kGmpKernels, 1 << 16, [](const KernelSpec&, u64, double) { return 200U; });
+  for (RingPass& pass : result.passes) search_ring_plainly(unit.runs[pass.run], pass);
   return result;
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/math/k_range.h"
 #include "core/search/check/result_check.h"
+#include "core/search/check/spots.h"
 
 namespace mersenne {
 namespace {
@@ -148,6 +149,17 @@ KnownAnswerReport test_known_answers(SearchEngine& engine, const KernelSpec& ker
   search_windows(engine, {.kernel = &kernel, .match_bits = match_bits, .sample_seed = window},
                  spread_over_divisors(windows_for(kernel, window), most_windows), exhaustive, report);
   return report;
+}
+
+KnownAnswerReport test_known_points(SearchEngine& engine, const KernelSpec& kernel) {
+  WorkUnit unit{.kernel = &kernel};
+  for (const FormPoint& point : known_points()) {
+    if (!kernel.reaches(point.q().bit_width())) continue;
+    unit.runs.push_back(run_at_known_point(point));
+    unit.runs.back().match_bits = 3;
+  }
+  const CheckedUnit checked = check_result(unit, engine.search(unit));
+  return {checked.failure, unit.runs.size(), checked.recomputed};
 }
 
 }  // namespace mersenne

@@ -38,4 +38,8 @@ inline constexpr size_t kAllWindows = ~size_t{0};
 KnownAnswerReport test_known_answers(SearchEngine& engine, const KernelSpec& kernel, u64 window,
                                      size_t most_windows = kAllWindows);
 
+// Likewise through forms: the tile of each known point in the kernel's range, with near misses from a thin
+// ring.
+KnownAnswerReport test_known_points(SearchEngine& engine, const KernelSpec& kernel);
+
 }  // namespace mersenne

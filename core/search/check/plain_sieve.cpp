@@ -7,6 +7,7 @@
 #include "core/base/big_integer.h"
 #include "core/math/k_range.h"
 #include "core/math/primes.h"
+#include "core/math/small_modulus.h"
 
 namespace mersenne {
 namespace {
@@ -37,9 +38,9 @@ const std::vector<u32>& small_odd_primes() {
   return primes;
 }
 
-bool is_searched_class(u64 exponent, const UInt256& k, u32 wheel) {
+bool is_searched_class(u64 exponent, const UInt256& k, u32 wheel, bool last_quarter) {
   const u64 q = 2 * (k % wheel) * (exponent % wheel) + 1;  // right modulo twice the wheel
-  if (q % 8 == 3 || q % 8 == 5) return false;
+  if (q % 8 == 3 || q % 8 == 5 || (last_quarter && q % 24 != 23)) return false;
   for (const u32 prime : {3, 5, 7, 11}) {
     if (wheel % prime == 0 && q % prime == 0) return false;
   }
@@ -72,6 +73,42 @@ std::vector<u8> plain_sieve(u64 exponent, const UInt256& k_first, u32 step, u32 
       return;
     }
     for (u64 i = shortfall * inverse_modulo(gain, prime) % prime; i < count; i += prime) survives[i] = 0;
+  });
+  return survives;
+}
+
+std::vector<u8> plain_sieve(const Ring& ring, const Region& region, Cell corner, TileShape tile, u32 limit) {
+  const Form& form = *ring.form;
+  const auto x_stride = static_cast<i64>(ring.exponent * form.x_step);
+  const auto y_stride = static_cast<i64>(ring.exponent * form.y_step);
+  const i64 first_x = region.x + x_stride * corner.i;
+  const i64 first_y = region.y + y_stride * corner.j;
+  const u128 low = candidate_at(ring.exponent, ring.first_k).low128();
+  const u128 high = candidate_at(ring.exponent, ring.last_k).low128();
+  const auto square = [](i64 value) { return u128(std::abs(value)) * std::abs(value); };
+  std::vector<u8> survives;
+  for (u32 j = 0; j < tile.height; ++j) {
+    for (u32 i = 0; i < tile.width; ++i) {
+      const u128 q = square(first_x + x_stride * i) + form.d * square(first_y + y_stride * j);
+      survives.push_back(low <= q && q <= high ? 1 : 0);
+    }
+  }
+  for_odd_primes_up_to(limit, [&](u64 prime) {
+    if (x_stride % prime == 0) return;
+    const auto reduced = [prime](i64 value) {
+      return static_cast<u64>(value % static_cast<i64>(prime) + prime) % prime;
+    };
+    const u64 over_stride = inverse_modulo(x_stride % prime, prime);
+    // With no root, 0 stands in for one, and serves in the rows where the prime divides y.
+    const u64 root = small_square_root(reduced(-i64{form.d}), prime).value_or(0);
+    for (u32 j = 0; j < tile.height; ++j) {
+      const u64 y = reduced(first_y + y_stride * j);
+      for (const u64 x : {root * y % prime, prime - root * y % prime}) {
+        if ((x * x + form.d * y * y) % prime != 0) continue;
+        for (u64 i = (x + reduced(-first_x)) * over_stride % prime; i < tile.width; i += prime)
+          survives[j * u64{tile.width} + i] = 0;
+      }
+    }
   });
   return survives;
 }

@@ -1,5 +1,9 @@
 #include "core/search/check/residues.h"
 
+#include <fmt/format.h>
+
+#include "core/base/errors.h"
+#include "core/math/k_range.h"
 #include "core/math/modular_power.h"
 
 namespace mersenne {
@@ -22,6 +26,16 @@ bool word_fits_residue(u32 word, const UInt256& residue, const UInt256& q) {
   const auto excess = static_cast<u32>(word - residue.low64());
   const auto step = static_cast<u32>(q.low64());
   return excess == 0 || excess == step || excess == -step || excess == -2 * step;
+}
+
+bool confirm_match(const KernelSpec& kernel, u64 exponent, const UInt256& k, u32 word, unsigned match_bits) {
+  const UInt256 q = candidate_at(exponent, k);
+  // Nearly every word of 0 is a hit, and this is the cheaper way to confirm one.
+  if (word == 0 && power_of_two_modulo(exponent, q) == 1) return true;
+  if (word_matches(word, match_bits) && word_fits_residue(word, exact_residue(kernel.form, exponent, q), q))
+    return false;
+  throw Fault(fmt::format("kernel {} gave {} at p = {}, k = {}", kernel.name,
+                          word == 0 ? "a false hit" : "a wrong residue", exponent, k.to_string()));
 }
 
 }  // namespace mersenne

@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "core/base/errors.h"
 #include "core/base/stopwatch.h"
 #include "core/math/factors.h"
 #include "core/math/k_range.h"
-#include "core/math/modular_power.h"
 #include "core/search/check/expected_tally.h"
+#include "core/search/check/pass_check.h"
 #include "core/search/check/plain_sieve.h"
 #include "core/search/check/residues.h"
 
@@ -33,6 +32,7 @@ class ResultCheck {
     check_matches();
     check_near_misses();
     check_sample();
+    check_passes(unit_, result_, checked_);
     return std::move(checked_);
   }
 
@@ -73,7 +73,8 @@ class ResultCheck {
         !piece.kernel->reaches(last_q.bit_width())) {
       throw Fault("a kernel ran outside its range, from " + place(piece, piece.offset));
     }
-    if (first_q <= piece.sieve_limit || !is_valid_wheel(piece.wheel, span.exponent)) {
+    if (first_q <= piece.sieve_limit || !is_valid_wheel(piece.wheel, span.exponent) ||
+        (span.last_quarter && piece.wheel < 12)) {
       throw Fault("the sieve could strike a factor, from " + place(piece, piece.offset));
     }
     const Tally tally = expected_tally(span, piece);
@@ -139,19 +140,13 @@ class ResultCheck {
     const Piece& piece = result_.pieces[match.piece];
     const Span& span = unit_.spans[piece.span];
     const UInt256 q = candidate_at(span.exponent, span.k_first + match.offset);
-    // Nearly every word of 0 is a hit, and this is the cheaper way to confirm one.
-    const bool hit = match.residue_word == 0 && power_of_two_modulo(span.exponent, q) == 1;
+    const bool hit = confirm_match(*piece.kernel, span.exponent, span.k_first + match.offset,
+                                   match.residue_word, unit_.match_bits);
     const size_t count = count_of_piece_[match.piece];
     if (hit) {
       if (count != kUneven) ++even_hits_[count];
       if (divisor_is_factor(span.exponent, q)) checked_.factors.push_back({piece.span, match.offset});
       return;
-    }
-    if (!word_matches(match.residue_word, unit_.match_bits) ||
-        !word_fits_residue(match.residue_word, exact_residue(piece.kernel->form, span.exponent, q), q)) {
-      throw Fault(fmt::format("kernel {} gave {} at {}", piece.kernel->name,
-                              match.residue_word == 0 ? "a false hit" : "a wrong residue",
-                              place(piece, match.offset)));
     }
     if (has_small_factor(q, piece.sieve_limit)) {
       throw Fault(
@@ -159,7 +154,7 @@ class ResultCheck {
     }
     if (count == kUneven) return;
     ++checked_.near_misses[count].seen;
-    checked_.near_miss_marks.push_back(q.low64() ^ std::rotl(span.exponent, 40));
+    checked_.mark_near_miss(span.exponent, q);
   }
 
   void check_near_misses() {
@@ -189,7 +184,7 @@ class ResultCheck {
     const UInt256 k = span.k_first + sample.first_offset;
     if (sample.count == 0 || !lies_in(piece, sample.first_offset) ||
         !lies_in(piece, sample.first_offset + u64{piece.wheel} * (sample.count - 1)) ||
-        !is_searched_class(span.exponent, k, piece.wheel)) {
+        !is_searched_class(span.exponent, k, piece.wheel, span.last_quarter)) {
       throw Fault("its sample of the sieve is no segment of the unit");
     }
     const Stopwatch stopwatch;

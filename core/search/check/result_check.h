@@ -1,6 +1,7 @@
 // Holds one search result against its unit. It keeps no state, so engine tests call it directly.
 #pragma once
 
+#include <bit>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,7 @@ std::string describe(const NearMissCount& count);
 struct CheckedUnit {
   std::string failure;              // empty if the result stands
   std::vector<SpanFactor> factors;  // ascending; without composite divisors and M_p itself
+  std::vector<u64> ks_in_regions;   // of the factors that the runs found, in any order, and some twice
   u64 recomputed = 0;               // the matches that GMP recomputed
   std::vector<NearMissCount> near_misses;
   std::vector<u64> near_miss_marks;  // a hash of p and q for each that is counted
@@ -38,6 +40,9 @@ struct CheckedUnit {
   // Set by UnitChecker: the fault showed only over many units, so the earlier ones that passed are in doubt.
   bool doubts_earlier_units = false;
 
+  void mark_near_miss(u64 exponent, const UInt256& q) {
+    near_miss_marks.push_back(q.low64() ^ std::rotl(exponent, 40));
+  }
   bool passed() const { return failure.empty(); }
 };
 

@@ -15,6 +15,7 @@
 #include "core/base/errors.h"
 #include "core/math/k_range.h"
 #include "core/search/check/known_answers.h"
+#include "core/search/check/spots.h"
 #include "core/search/pieces.h"
 
 namespace mersenne {
@@ -40,32 +41,56 @@ struct EngineRecord {
   std::map<const KernelSpec*, KernelRecord> kernels;
   double tested_share = 0.05;  // of the k of a unit
   unsigned samples_owed = kSamplesAtStart;
+  u64 region_samples = 0;
   CheckClock::duration sample_pause{};
   CheckClock::time_point next_sample;
 };
 
 double total_k(const WorkUnit& unit) {
   double total = 0;
-  for (const Span& span : unit.spans) total += static_cast<double>(span.count);
+  for (const Span& span : unit.spans) total += static_cast<double>(span.count) / (span.last_quarter ? 4 : 1);
   return total;
 }
 
 using Lengths = std::bitset<kCandidateBits + 1>;
 
-// Kernels are chosen by the length of q, so one candidate of each length stands for the unit.
-std::map<const KernelSpec*, Lengths> kernels_needed(SearchEngine& engine, const WorkUnit& unit) {
+void add_lengths(Lengths& lengths, const Span& span) {
+  const unsigned last = candidate_at(span.exponent, span.k_first + (span.count - 1)).bit_width();
+  for (unsigned bits = candidate_at(span.exponent, span.k_first).bit_width(); bits <= last; ++bits)
+    lengths[bits] = true;
+}
+
+// Kernels are chosen by the length of q, so one candidate of each length stands for the spans.
+std::map<const KernelSpec*, Lengths> kernels_needed(SearchEngine& engine, const WorkUnit& unit,
+                                                    std::span<const Span> spans) {
   Lengths lengths;
-  for (const Span& span : unit.spans) {
-    const unsigned last = candidate_at(span.exponent, span.k_first + (span.count - 1)).bit_width();
-    for (unsigned bits = candidate_at(span.exponent, span.k_first).bit_width(); bits <= last; ++bits)
-      lengths[bits] = true;
-  }
+  for (const Span& span : spans) add_lengths(lengths, span);
   const std::span<const KernelSpec> offered = engine.kernels();
   std::map<const KernelSpec*, Lengths> kernels;
   for (unsigned bits = 0; bits < lengths.size(); ++bits) {
     if (lengths[bits]) kernels[&choose_kernel(unit, offered, bits)][bits] = true;
   }
   return kernels;
+}
+
+// Sets the run's match bits. Adds a known divisor of its form for each kernel that it needs, and perhaps a
+// sample.
+void prepare_run(SearchEngine& engine, WorkUnit& unit, size_t index, bool sampled, std::mt19937_64& random) {
+  constexpr double kSurvivingShare = 0.13;  // at the least
+  const Ring ring = unit.runs[index].ring;
+  const double tests = kSurvivingShare * ring.cells() * static_cast<double>(unit.runs[index].regions.size());
+  unit.runs[index].match_bits = std::clamp(std::ilogb(1 + tests / kNearMissesAUnit), 1, 32);
+  const Span span{ring.exponent, ring.first_k, ring.k_count()};
+  for (const auto& [kernel, lengths] : kernels_needed(engine, unit, {&span, 1})) {
+    std::vector<const FormPoint*> choices;
+    for (const FormPoint& point : known_points()) {
+      if (point.form == ring.form && &choose_kernel(unit, engine.kernels(), point.q().bit_width()) == kernel)
+        choices.push_back(&point);
+    }
+    if (!choices.empty()) unit.runs.push_back(run_at_known_point(*choices[random() % choices.size()]));
+  }
+  if (!sampled) return;
+  if (std::optional<RegionRun> sample = draw_sample(ring, random)) unit.runs.push_back(std::move(*sample));
 }
 
 // Every length from 7 to 100 bits has one.
@@ -137,20 +162,25 @@ UnitChecker::~UnitChecker() = default;
 
 void UnitChecker::prepare(SearchEngine& engine, WorkUnit& unit) {
   unit.spans.resize(unit.spans.size() - std::exchange(unit.known_spans, 0));
-  const std::map<const KernelSpec*, Lengths> kernels = kernels_needed(engine, unit);
+  const std::map<const KernelSpec*, Lengths> kernels = kernels_needed(engine, unit, unit.spans);
+  std::erase_if(unit.runs, [](const RegionRun& run) { return run.purpose != RegionRun::Purpose::Work; });
   for (const auto& [kernel, lengths] : kernels) state_->admit(engine, *kernel);
   const double k_count = total_k(unit);
-
-  const std::lock_guard lock(state_->mutex);
+  std::unique_lock lock(state_->mutex);
   EngineRecord& record = state_->engines[&engine];
-  unit.match_bits = std::clamp(std::ilogb(1 + k_count * record.tested_share / kNearMissesAUnit), 1, 32);
+  unit.match_bits = std::clamp(std::ilogb(1 + k_count * record.tested_share / kNearMissesAUnit), 1, 31);
   for (const auto& [kernel, lengths] : kernels) add_known_divisor(unit, lengths, state_->random);
   unit.sample_seed.reset();
   const CheckClock::time_point now = CheckClock::now();
-  if (record.samples_owed > 0 || now >= record.next_sample) {
-    unit.sample_seed = state_->random();
-    record.next_sample = now + record.sample_pause;
-  }
+  // Regions are sampled from their own first unit on, as their kernel is another.
+  const bool sampled = record.samples_owed > 0 || now >= record.next_sample ||
+                       (!unit.runs.empty() && record.region_samples < kSamplesAtStart);
+  if (sampled) record.next_sample = now + record.sample_pause;
+  if (sampled && !unit.spans.empty()) unit.sample_seed = state_->random();
+  if (unit.runs.empty()) return;
+  std::mt19937_64 random(state_->random());
+  lock.unlock();
+  for (size_t index = unit.runs.size(); index-- > 0;) prepare_run(engine, unit, index, sampled, random);
 }
 
 CheckedUnit UnitChecker::check(SearchEngine& engine, const WorkUnit& unit, const SearchResult& result) {
@@ -178,7 +208,9 @@ CheckedUnit UnitChecker::check(SearchEngine& engine, const WorkUnit& unit, const
   }
   totals.recomputed += checked.recomputed;
   if (result.tally.tested >= 1000) record.tested_share = static_cast<double>(result.tally.tested) / k_count;
-  if (unit.sample_seed) {
+  const auto region_samples = std::ranges::count(unit.runs, RegionRun::Purpose::Sample, &RegionRun::purpose);
+  record.region_samples += region_samples > 0 ? 1 : 0;
+  if (unit.sample_seed || region_samples > 0) {
     ++totals.samples;
     if (record.samples_owed > 0) --record.samples_owed;
     record.sample_pause = std::chrono::duration_cast<CheckClock::duration>(

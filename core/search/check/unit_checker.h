@@ -24,9 +24,10 @@ class UnitChecker {
   UnitChecker();
   ~UnitChecker();
 
-  // Sets match_bits and sample_seed, and adds a known divisor for each kernel that the unit needs. Call it
-  // again before each retry, and after a split. First it puts known answers through each kernel that the unit
-  // needs and that is new on this engine. Throws WrongResult, each time, if one gives a wrong answer.
+  // Sets match_bits and sample_seed, and adds a known divisor for each kernel that the spans or a run need.
+  // Call it again before each retry, and after a split. First it puts known answers through each kernel that
+  // the unit needs and that is new on this engine. Throws WrongResult, each time, if one gives a wrong
+  // answer.
   void prepare(SearchEngine& engine, WorkUnit& unit);
 
   // A unit whose check has a failure must not be recorded. Split an overflowed unit before coming here. The

@@ -5,8 +5,10 @@
 #include "core/base/per_thread.h"
 #include "core/search/cpu/instruction_set.h"
 #include "core/search/cpu/piece_search.h"
+#include "core/search/cpu/ring_search.h"
 #include "core/search/cpu/sieve_plan.h"
 #include "core/search/pieces.h"
+#include "core/search/tiles.h"
 
 namespace mersenne {
 namespace {
@@ -44,6 +46,10 @@ class CpuEngine final : public SearchEngine {
         job.sample_seed = *unit.sample_seed / asked_pieces;
       piece_search.run(job, result);
     }
+    result.passes =
+        cut_into_passes(unit, specs_, cpu::kMostTileCells,
+                        [](const KernelSpec&, u64, double cells) { return cpu::plan_ring_sieve(cells); });
+    for (RingPass& pass : result.passes) cpu::search_ring(unit.runs[pass.run], kernel_of(*pass.kernel), pass);
     return result;
   }
 

@@ -19,11 +19,12 @@ struct Batch {
   u64 exponent = 0;
   u128 first_q = 0;
   std::span<const u32> offsets;
-  u32 match_mask = 0;  // a candidate matches when its residue word has none of these bits
+  u32 match_mask = 0;                 // a candidate matches when its residue word has none of these bits
+  const u32* high_offsets = nullptr;  // if given, the offsets' upper words; then exponent < 2^32
 };
 
 struct BatchMatch {
-  u32 offset;
+  u32 index;  // in the batch
   u32 residue_word;
 };
 

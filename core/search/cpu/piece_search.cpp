@@ -51,7 +51,7 @@ void PieceSearch::list_classes(u128 first_k) {
   u32 q = (static_cast<u32>(first_k % kClassModulus) * step + 1) % kClassModulus;
   classes_.clear();
   for (u32 offset = 0; offset < std::min<u64>(piece_.wheel, piece_.count); ++offset) {
-    if (excluding[q] > piece_.wheel) classes_.push_back(offset);
+    if (excluding[q] > piece_.wheel && (!job_.span->last_quarter || q % 24 == 23)) classes_.push_back(offset);
     q = (q + step) % kClassModulus;
   }
 }
@@ -96,7 +96,8 @@ void PieceSearch::power_survivors(u32 count) {
   const Batch batch{
       exponent, first_q_ + u128{origin_} * (2 * exponent), {survivors_.data(), count}, job_.match_mask};
   for (const BatchMatch& match : std::span(matches_.data(), job_.kernel->power(batch, matches_.data()))) {
-    result_->matches.push_back({job_.piece, match.residue_word, piece_.offset + origin_ + match.offset});
+    result_->matches.push_back(
+        {job_.piece, match.residue_word, piece_.offset + origin_ + survivors_[match.index]});
   }
   result_->tally.tested += count;
   survivor_count_ -= count;

@@ -49,15 +49,22 @@ class BatchSearch {
     round->stop_at_factor = true;
     round->spans.reserve(open_.size());
     double known_k = 0;
+    std::vector<u32> by_forms;
     for (const u32 index : open_) {
       ExponentSearch& search = batch_.searches[index];
-      const std::optional<Span> span = search.next_span();
+      const auto next = search.next_span(sieve_);
       known_k += search.take_known_k();
-      if (!span) {
+      if (std::holds_alternative<std::monostate>(next)) {
         if (search.deduced()) keep_deduction(index);
         continue;
       }
       if (search.needs_all_factors()) round->stop_at_factor = false;
+      const Span* const span = std::get_if<Span>(&next);
+      if (span == nullptr) {
+        round->forms.push_back(std::get<FormSpan>(next));
+        by_forms.push_back(index);
+        continue;
+      }
       const std::size_t place = round->spans.size();
       round->spans.push_back(*span);
       open_[place] = index;
@@ -67,6 +74,8 @@ class BatchSearch {
       }
     }
     open_.resize(round->spans.size());
+    open_.insert(open_.end(), by_forms.begin(), by_forms.end());
+    for (const FormSpan& form : round->forms) round->spans.push_back(form.as_span());
     meter_.add(&ScanSummary::k_from_ledger, known_k);
     meter_.add_done(batch_.cost_left, known_k);
     return round;
@@ -78,17 +87,24 @@ class BatchSearch {
     std::vector<SearchedUnit> searched;
     for (;;) {
       const RoundState state = dispatcher_.collect(*round, searched);
-      for (const SearchedUnit& part : searched) take_in(round->spans, part);
+      for (const SearchedUnit& part : searched) take_in(*round, part);
       if (std::chrono::steady_clock::now() - saved_at_ > kSavePeriod) save();
       if (state != RoundState::Running) return state;
     }
   }
 
-  void take_in(const std::vector<Span>& spans, const SearchedUnit& part) {
+  void take_in(const Round& round, const SearchedUnit& part) {
+    const std::vector<Span>& spans = round.spans;
     for (const SpanFactor& factor : part.factors) {
       const UInt256 k = spans[factor.span].k_first + factor.offset;
       batch_.searches[open_[factor.span]].add_factor(k);
       if (ledger_ != nullptr) unsaved_factors_.push_back({spans[factor.span].exponent, k});
+    }
+    if (const FormSpan* form = round.form_at(part.bounds.first_span)) {
+      const FormPart slice = form->slice(part.bounds.begin, part.bounds.end);
+      batch_.searches[open_[part.bounds.first_span]].add_part(slice);
+      if (ledger_ != nullptr) unsaved_parts_.push_back({form->exponent, slice});
+      return meter_.add_done(batch_.cost_left, slice.k_done(form->exponent));
     }
     double k_searched = 0;
     for (u32 span = part.bounds.first_span; span <= part.bounds.last_span; ++span) {
@@ -123,7 +139,9 @@ class BatchSearch {
   }
 
   void save() {
-    if (!unsaved_ranges_.empty()) ledger_->record(unsaved_ranges_, unsaved_factors_);
+    if (!unsaved_ranges_.empty() || !unsaved_parts_.empty())
+      ledger_->record(unsaved_ranges_, unsaved_factors_, unsaved_parts_);
+    unsaved_parts_.clear();
     unsaved_ranges_.clear();
     unsaved_factors_.clear();
     saved_at_ = std::chrono::steady_clock::now();
@@ -132,12 +150,14 @@ class BatchSearch {
 
   Batch& batch_;
   Dispatcher& dispatcher_;
+  const SieveChoice sieve_ = dispatcher_.sieve_choice();
   Ledger* ledger_;
   ScanMeter& meter_;
   const std::function<void()>& now_and_then_;
   std::vector<u32> open_;  // the searches that have no answer yet
 
   std::vector<SearchedRange> unsaved_ranges_;
+  std::vector<SearchedPart> unsaved_parts_;
   std::vector<FoundFactor> unsaved_factors_;
   std::vector<u32> latest_unsaved_;  // for each search
   std::chrono::steady_clock::time_point saved_at_ = std::chrono::steady_clock::now();

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <cmath>
+#include <map>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -11,6 +13,7 @@
 #include "core/search/check/gmp_engine.h"
 #include "core/search/pipeline/cost.h"
 #include "core/search/pipeline/engine_pool.h"
+#include "core/search/pipeline/region_timing.h"
 #include "core/search/pipeline/unit_runner.h"
 
 namespace mersenne {
@@ -32,9 +35,11 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
   using Lock = std::unique_lock<std::mutex>;
 
  public:
-  State(const ScanServices& services, std::optional<KernelFamily> family, unsigned cores)
+  State(const ScanServices& services, std::optional<KernelFamily> family, SieveMode sieve, unsigned cores)
       : context_(services.context),
         cores_(cores),
+        family_(family),
+        sieve_(sieve),
         runner_(family, services.checker, context_.log),
         pool_(cores, services.records) {}
 
@@ -123,6 +128,45 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     }
   }
 
+  double region_time(u64 exponent, const KRange& range, Lock& lock) {
+    const auto wait_until = [&](const auto& is_ready) {
+      while (!halted() && !is_ready()) thread_ended_.wait_for(lock, std::chrono::milliseconds(5));
+    };
+    if (range.size().to_double() > kBigJobPerCore * cores_) ask_for_late_gpus();
+    PooledEngine* entry = nullptr;
+    wait_until([&] {
+      entry = pool_.leading_engine();
+      return !awaiting_late_gpus_ && (entry == nullptr || !entry->being_timed);
+    });
+    if (halted() || entry == nullptr) return HUGE_VAL;
+    RegionTiming& timing = region_timings_[{entry, shape_of(exponent, range)}];
+    if (timing.needs_measuring(range)) {
+      entry->being_timed = true;
+      wait_until([&] { return entry->busy == 0; });
+      if (!halted()) time_regions(*entry, timing, exponent, range, lock);
+      entry->being_timed = false;
+      work_ready_.notify_all();
+    }
+    return timing.is_worth_tables(range) ? timing.region_time.value_or(HUGE_VAL) : HUGE_VAL;
+  }
+
+  void time_regions(PooledEngine& entry, RegionTiming& timing, u64 exponent, const KRange& range,
+                    Lock& lock) {
+    RegionTiming measured = timing;
+    lock.unlock();
+    try {
+      // One call fills a GPU, but only one core.
+      measured.measure(*entry.engine, entry.on_host ? entry.slots : 1, family_, exponent, range);
+    } catch (const Fault& fault) {
+      entry.record->count_failure(WorkKind::Search, fault.what(),
+                                  dynamic_cast<const WrongResult*>(&fault) != nullptr);
+    } catch (const Interrupted&) {
+      measured = {};
+    }
+    lock.lock();
+    timing = measured;
+  }
+
   void serve(Lock& lock) {
     while (!halted()) {
       PooledEngine* entry = nullptr;
@@ -179,7 +223,10 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     // Only the last span of a unit can go on in the queue.
     if (work.round->stop_at_factor && !outcome.factors.empty() &&
         outcome.factors.back().span == work.bounds.last_span) {
-      queue_.drop_above(*work.round, outcome.factors.back());
+      // Every slice of a form span reaches above the factor, so what is left of it is planned anew.
+      const bool by_forms = work.round->form_at(work.bounds.last_span) != nullptr;
+      queue_.drop_above(*work.round,
+                        by_forms ? SpanFactor{work.bounds.last_span, 0} : outcome.factors.back());
     }
     work.round->searched.push_back({work.bounds, std::move(outcome.factors)});
   }
@@ -207,6 +254,8 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
 
   const RunContext context_;
   const unsigned cores_;
+  const std::optional<KernelFamily> family_;
+  const SieveMode sieve_;
   UnitRunner runner_;
   std::function<EngineList()> open_when_big_;
 
@@ -217,6 +266,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
   unsigned live_threads_ = 0;
   EnginePool pool_;
   UnitQueue queue_;
+  std::map<std::pair<const PooledEngine*, RangeShape>, RegionTiming> region_timings_;
   unsigned running_units_ = 0;
   double submitted_cost_ = 0;
   double ghz_days_ = 0;
@@ -228,8 +278,9 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
   std::exception_ptr failure_;
 };
 
-Dispatcher::Dispatcher(const ScanServices& services, std::optional<KernelFamily> family, unsigned cores)
-    : state_(std::make_shared<State>(services, family, cores)) {
+Dispatcher::Dispatcher(const ScanServices& services, std::optional<KernelFamily> family, SieveMode sieve,
+                       unsigned cores)
+    : state_(std::make_shared<State>(services, family, sieve, cores)) {
   const SearchEngines& engines = services.engines;
   State& state = *state_;
   const std::lock_guard lock(state.mutex_);
@@ -258,6 +309,13 @@ Dispatcher::~Dispatcher() {
   for (std::thread& thread : state.threads_) all_ended ? thread.join() : thread.detach();
 }
 
+SieveChoice Dispatcher::sieve_choice() {
+  return {state_->sieve_, [state = state_.get()](u64 exponent, const KRange& range) {
+            std::unique_lock lock(state->mutex_);
+            return state->region_time(exponent, range, lock);
+          }};
+}
+
 void Dispatcher::submit(const std::shared_ptr<Round>& round) {
   std::vector<QueuedUnit> parts;
   const auto add_part = [&](u32 first, u32 end) {
@@ -265,7 +323,9 @@ void Dispatcher::submit(const std::shared_ptr<Round>& round) {
       parts.push_back(make_queued_unit(round, {first, end - 1, 0, round->spans[end - 1].count}));
   };
   add_part(0, round->tuned_spans);
-  add_part(round->tuned_spans, static_cast<u32>(round->spans.size()));
+  add_part(round->tuned_spans, round->first_form());
+  for (auto span = static_cast<u32>(round->spans.size()); span > round->first_form(); --span)
+    add_part(span - 1, span);
 
   State& state = *state_;
   const std::lock_guard lock(state.mutex_);

@@ -7,6 +7,7 @@
 
 #include "core/search/pipeline/round.h"
 #include "core/search/pipeline/scan_services.h"
+#include "core/search/pipeline/sieve_choice.h"
 
 namespace mersenne {
 
@@ -15,8 +16,12 @@ enum class RoundState { Running, Finished, Halted };
 // Thread-safe.
 class Dispatcher {
  public:
-  Dispatcher(const ScanServices& services, std::optional<KernelFamily> family, unsigned cores);
+  Dispatcher(const ScanServices& services, std::optional<KernelFamily> family, SieveMode sieve,
+             unsigned cores);
   ~Dispatcher();
+
+  // It measures on the leading engine, once for each shape of range.
+  SieveChoice sieve_choice();
 
   void submit(const std::shared_ptr<Round>& round);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 namespace mersenne {
 namespace {
@@ -47,12 +48,24 @@ PooledEngine* EnginePool::free_engine_for(const QueuedUnit& work) {
     if (serves(entry, for_gmp)) first_turn = std::min(first_turn, turn_for_retry(entry, work));
   }
   for (PooledEngine& entry : entries_) {
-    if (!serves(entry, for_gmp) || entry.busy == entry.slots || (entry.on_host && busy_cores == cores_))
+    if (!serves(entry, for_gmp) || entry.busy == entry.slots || entry.being_timed ||
+        (entry.on_host && busy_cores == cores_))
       continue;
     if (work.failed_on.empty() ? takes_new_work(entry) : turn_for_retry(entry, work) == first_turn)
       return &entry;
   }
   return nullptr;
+}
+
+PooledEngine* EnginePool::leading_engine() {
+  const auto rank = [](const PooledEngine& entry) {
+    return std::tuple(entry.role != EngineRole::Fallback, !entry.on_host, entry.slots * entry.speed().rate());
+  };
+  PooledEngine* leader = nullptr;
+  for (PooledEngine& entry : entries_) {
+    if (serves(entry, false) && (leader == nullptr || rank(entry) > rank(*leader))) leader = &entry;
+  }
+  return leader;
 }
 
 bool EnginePool::has_sound_engine(bool for_gmp) const {

@@ -24,6 +24,7 @@ struct PooledEngine {
   EngineSummary summary;
   unsigned busy = 0;
   bool has_overflowed = false;
+  bool being_timed = false;  // it gets no units meanwhile
 
   bool sound() const { return record->takes(WorkKind::Search); }
   UnitSizer speed() const { return record->search_speed(engine->unit_seconds()); }
@@ -38,6 +39,9 @@ class EnginePool {
 
   // The engine that should start on this work now, if any has a slot free.
   PooledEngine* free_engine_for(const QueuedUnit& work);
+  // The fastest tuned engine that takes new work; a GPU before the CPU. Null if there is none.
+  PooledEngine* leading_engine();
+
   bool has_sound_engine(bool for_gmp) const;
   bool has_sound_late_gpu() const;
 

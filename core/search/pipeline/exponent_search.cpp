@@ -47,32 +47,88 @@ UInt256 ExponentSearch::last_needed() const {
   return needs_all_factors() || factors.empty() ? open_.last : std::min(open_.last, factors.front() - 1);
 }
 
-std::optional<Span> ExponentSearch::next_span() {
+void ExponentSearch::add_part(const FormPart& part) {
+  known_.begun.add(part);
+  known_.begun.settle(exponent_, known_.searched);
+}
+
+std::variant<std::monostate, Span, FormSpan> ExponentSearch::next_span(const SieveChoice& sieve) {
+  const auto by_classes = [&](const KRange& range) {
+    return Span{exponent_, range.first, range.size().low64()};
+  };
+  if (!band_.empty()) {
+    // After a hit, only what lies below it is finished.
+    const std::vector<KRange> gaps =
+        known_.searched.gaps_in({band_.first, std::min(band_.last, last_needed())});
+    if (!gaps.empty()) {
+      const KRange whole = std::exchange(band_, gaps.front());
+      const std::optional<FormSpan> rest = rest_of_band(sieve);
+      const KRange gap = std::exchange(band_, {rest ? band_.first : band_.last + 1, whole.last});
+      if (rest) return *rest;
+      return by_classes(gap);
+    }
+    band_ = {1, 0};
+  }
   do {
     const UInt256 last = last_needed();
     if (const KRange* known = known_.searched.empty() ? nullptr : known_.searched.find(open_.first)) {
       known_k_ += KRange{open_.first, std::min(known->last, last)}.size().to_double();
       open_.first = known->last + 1;
     }
-    if (open_.first <= last) return cut_span(last);
+    if (open_.first > last) continue;
+    band_ = cut_range(last, sieve);
+    if (const std::optional<FormSpan> rest = rest_of_band(sieve)) {
+      known_k_ += known_.begun.k_done(exponent_, band_);
+      return *rest;
+    }
+    return by_classes(std::exchange(band_, {1, 0}));
   } while (exponent_ <= kLargestExponentWithRoot && go_past_root());
-  return std::nullopt;
+  return {};
 }
 
-Span ExponentSearch::cut_span(UInt256 last) {
+// The first gap in the band's regions, with the first in its last quarter. Nothing if classes are faster.
+std::optional<FormSpan> ExponentSearch::rest_of_band(const SieveChoice& sieve) const {
+  const FormProgress::Strip* const strip = known_.begun.strip_at(band_.first);
+  if (strip == nullptr ? !sieve.may_take_forms(exponent_, band_) : strip->range.last < band_.last)
+    return std::nullopt;
+  const KRange all_numbers{0, region_numbers(exponent_) - 1};
+  const std::vector<KRange> numbers =
+      strip == nullptr ? std::vector{all_numbers} : strip->numbers.gaps_in(all_numbers);
+  const std::vector<KRange> quarters = known_.begun.last_quarter.gaps_in(band_);
+  const auto share_of = [](const std::vector<KRange>& gaps, const KRange& all) {
+    double left = 0;
+    for (const KRange& gap : gaps) left += gap.size().to_double();
+    return left / all.size().to_double();
+  };
+  if (!sieve.takes_forms(exponent_, band_, share_of(numbers, all_numbers), share_of(quarters, band_)))
+    return std::nullopt;
+  const auto first_of = [](const std::vector<KRange>& gaps) {
+    return gaps.empty() ? KRange{1, 0} : gaps.front();
+  };
+  return FormSpan{exponent_, {band_, first_of(numbers), first_of(quarters)}};
+}
+
+KRange ExponentSearch::cut_range(UInt256 last, const SieveChoice& sieve) {
   const UInt256 first = open_.first;
+  // What was begun together is finished together.
+  const FormProgress::Strip* const begun = known_.begun.strip_at(first);
+  for (const FormProgress::Strip& strip : known_.begun.strips) {
+    if (strip.range.last >= first)
+      last = std::min(last, &strip == begun ? strip.range.last : strip.range.first - 1);
+  }
   for (const KRange& known : known_.searched.ranges()) {
     if (known.first > first) last = std::min(last, known.first - 1);
   }
-  if (!needs_all_factors() && first < kLongestSpan) {
+  if (!needs_all_factors() && first < kLongestSpan && begun == nullptr) {
     const u128 round_end = std::max<u128>(u128{first.low64() - 1} * kRoundGrowth, kFirstRoundEnd);
     if (last > round_end * 2) last = round_end;
   }
   if (last - first >= kLongestSpan) last = first + (kLongestSpan - 1);
   if (!is_tuned(exponent_, last) && is_tuned(exponent_, first))
     last = last_k_below(exponent_, kTunedCandidateBits);
+  if (begun == nullptr) last = sieve.first_part_end(exponent_, {first, last});
   open_.first = last + 1;
-  return {exponent_, first, (last - first + 1).low64()};
+  return {first, last};
 }
 
 // At most one factor lies above the root. Either search there, or find all factors up to the root and divide

@@ -3,10 +3,13 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "core/io/row.h"
 #include "core/ledger/ledger_entry.h"
+#include "core/search/pipeline/form_span.h"
+#include "core/search/pipeline/sieve_choice.h"
 #include "core/search/work_unit.h"
 
 namespace mersenne {
@@ -26,10 +29,13 @@ class ExponentSearch {
   const KRangeSet& searched_before() const { return known_.searched; }
   bool add_factor(const UInt256& k) { return known_.add_factor(k); }  // false if it was known
 
+  void add_part(const FormPart& part);
+
   // Nothing once the answer is known. A span must be searched, and its factors added, before the next call.
+  // Of a form span, what was not added comes again.
   // It lies wholly within the reach of the tuned engines, or wholly outside. Throws Fault if the search
   // contradicts itself.
-  std::optional<Span> next_span();
+  std::variant<std::monostate, Span, FormSpan> next_span(const SieveChoice& sieve);
 
   // How many k next_span() has passed over as known since the last call.
   double take_known_k();
@@ -43,14 +49,16 @@ class ExponentSearch {
   enum class Phase : u8 { UpToRoot, AboveRoot, BelowAsked, Deduced };
 
   UInt256 last_needed() const;
-  Span cut_span(UInt256 last);
+  KRange cut_range(UInt256 last, const SieveChoice& sieve);
+  std::optional<FormSpan> rest_of_band(const SieveChoice& sieve) const;
   bool go_past_root();
   void deduce_last_factor();
 
   u64 exponent_;
   KRange asked_;
   KRange open_;        // what this phase has not yet handed out
-  LedgerEntry known_;  // with the factors found since, but not their ranges
+  KRange band_{1, 0};  // handed out through forms, and not yet done
+  LedgerEntry known_;  // with the factors and the parts found since, but not the spans
   double known_k_ = 0;
   bool all_factors_;
   Phase phase_ = Phase::UpToRoot;

@@ -47,6 +47,7 @@ void Recheck::forget(const PassedUnit& unit) const {
   ranges.reserve(unit.spans.size());
   for (const Span& span : unit.spans) ranges.push_back({span.exponent, range_of(span)});
   services_.ledger->forget(ranges);
+  if (unit.part) services_.ledger->forget(SearchedPart{unit.part->first, unit.part->second});
 }
 
 void Recheck::withdraw_doubted_units() {
@@ -78,6 +79,13 @@ void Recheck::search_doubted_units() {
     Batch again{.unwritten_rows = unit.unwritten_rows.lock()};
     for (const Span& span : unit.spans)
       again.searches.emplace_back(span.exponent, range_of(span), true, LedgerEntry{});
+    if (unit.part) {
+      const auto& [exponent, part] = *unit.part;
+      LedgerEntry all_else;
+      all_else.searched.add(part.range);
+      all_else.begun.withdraw(exponent, part, all_else.searched);
+      again.searches.emplace_back(exponent, part.range, true, std::move(all_else));
+    }
     search_afresh(again);
     for (const ExponentSearch& search : again.searches) {
       for (const UInt256& k : search.factors_in_range()) {

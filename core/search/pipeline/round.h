@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/search/check/result_check.h"
+#include "core/search/pipeline/form_span.h"
 #include "core/search/work_unit.h"
 
 namespace mersenne {
@@ -24,7 +25,7 @@ struct UnitBounds {
   }
 };
 
-// A unit that passed its check, and every factor in it, by the round's spans and offsets.
+// A unit that passed its check, and every factor in it, by the round's spans and their k_first.
 struct SearchedUnit {
   UnitBounds bounds;
   std::vector<SpanFactor> factors;
@@ -34,9 +35,15 @@ struct Round {
   // Fixed once the round is submitted.
   u64 batch = 0;  // earlier batches are served first
   std::vector<Span> spans;
-  u32 tuned_spans = 0;  // these come first; the rest are for GMP
+  u32 tuned_spans = 0;          // these come first, and then those for GMP
+  std::vector<FormSpan> forms;  // the last spans stand for these, and each has units of its own
   bool stop_at_factor = false;
   std::weak_ptr<const void> unwritten_rows;  // see Batch
+
+  u32 first_form() const { return static_cast<u32>(spans.size() - forms.size()); }
+  const FormSpan* form_at(u32 span) const {
+    return span < first_form() ? nullptr : &forms[span - first_form()];
+  }
 
   // Guarded by the dispatcher.
   unsigned open_units = 0;  // queued or being searched

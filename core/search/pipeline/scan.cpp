@@ -38,7 +38,7 @@ class Pipeline {
         computing_(static_cast<int>(cores_)),
         reader_(questions, meter_, static_cast<bool>(services.prove), tokens_),
         stages_(request, services, meter_),
-        dispatcher_(services, request.kernel, cores_) {}
+        dispatcher_(services, request.kernel, request.sieve, cores_) {}
 
   ScanSummary run() {
     {

@@ -8,6 +8,7 @@
 #include "core/search/pipeline/question.h"
 #include "core/search/pipeline/scan_services.h"
 #include "core/search/pipeline/shard.h"
+#include "core/search/pipeline/sieve_choice.h"
 
 namespace mersenne {
 
@@ -19,6 +20,7 @@ struct ScanRequest {
 
   // These change no row.
   std::optional<KernelFamily> kernel;
+  SieveMode sieve = SieveMode::Auto;
   u64 cycles_limit = 0;  // 0 leaves the stage out
   bool confirm_order = false;
   bool recheck = false;  // what the ledger has done is searched again, and corrected

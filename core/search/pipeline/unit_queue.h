@@ -15,7 +15,9 @@ struct QueuedUnit {
   double cost = 0;
   std::vector<const struct PooledEngine*> failed_on;
 
-  bool for_gmp() const { return bounds.first_span >= round->tuned_spans; }
+  bool for_gmp() const {
+    return bounds.first_span >= round->tuned_spans && bounds.first_span < round->first_form();
+  }
 };
 
 QueuedUnit make_queued_unit(std::shared_ptr<Round> round, const UnitBounds& bounds);

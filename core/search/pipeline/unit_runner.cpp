@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/errors.h"
 #include "core/base/stopwatch.h"
@@ -11,10 +12,51 @@
 
 namespace mersenne {
 
+namespace {
+
+void add_searched(UnitOutcome& outcome, u64 exponent, const UInt256& middle_k, double k_count) {
+  outcome.k_searched += k_count;
+  outcome.ghz_days += k_count * ghz_days_per_k(candidate_at(exponent, middle_k).bit_width());
+}
+
+void describe_spans(const QueuedUnit& work, std::vector<Span> spans, std::vector<SpanFactor> factors,
+                    UnitOutcome& outcome) {
+  for (SpanFactor& factor : factors) {
+    outcome.passed.factors.emplace_back(spans[factor.span].exponent,
+                                        spans[factor.span].k_first + factor.offset);
+    factor.span += work.bounds.first_span;
+    factor.offset += work.bounds.begin_in(factor.span);
+  }
+  for (const Span& span : spans)
+    add_searched(outcome, span.exponent, span.k_first + span.count / 2, static_cast<double>(span.count));
+  outcome.factors = std::move(factors);
+  outcome.passed.spans = std::move(spans);
+}
+
+void describe_part(const QueuedUnit& work, const WorkUnit& unit, const CheckedUnit& checked,
+                   UnitOutcome& outcome) {
+  const auto& [exponent, part] = *outcome.passed.part;
+  std::set<u64> ks(checked.ks_in_regions.begin(), checked.ks_in_regions.end());
+  for (const SpanFactor& factor : checked.factors)
+    ks.insert(unit.spans[factor.span].k_first.low64() + factor.offset);
+  for (const u64 k : ks) {
+    outcome.passed.factors.emplace_back(exponent, k);
+    outcome.factors.push_back({work.bounds.first_span, k - part.range.first.low64()});
+  }
+  add_searched(outcome, exponent, part.range.first + part.range.size() / 2, part.k_done(exponent));
+}
+
+}  // namespace
+
 UnitOutcome UnitRunner::run(SearchEngine& engine, const QueuedUnit& work,
                             const std::function<void()>& engine_done) {
   UnitOutcome outcome;
-  WorkUnit unit{spans_of(work), family_};
+  const FormSpan* const form = work.round->form_at(work.bounds.first_span);
+  if (form != nullptr)
+    outcome.passed.part = {form->exponent, form->slice(work.bounds.begin, work.bounds.end)};
+  WorkUnit unit =
+      form != nullptr ? unit_of(form->exponent, outcome.passed.part->second) : WorkUnit{spans_of(work)};
+  unit.family = family_;
   SearchResult result;
   try {
     checker_->prepare(engine, unit);
@@ -43,24 +85,15 @@ UnitOutcome UnitRunner::run(SearchEngine& engine, const QueuedUnit& work,
 
   outcome.residues_recomputed = checked.recomputed;
   outcome.sampled = unit.sample_seed.has_value();
-  outcome.factors = std::move(checked.factors);
-  for (SpanFactor& factor : outcome.factors) {
-    outcome.passed.factors.emplace_back(unit.spans[factor.span].exponent,
-                                        unit.spans[factor.span].k_first + factor.offset);
-    factor.span += work.bounds.first_span;
-    factor.offset += work.bounds.begin_in(factor.span);
-  }
-  for (const Span& span : unit.asked_spans()) {
-    const auto count = static_cast<double>(span.count);
-    outcome.k_searched += count;
-    outcome.ghz_days +=
-        count * ghz_days_per_k(candidate_at(span.exponent, span.k_first + span.count / 2).bit_width());
-  }
   if (family_ == KernelFamily::Fp64 && !told_of_fallback_) tell_if_fp64_fell_back(engine, unit, result);
-  unit.spans.resize(unit.asked_spans().size());
-  outcome.passed.spans = std::move(unit.spans);
   outcome.passed.near_misses = checked.near_miss_marks.size();
   outcome.passed.unwritten_rows = work.round->unwritten_rows;
+  unit.spans.resize(unit.asked_spans().size());
+  if (form != nullptr) {
+    describe_part(work, unit, checked, outcome);
+  } else {
+    describe_spans(work, std::move(unit.spans), std::move(checked.factors), outcome);
+  }
   return outcome;
 }
 

@@ -75,7 +75,8 @@ Measurement measure(const SteadyJob& job, const Rig& rig, double seconds) {
   const ScanSummary summary =
       scan_in(ScratchFolder(), with_searches_logged(rig, log),
               *exponents_from_range(job.exponent, job.runs_on ? 2 * job.exponent : job.exponent),
-              Depth::of_bits(job.level - 1, job.level), {.all_factors = true, .kernel = rig.kernel},
+              Depth::of_bits(job.level - 1, job.level),
+              {.all_factors = true, .kernel = rig.kernel, .sieve = rig.sieve},
               {.placements = {.search = Placement::Gpu, .primality = Placement::Cpu},
                .until = window_over.get_token(),
                .on_progress = watch});
@@ -102,7 +103,8 @@ Measurement measure(const ScanJob& job, const Rig& rig) {
   const Depth depth = job.bits != 0 ? Depth::of_bits(0, job.bits) : Depth::of_k(job.first_k, job.last_k);
   const double start = now_in_seconds();
   const ScanSummary summary =
-      scan_in(folder, rig, *exponents, depth, {.kernel = rig.kernel, .threads = job.one_core ? 1U : 0U},
+      scan_in(folder, rig, *exponents, depth,
+              {.kernel = rig.kernel, .sieve = rig.sieve, .threads = job.one_core ? 1U : 0U},
               {.placements = {.search = job.one_core ? Placement::Cpu : Placement::Gpu,
                               .primality = Placement::Cpu}});
   const double seconds = now_in_seconds() - start;

@@ -7,6 +7,7 @@
 
 #include "core/base/run_context.h"
 #include "core/devices/device_set.h"
+#include "core/search/pipeline/sieve_choice.h"
 #include "core/tools/bench/workloads.h"
 
 namespace mersenne::bench {
@@ -16,6 +17,7 @@ struct Rig {
   DeviceChoice devices;
   std::optional<KernelFamily> kernel;
   RunContext context;
+  SieveMode sieve = SieveMode::Auto;
 };
 
 struct Measurement {

@@ -20,8 +20,16 @@ class LoggedEngine final : public SearchEngine {
     const double start = now_in_seconds();
     SearchResult result = engine_->search(unit);
     double k_count = 0;
-    for (const Span& span : unit.asked_spans()) k_count += static_cast<double>(span.count);
-    if (unit.kernel == nullptr && !result.overflowed) log_->add({start, now_in_seconds()}, k_count);
+    for (const Span& span : unit.asked_spans())
+      k_count += static_cast<double>(span.count) * (span.last_quarter ? kLastQuarterShare : 1);
+    for (const RegionRun& run : unit.runs) {
+      const FormPart part{{run.ring.first_k, run.ring.last_k}, {1, run.regions.size()}};
+      if (!run.spot) k_count += part.k_done(run.ring.exponent) / kForms.size();
+    }
+    // The checker sets fewer match bits for all work. What it has not prepared only tests or times the
+    // engine.
+    const bool is_work = unit.kernel == nullptr && unit.match_bits < 32;
+    if (is_work && !result.overflowed) log_->add({start, now_in_seconds()}, k_count);
     return result;
   }
 

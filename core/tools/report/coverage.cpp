@@ -46,7 +46,9 @@ class CoverageCounter {
       return;
     }
     const std::vector<KRange> gaps = entry.searched.gaps_in(needed);
-    ++(gaps.front() == needed && !factored ? coverage.untouched : coverage.begun);
+    const double half_done_k = entry.begun.k_done(entry.exponent, needed);
+    coverage.uncovered_k -= half_done_k;
+    ++(gaps.front() == needed && !factored && half_done_k == 0 ? coverage.untouched : coverage.begun);
     for (const KRange& gap : gaps) {
       coverage.uncovered_k += gap.size().to_double();
       on_gap_(entry.exponent, gap);

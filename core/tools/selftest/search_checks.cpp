@@ -69,6 +69,12 @@ std::string check_search_kernel(SearchEngine& engine, const KernelSpec& kernel, 
     divisors = std::max(divisors, report.divisors);
     residues += report.residues;
   }
+  if (kernel.family != KernelFamily::Gmp) {
+    const KnownAnswerReport report = test_known_points(engine, kernel);
+    if (!report.failure.empty()) throw Fault(report.failure);
+    divisors += report.divisors;
+    residues += report.residues;
+  }
   residues += compare_random_residues(engine, kernel, thoroughness == Thoroughness::Full ? 1000 : 3, stop);
   return fmt::format("2^{} to 2^{}: {} known divisors, {} residues", kernel.low_bits, kernel.high_bits,
                      divisors, residues);

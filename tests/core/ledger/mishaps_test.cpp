@@ -69,8 +69,8 @@ TEST_F(LedgerMishap, AnotherProgramsDatabaseIsLeftAlone) {
 
 TEST_F(LedgerMishap, ANewerLedgerIsLeftAlone) {
   make_filled();
-  run_sql(path_, "PRAGMA user_version = 2");
-  expect_refused_untouched("is a ledger of version 2");
+  run_sql(path_, "PRAGMA user_version = 3");
+  expect_refused_untouched("is a ledger of version 3");
 }
 
 TEST_F(LedgerMishap, PathsThatCannotHoldALedgerAreRefused) {

@@ -5,6 +5,8 @@
 
 #include "core/prove/job_queue.h"
 #include "core/scanner/cpu_devices.h"
+#include "core/scanner/test_group.h"
+#include "tests/core/prove/unreliable_device.h"
 #include "tests/support/program.h"
 
 namespace mersenne {
@@ -51,6 +53,45 @@ TEST(JobQueue, StartsTheLowestRankFirstAndDropsWhatWaitsBehindAFailure) {
   all_added = true;
   EXPECT_THAT([&] { group.wait(); }, testing::ThrowsMessage<Fault>(testing::HasSubstr("the job failed")));
   EXPECT_THAT(order, testing::ElementsAre(3, 7, 11, 5));
+}
+
+// A stand-in for a GPU whose every step takes so long.
+DeviceEngines gpu_of_pace(const std::string& name, std::chrono::microseconds step) {
+  struct Paced : UnreliableDevice {
+    Paced(std::string name, Mishap wait) : UnreliableDevice(std::move(wait)), label(std::move(name)) {}
+    std::string name() const override { return label; }
+    std::string label;
+  };
+  return {.squaring = std::make_shared<Paced>(name, [step](const UnreliableDevice::Step&) {
+            if (step.count() > 0) std::this_thread::sleep_for(step);
+          })};
+}
+
+TEST(JobQueue, MovesATestFromASlowGpuToAFastOneThatFallsIdle) {
+  DeviceChoice devices = cpu_alone(1);
+  devices.open_gpus = [] {
+    return std::vector{gpu_of_pace("slow", std::chrono::milliseconds(20)), gpu_of_pace("fast", {})};
+  };
+  Scanner scanner({.devices = devices}, {});
+  std::mutex mutex;
+  std::map<u64, std::vector<std::string>> devices_of;
+  const auto has_begun = [&](u64 exponent) {
+    const std::lock_guard lock(mutex);
+    return devices_of.contains(exponent);
+  };
+  const auto note = [&](const ProofProgress& progress) {
+    if (progress.exponent == 4423) eventually([&] { return has_begun(44497); });
+    const std::lock_guard lock(mutex);
+    std::vector<std::string>& seen = devices_of[progress.exponent];
+    if (seen.empty() || seen.back() != progress.device) seen.push_back(progress.device);
+  };
+  std::vector<ProofStatus> statuses;
+  run_tests(scanner, std::vector<ProofRequest>{{4423}, {44497}},
+            {.placement = Placement::Gpu, .on_progress = note},
+            [&](const Verdict& verdict) { statuses.push_back(verdict.status); });
+  EXPECT_THAT(statuses, testing::ElementsAre(ProofStatus::Prime, ProofStatus::Prime));
+  EXPECT_THAT(devices_of[4423], testing::ElementsAre("fast"));
+  EXPECT_THAT(devices_of[44497], testing::ElementsAre("slow", "fast"));
 }
 
 TEST(JobQueue, NeverRunsTwoJobsOfOneExponentAtOnce) {

@@ -190,7 +190,9 @@ void FaultPlan::release() {
 
 std::shared_ptr<Device> with_fault(const std::shared_ptr<Device>& real,
                                    const std::shared_ptr<FaultPlan>& plan) {
-  return std::make_shared<Device>(real->info(), [=] { return std::make_unique<FaultyContext>(real, plan); });
+  DeviceInfo info = real->info();
+  info.compiles_at_launch = false;  // a run with no fault has gone before
+  return std::make_shared<Device>(info, [=] { return std::make_unique<FaultyContext>(real, plan); });
 }
 
 }  // namespace mersenne::gpu

@@ -28,12 +28,14 @@ std::string ledger_text(Scanner& scanner, const TemporaryFolder& folder) {
   return text;
 }
 
-CampaignJob scan_job(std::string name, u64 first, u64 last, const Depth& depth, KernelFamily kernel) {
+CampaignJob scan_job(std::string name, u64 first, u64 last, const Depth& depth, KernelFamily kernel,
+                     SieveMode sieve = SieveMode::Classes) {
   return {std::move(name), [=](Scanner& scanner, const TemporaryFolder& folder) {
             std::string text;
             RowWriter rows(ResultLayout::Csv, [&](std::string_view lines) { text += lines; });
             scanner.scan(*questions_at_depth(*exponents_from_range(first, last), depth), rows,
-                         {.all_factors = true, .kernel = kernel}, {.placements = kSearchOnly});
+                         {.all_factors = true, .kernel = kernel, .sieve = sieve},
+                         {.placements = kSearchOnly});
             return text + ledger_text(scanner, folder);
           }};
 }
@@ -81,6 +83,8 @@ std::vector<CampaignJob> campaign_jobs() {
   return {scan_job("wide", 138'000'000, 138'010'000, Depth::of_bits(0, 41), KernelFamily::Montgomery),
           // It holds 124246422648815633.
           scan_job("deep", 66'362'159, 66'362'159, Depth::of_k(934'000'000, 937'000'000), KernelFamily::Fp64),
+          // 193707721 is octic, and 2099863 cubic.
+          scan_job("forms", 43, 67, Depth::of_k(1, 1'500'000), KernelFamily::Montgomery, SieveMode::Forms),
           {"work", run_work},
           test_job(ProofMethod::LucasLehmer),
           test_job(ProofMethod::Prp),

@@ -72,6 +72,7 @@ class Guards : public testing::Test {
  protected:
   std::shared_ptr<Device> make_device(const char* name) {
     const DeviceInfo info{.name = name,
+                          .memory_bytes = 8 << 20,
                           .largest_allocation = 1 << 20,
                           .local_memory_bytes = 1024,
                           .largest_group = 256,
@@ -85,6 +86,26 @@ class Guards : public testing::Test {
   DriverLog log;
   std::shared_ptr<Device> device = make_device("fake:0");
 };
+
+TEST_F(Guards, BuffersTogetherLeaveAnEighthOfTheMemoryFree) {
+  std::vector<Buffer<u8>> buffers(7);
+  for (Buffer<u8>& buffer : buffers) buffer = {device, 1 << 20};
+  EXPECT_THROW(Buffer<u8>(device, 1), OutOfDeviceMemory);
+  buffers.pop_back();
+  EXPECT_EQ(Buffer<u8>(device, 1 << 20).size(), 1U << 20);
+}
+
+TEST_F(Guards, OnlyAFirstLaunchGetsTheTimeToCompile) {
+  Device lazy({.compiles_at_launch = true}, nullptr);
+  const LaunchShape shape{.groups = 2, .group_size = 64};
+  Device::Hold first = lazy.expect_compiling("a", shape);
+  EXPECT_GT(lazy.patience(), 1);
+  first.reset();
+  EXPECT_EQ(lazy.expect_compiling("a", shape), nullptr);
+  EXPECT_EQ(lazy.patience(), 1);
+  EXPECT_NE(lazy.expect_compiling("b", shape), nullptr);
+  EXPECT_EQ(device->expect_compiling("a", shape), nullptr);
+}
 
 TEST_F(Guards, ADeviceStartsOneContextAndLoadsAProgramOnceWhenFirstUsed) {
   EXPECT_EQ(log.contexts, 0);

@@ -18,6 +18,10 @@
 namespace mersenne::gpu {
 namespace {
 
+const SearchKernel& deep_kernel() {
+  return *std::ranges::find(kSearchKernels, "fp64_82", [](const SearchKernel& any) { return any.spec.name; });
+}
+
 constexpr u64 kDeepExponent = 138000001;
 
 Span deep_span(unsigned bits, u64 count) {
@@ -51,7 +55,7 @@ TEST_P(GpuSearch, MatchesThePlainSieveAtSegmentClassAndJobEdges) {
 
 TEST_P(GpuSearch, MatchesThePlainSieveInSegmentsOfFullSize) {
   const auto engine = make_search_engine(device(), {.positions_for_wheel = ~0U, .measure = false});
-  const u64 positions = segment_capacity(kSearchKernels[2], device()->info(), {});
+  const u64 positions = segment_capacity(deep_kernel(), device()->info(), {});
   const WorkUnit unit{.spans = {deep_span(76, 4 * positions - 1)}, .match_bits = 4, .sample_seed = 1};
   EXPECT_EQ(check_exhaustively(unit, engine->search(unit)), "");
 }
@@ -125,8 +129,8 @@ TEST(GpuSearchLimits, SegmentsFitTheLocalMemoryOfAnyDevice) {
       const DeviceInfo device{.vendor = vendor, .local_memory_bytes = kibibytes << 10};
       const SearchLimits limits = {.positions_for_wheel = 1};
       const WorkUnit unit{
-          .spans = {deep_span(76, u64{4620} * segment_capacity(kSearchKernels[2], device, limits) - 1)}};
-      const std::array kernels{kSearchKernels[2].spec};
+          .spans = {deep_span(76, u64{4620} * segment_capacity(deep_kernel(), device, limits) - 1)}};
+      const std::array kernels{deep_kernel().spec};
       const PlannedLaunch launch = plan_launches(unit, kernels, device, limits, 1).launches.at(0);
       EXPECT_EQ(launch.arguments.segments, 1U);
       EXPECT_LE(launch.shape.local_bytes + SEARCH_FIXED_LOCAL_BYTES, device.local_memory_bytes);

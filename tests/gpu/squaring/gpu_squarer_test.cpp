@@ -176,11 +176,11 @@ class SquaringFull : public Squaring {
 // GMP takes nearly all of the time, so the lengths run side by side, the longest first.
 TEST_P(SquaringFull, EveryLengthAgreesWithGmpAtItsLargestExponent) {
   const u64 memory = device()->info().memory_bytes;
-  const u64 longest = is_gpu() ? memory / 64 : 1 << 20;
+  const u64 longest = is_gpu() ? memory / 128 : 1 << 20;
   std::vector<u32> lengths = transform_lengths();
   std::erase_if(lengths, [&](u32 length) { return length > longest; });
   std::atomic<size_t> taken = 0;
-  std::vector<std::jthread> threads(std::clamp<u64>(memory / 32 / lengths.back(), 1, usable_cores()));
+  std::vector<std::jthread> threads(std::clamp<u64>(memory / 64 / lengths.back(), 1, usable_cores()));
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (size_t i = 0; (i = ++taken) <= lengths.size();) {

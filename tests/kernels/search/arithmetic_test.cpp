@@ -15,6 +15,10 @@ namespace fp64_50 {
 #include "kernels/search/fp64_single.h"
 #include "kernels/search/power.h"
 }  // namespace fp64_50
+namespace fp64_62 {
+#include "kernels/search/fp64_word.h"
+#include "kernels/search/power.h"
+}  // namespace fp64_62
 namespace fp64_68 {
 #define HYBRID_SMALL_Q true
 #include "kernels/search/fp64_hybrid.h"
@@ -36,6 +40,10 @@ namespace montgomery_57 {
 #include "kernels/search/power.h"
 #undef LIMBS
 }  // namespace montgomery_57
+namespace montgomery_63 {
+#include "kernels/search/montgomery_pair.h"
+#include "kernels/search/power.h"
+}  // namespace montgomery_63
 namespace montgomery_87 {
 #define LIMBS 3
 #include "kernels/search/montgomery_lazy.h"
@@ -52,8 +60,9 @@ namespace {
 
 // In the order of kSearchKernels.
 constexpr std::array kPowerings{
-    fp64_50::power_batch,       fp64_68::power_batch,       fp64_82::power_batch,      fp64_92::power_batch,
-    montgomery_57::power_batch, montgomery_87::power_batch, montgomery_96::power_batch};
+    fp64_50::power_batch,       fp64_62::power_batch,       fp64_68::power_batch,
+    fp64_82::power_batch,       fp64_92::power_batch,       montgomery_57::power_batch,
+    montgomery_63::power_batch, montgomery_87::power_batch, montgomery_96::power_batch};
 static_assert(kPowerings.size() == kSearchKernels.size());
 
 class Arithmetic : public testing::TestWithParam<size_t> {

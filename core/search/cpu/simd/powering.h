@@ -22,11 +22,13 @@ struct Candidates {
   }
 };
 
-HWY_INLINE Candidates candidates_at(const Batch& batch, const Words& offsets) {
+HWY_INLINE Candidates candidates_at(const Batch& batch, size_t first) {
+  const Words offsets = load_words(batch.offsets.data() + first);
   const u64 step = 2 * batch.exponent;
   const Words low = mul32(offsets, Words::all(step)) + Words::all(static_cast<u32>(batch.first_q));
-  const Words high =
-      mul32(offsets, Words::all(step >> 32)) + Words::all(static_cast<u64>(batch.first_q >> 32));
+  Words high = mul32(offsets, Words::all(step >> 32)) + Words::all(static_cast<u64>(batch.first_q >> 32));
+  if (batch.high_offsets != nullptr)
+    high = high + (mul32(load_words(batch.high_offsets + first), Words::all(batch.exponent)) << 1);
   return {high + (low >> 32), low & Words::all(0xffffffff)};
 }
 
@@ -39,9 +41,10 @@ u32 power(const Batch& batch, BatchMatch* matches) {
   u32 match_count = 0;
   for (std::span<const u32> left = batch.offsets; !left.empty();) {
     const u32 size = std::min<size_t>(left.size(), kChunkGroups * kGroupSize);
+    const auto done = static_cast<u32>(batch.offsets.size() - left.size());
     const u32 group_count = (size + kGroupSize - 1) / kGroupSize;
     for (u32 g = 0; g < group_count; ++g) {
-      groups[g].start(candidates_at(batch, load_words(left.data() + g * kGroupSize)), ladder.start);
+      groups[g].start(candidates_at(batch, done + g * kGroupSize), ladder.start);
     }
     for (u32 step = 0; step <= ladder.steps; ++step) {
       if (step < ladder.steps ? ladder.doublings << step >> 63 : kLastStepDoubles) {
@@ -58,7 +61,7 @@ u32 power(const Batch& batch, BatchMatch* matches) {
       // Lanes past the end of the batch hold whatever lay there.
       for (u32 lane = 0, at = g * kGroupSize; lane < kGroupSize && at < size; ++lane, ++at) {
         if ((word[lane] & batch.match_mask) == 0)
-          matches[match_count++] = {left[at], static_cast<u32>(word[lane])};
+          matches[match_count++] = {done + at, static_cast<u32>(word[lane])};
       }
     }
     left = left.subspan(size);

@@ -25,7 +25,7 @@ class TellingDevice : public GmpSquaringDevice {
   std::string name() const override { return name_; }
 
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
-    begin_({request.exponent});
+    if (request.exponent < 100) begin_({request.exponent});  // a larger one only times the device
     return GmpSquaringDevice::make_squarer(request);
   }
 

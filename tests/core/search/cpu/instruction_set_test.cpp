@@ -40,7 +40,7 @@ class CpuInstructions : public testing::TestWithParam<const InstructionSet*> {
     ASSERT_EQ(kernel.power({exponent, first_q, {offsets.data(), count}, 0}, matches.data()), count);
     for (size_t i = 0; i < count; ++i) {
       const UInt256 q = first_q + u128{offsets[i]} * 2 * exponent;
-      ASSERT_EQ(matches[i].offset, offsets[i]);
+      ASSERT_EQ(matches[i].index, i);
       ASSERT_TRUE(word_fits_residue(matches[i].residue_word, exact_residue(kernel.spec.form, exponent, q), q))
           << kernel.spec.name << ", p = " << exponent << ", q = " << q;
     }

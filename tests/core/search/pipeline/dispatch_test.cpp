@@ -122,6 +122,7 @@ TEST_F(ScanDispatch, Fp64FallsBackWithOneNotice) {
 TEST_F(ScanDispatch, StopKeepsTheSlicesThatWereFinished) {
   Ledger ledger(folder / "db", services.context);
   services.ledger = &ledger;
+  request.sieve = SieveMode::Classes;
   cpu->before = [&](const WorkUnit&) {
     if (cpu->units == 3) stop.request_stop();
   };

@@ -28,7 +28,7 @@ TEST(SearchLog, CountsEachSearchByItsShareOfTheWindow) {
 TEST(SearchLog, LeavesOutKnownAnswers) {
   const auto log = std::make_shared<SearchLog>();
   const auto engine = with_log(make_cpu_engine(1), log);
-  engine->search({.spans = {{138000001, 1, 5000}, {138000013, 1, 2000}}});
+  engine->search({.spans = {{138000001, 1, 5000}, {138000013, 1, 2000}}, .match_bits = 20});
   engine->search({.spans = {{138000001, 1, 300}}, .kernel = engine->kernels().data()});
   EXPECT_DOUBLE_EQ(log->k_within(log->extent()), 7000);
 }

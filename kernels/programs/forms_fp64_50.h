@@ -1,0 +1,3 @@
+#include "kernels/search/fp64_single.h"
+
+#include "kernels/forms/search.h"

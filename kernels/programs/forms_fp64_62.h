@@ -1,0 +1,3 @@
+#include "kernels/search/fp64_word.h"
+
+#include "kernels/forms/search.h"

@@ -1,0 +1,3 @@
+#include "kernels/search/montgomery_full.h"
+
+#include "kernels/forms/search.h"

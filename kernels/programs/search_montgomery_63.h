@@ -1,0 +1,3 @@
+#include "kernels/search/montgomery_pair.h"
+
+#include "kernels/search/search.h"
