@@ -41,7 +41,7 @@ int run_bench_command(const Arguments& arguments, const RunContext& context) {
   const bool as_json = arguments.text("format") == "json";
   Output output(arguments, context.stop);
   const double seconds = bench_seconds(arguments);
-  const DeviceChoice devices = devices_from(arguments, context.log);
+  const DeviceChoice devices = devices_from(arguments, context);
   bench::Bench bench({devices, kernel_from(arguments), context, sieve_from(arguments)}, seconds,
                      arguments.has("full"));
   const bench::Setting setting{std::string(program_version()), bench.devices(), devices.threads,

@@ -39,7 +39,7 @@ int run_cycles(const Arguments& arguments, const RunContext& context) {
   if (!limit) throw UsageError("cycles needs --limit N, as in --limit 4M");
   const u64 first = arguments.number("from", 0, *limit).value_or(0);
   Output output(arguments, context.stop);
-  DeviceSet devices(devices_from(arguments, context.log), context);
+  DeviceSet devices(devices_from(arguments, context), context);
   const Stopwatch stopwatch;
   const auto engine = devices.number_engine(Placement::Auto, *limit - first);
 

@@ -20,7 +20,7 @@ int run_order(const Arguments& arguments, const RunContext& context) {
       throw UsageError(fmt::format("Q: {} is even, so 2 has no order modulo it", operand));
   }
   Output output(arguments, context.stop);
-  DeviceSet devices(devices_from(arguments, context.log), context);
+  DeviceSet devices(devices_from(arguments, context), context);
   // No command line is long enough to be worth starting a GPU that was not named.
   const auto engine = devices.number_engine(Placement::Auto);
   const std::vector<u64> orders = tbb::task_arena(static_cast<int>(devices.threads())).execute([&] {

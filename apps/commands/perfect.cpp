@@ -44,7 +44,7 @@ void prove_and_write(u64 exponent, ScannerSettings settings, Output& output, con
 int run_perfect(const Arguments& arguments, const RunContext& context) {
   const u64 exponent = parse_exponent(arguments.operands().front(), "exponent");
   Output output(arguments, context.stop);
-  ScannerSettings settings = scanner_settings_from(arguments, context.log);
+  ScannerSettings settings = scanner_settings_from(arguments, context);
 
   const std::span<const u64> known = known_mersenne_exponents();
   if (arguments.has("known") && std::binary_search(known.begin(), known.end(), exponent)) {

@@ -64,7 +64,7 @@ int run_prove(const Arguments& arguments, const RunContext& context) {
   const Stopwatch stopwatch;
   const std::vector<ProofRequest> requests = proof_requests_from(arguments);
   Output output(arguments, context.stop);
-  Scanner scanner(scanner_settings_from(arguments, context.log), context);
+  Scanner scanner(scanner_settings_from(arguments, context), context);
 
   std::map<ProofStatus, u64> statuses;
   u64 errors = 0;

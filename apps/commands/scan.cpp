@@ -65,7 +65,7 @@ int run_scan_command(const Arguments& arguments, const RunContext& context) {
     exponents = exponents_from(arguments, depth, context);
     questions = questions_at_depth(*exponents, depth);
   }
-  Scanner scanner(scanner_settings_from(arguments, context.log), context);
+  Scanner scanner(scanner_settings_from(arguments, context), context);
 
   const ScanSummary summary =
       run_watched_scan(scanner, *questions, output, request, {.prove = arguments.has("prove")});

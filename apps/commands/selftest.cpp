@@ -13,7 +13,7 @@ namespace {
 
 int run_selftest(const Arguments& arguments, const RunContext& context) {
   const Thoroughness thoroughness = arguments.has("full") ? Thoroughness::Full : Thoroughness::Quick;
-  DeviceSet devices(devices_from(arguments, context.log), context);
+  DeviceSet devices(devices_from(arguments, context), context);
   SelfChecks checks;
   const auto add = [&](const SelfChecks& more) { checks.insert(checks.end(), more.begin(), more.end()); };
   add(search_checks(std::make_shared<GmpEngine>(), thoroughness));

@@ -41,7 +41,7 @@ int run_work(const Arguments& arguments, const RunContext& context) {
                                  .architecture = architecture(),
                                  .user = settings.user,
                                  .computer = settings.computer};
-  Scanner scanner(scanner_settings_from(arguments, context.log), context);
+  Scanner scanner(scanner_settings_from(arguments, context), context);
 
   const gimps::WorkObserver observer{
       .on_batch = [&](auto /*lines*/, const std::string& label) { return batch_bar(label, context.log); },

@@ -113,7 +113,7 @@ int run_legacy_command_line(const std::vector<std::string>& words, RunContext co
   tell_what_differs(flags, settings, flags_without_effect(flags), context.log);
 
   auto exponents = legacy_exponents(settings, context);
-  ScannerSettings scanner_settings = scanner_settings_from(flags, context.log);
+  ScannerSettings scanner_settings = scanner_settings_from(flags, context);
   make_results_folder(settings.results_path.parent_path());
   Scanner scanner(std::move(scanner_settings), context);
   ResultsFile results(settings.results_path, context);

@@ -37,9 +37,9 @@ SieveMode sieve_from(const Arguments& arguments) {
   return sieve == "forms" ? SieveMode::Forms : SieveMode::Classes;
 }
 
-DeviceChoice devices_from(const Arguments& arguments, const Log& log) {
+DeviceChoice devices_from(const Arguments& arguments, const RunContext& context) {
   return gpu::choose_devices(arguments.text("device").value_or("auto"),
-                             arguments.number("threads", 1).value_or(0), log);
+                             arguments.number("threads", 1).value_or(0), context);
 }
 
 }  // namespace mersenne

@@ -17,6 +17,6 @@ std::optional<KernelFamily> kernel_from(const Arguments& arguments);
 SieveMode sieve_from(const Arguments& arguments);
 
 // Refuses a named device that is absent.
-DeviceChoice devices_from(const Arguments& arguments, const Log& log);
+DeviceChoice devices_from(const Arguments& arguments, const RunContext& context);
 
 }  // namespace mersenne

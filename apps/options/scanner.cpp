@@ -34,8 +34,8 @@ OptionGroup checkpoint_options() {
        {"checkpoint-seconds", "N", "Save this often. Default: from 5 to 600, by the size of the exponent."}}};
 }
 
-ScannerSettings scanner_settings_from(const Arguments& arguments, const Log& log) {
-  return {devices_from(arguments, log), ledger_path(arguments), checkpoint_settings_from(arguments)};
+ScannerSettings scanner_settings_from(const Arguments& arguments, const RunContext& context) {
+  return {devices_from(arguments, context), ledger_path(arguments), checkpoint_settings_from(arguments)};
 }
 
 }  // namespace mersenne

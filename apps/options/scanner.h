@@ -9,6 +9,6 @@ namespace mersenne {
 OptionGroup checkpoint_options();
 
 // Make the scanner after the other options are read: bad usage then leaves no ledger behind.
-ScannerSettings scanner_settings_from(const Arguments& arguments, const Log& log);
+ScannerSettings scanner_settings_from(const Arguments& arguments, const RunContext& context);
 
 }  // namespace mersenne

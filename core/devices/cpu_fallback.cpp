@@ -30,7 +30,7 @@ class CpuFallback : public NumberEngine {
     try {
       if (record_->takes(WorkKind::Numbers)) return work(*engine_);
     } catch (const Fault& fault) {
-      record_->count_failure(WorkKind::Numbers, fault.what());
+      record_->count_failure(WorkKind::Numbers, fault);
     }
     return work(*cpu_);
   }

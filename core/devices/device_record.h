@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/errors.h"
 #include "core/base/integers.h"
 #include "core/base/log.h"
 #include "core/devices/recent_units.h"
@@ -35,6 +36,9 @@ class DeviceRecord {
   // unit is cheap to try again; any other failure also ends that kind of work on the device at once. The user
   // is told of each step.
   void count_failure(WorkKind kind, std::string_view cause, bool wrong_result = false);
+  void count_failure(WorkKind kind, const Fault& fault) {
+    count_failure(kind, fault.what(), dynamic_cast<const WrongResult*>(&fault) != nullptr);
+  }
   // At once, as for a hang.
   void retire(std::string_view cause);
   // Good units earn a failure back in time.

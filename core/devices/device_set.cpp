@@ -1,5 +1,7 @@
 #include "core/devices/device_set.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -23,7 +25,7 @@ double squaring_seconds(const SquaringPlace& place, u64 exponent) {
           place.record->takes(WorkKind::Squaring) ? place.device->make_squarer({.exponent = bits}) : nullptr;
       if (squarer) return measure_squaring(*squarer, bits);
     } catch (const Fault& fault) {
-      place.record->count_failure(WorkKind::Squaring, fault.what());
+      place.record->count_failure(WorkKind::Squaring, fault);
     }
     return HUGE_VAL;
   });
@@ -32,17 +34,21 @@ double squaring_seconds(const SquaringPlace& place, u64 exponent) {
 }  // namespace
 
 DeviceSet::DeviceSet(DeviceChoice choice, const RunContext& context)
-    : choice_(std::move(choice)),
-      stop_(context.stop),
-      records_(std::make_shared<DeviceRecords>(context.log)) {}
+    : choice_(std::move(choice)), context_(context), records_(std::make_shared<DeviceRecords>(context.log)) {}
 
 const std::vector<DeviceEngines>& DeviceSet::gpus() {
   const std::lock_guard lock(mutex_);
   if (gpus_) return *gpus_;
-  std::vector<DeviceEngines> opened = choice_.open_gpus ? choice_.open_gpus() : std::vector<DeviceEngines>();
+  std::vector<DeviceEngines> opened;
+  try {
+    if (choice_.open_gpus) opened = watch_discovery(choice_.open_gpus, choice_.watchdog_seconds, context_);
+  } catch (const Fault& fault) {
+    if (choice_.names_gpus) throw;
+    context_.log.notice(fmt::format("{}, so the CPU does the work", fault.what()));
+  }
   for (DeviceEngines& gpu : opened) {
     const auto watchdog = std::make_shared<Watchdog>(records_->of(gpu.squaring->name()),
-                                                     choice_.watchdog_seconds, gpu.patience, stop_);
+                                                     choice_.watchdog_seconds, gpu.patience, context_.stop);
     gpu = under_watchdog(std::move(gpu), watchdog);
   }
   gpus_ = std::move(opened);

@@ -89,7 +89,7 @@ class DeviceSet : public std::enable_shared_from_this<DeviceSet> {
   EngineList gpu_search_engines();
 
   const DeviceChoice choice_;
-  const std::stop_token stop_;
+  const RunContext context_;
   const std::shared_ptr<DeviceRecords> records_;
   std::mutex mutex_;
   std::optional<std::vector<DeviceEngines>> gpus_;

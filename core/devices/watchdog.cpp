@@ -86,13 +86,15 @@ void Watchdog::run(std::function<void()> work, double host_seconds) {
   const double period = std::chrono::duration<double>(kWatchPeriod).count();
   const Stopwatch age;
   double waited = 0;
+  double counted = 0;
   while (!threads.hung && !threads.held_up_a_stop) {
     if (done.wait_for(kWatchPeriod) == std::future_status::ready) return done.get();
-    waited += period / (patience_ ? patience_() : 1);
+    waited += period;
+    counted += period / (patience_ ? patience_() : 1);
     if (stop_.stop_requested() && age.seconds() > kSecondsAfterAStop + host_seconds)
       threads.held_up_a_stop = true;
     // The host may be many times slower than was allowed for.
-    if (waited > seconds_ + 10 * host_seconds && !threads.hung.exchange(true)) {
+    if (counted > seconds_ + 10 * host_seconds && !threads.hung.exchange(true)) {
       record_->retire(fmt::format("it has not answered for {:.0f} s", waited));
     }
   }

@@ -8,6 +8,7 @@
 #include <stop_token>
 #include <type_traits>
 
+#include "core/base/run_context.h"
 #include "core/devices/device_record.h"
 
 namespace mersenne {
@@ -51,6 +52,15 @@ class Watchdog {
   const std::stop_token stop_;
   const std::shared_ptr<Threads> threads_;
 };
+
+// Starting the drivers, which can hang as any call can. Throws as Watchdog::call() does.
+template <class Work>
+auto watch_discovery(Work work, double seconds, const RunContext& context) {
+  const auto record = std::make_shared<DeviceRecord>("a GPU's driver", context.log);
+  return Watchdog(
+             record, seconds, [] { return 2; }, context.stop)
+      .call(std::move(work));
+}
 
 // If so, a thread may still be inside a driver, which must not be torn down under it at exit.
 bool any_device_call_was_abandoned();

@@ -42,6 +42,10 @@ class RowSink {
   // Calls come in input order and never overlap. The rows of one input row come in one call, and are
   // final: a sink that shows progress may flush after each call.
   virtual void write(std::span<const Row> rows) = 0;
+
+  // A factor that a faulty device had missed, in rows that were written, perhaps by an earlier scan. False if
+  // it is too late for that.
+  virtual bool amend(const Row& /*factor*/) { return false; }
 };
 
 }  // namespace mersenne

@@ -56,6 +56,13 @@ bool LedgerEntry::add_other_record(std::string_view record) {
   return true;
 }
 
+KRangeSet LedgerEntry::touched() const {
+  KRangeSet ranges = searched;
+  for (const FormProgress::Strip& strip : begun.strips) ranges.add(strip.range);
+  for (const KRange& range : begun.last_quarter.ranges()) ranges.add(range);
+  return ranges;
+}
+
 std::optional<std::string> LedgerEntry::false_factor() const {
   for (const UInt256& k : factor_ks) {
     const bool in_reach = k.fits_u64() || k <= last_k_below(exponent, kCandidateBits);

@@ -35,6 +35,9 @@ struct LedgerEntry {
   void add_verdict(const Verdict& verdict);
   bool add_other_record(std::string_view record);  // likewise
 
+  // The ranges that are searched or begun.
+  KRangeSet touched() const;
+
   // Says which listed factor GMP does not confirm; nothing if all stand.
   std::optional<std::string> false_factor() const;
 

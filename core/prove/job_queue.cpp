@@ -118,7 +118,7 @@ bool JobQueue::run_on_its_device(Entry& entry) {
     return false;
   } catch (const Fault& fault) {
     if (place.is_cpu) throw;
-    place.record->count_failure(WorkKind::Squaring, fault.what());
+    place.record->count_failure(WorkKind::Squaring, fault);
   }
   if (!done && place.is_cpu) throw Fault(fmt::format("no device can work on M{}", entry.job->exponent()));
   return done;

@@ -108,8 +108,8 @@ bool PrimalityTest::run_on(SquaringDevice& device, const RunContext& context) {
     trouble_spot = std::max(iteration_, state_.trusted.iteration + 1);
     roll_back(*result, device.name(), context.log);
     if (++errors_in_a_row == kErrorsBeforeGivingUp) {
-      throw Fault(fmt::format("the test of M{} failed {} times in a row on {}", state_.exponent,
-                              errors_in_a_row, device.name()));
+      throw WrongResult(fmt::format("the test of M{} failed {} times in a row on {}", state_.exponent,
+                                    errors_in_a_row, device.name()));
     }
     if (result->outcome == Outcome::BrokenSeal) {
       squarer.reset();  // its tables may be at fault

@@ -28,14 +28,16 @@ double watchdog_seconds() {
 
 }  // namespace
 
-DeviceChoice choose_devices(std::string_view list, u64 threads, const Log& log) {
+DeviceChoice choose_devices(std::string_view list, u64 threads, const RunContext& context) {
+  const Log& log = context.log;
   const DeviceRequest request(list);
   DeviceChoice choice = cpu_alone(threads);
   if (request.cpu_only()) return choice;
-  if (request.names_a_gpu()) request.resolve(log);
   choice.includes_cpu = request.includes_cpu();
   choice.watchdog_seconds = watchdog_seconds();
   choice.names_gpus = request.names_a_gpu();
+  if (choice.names_gpus)
+    watch_discovery([request, log] { request.resolve(log); }, choice.watchdog_seconds, context);
   choice.open_gpus = [request, log] {
     std::vector<DeviceEngines> gpus;
     for (const std::shared_ptr<Device>& device : request.resolve(log).gpus) {

@@ -9,6 +9,6 @@ namespace mersenne::gpu {
 
 // For `--device LIST --threads N`; 0 threads means every core. Throws UsageError for a bad list, or for a
 // named device that is absent. No other driver starts yet.
-DeviceChoice choose_devices(std::string_view list, u64 threads, const Log& log);
+DeviceChoice choose_devices(std::string_view list, u64 threads, const RunContext& context);
 
 }  // namespace mersenne::gpu

@@ -95,7 +95,7 @@ Value query(Entry* entry, Arguments... arguments) {
     check(entry(arguments..., size, value.data(), nullptr));
     value.erase(value.find_last_not_of(std::string_view("\0\n ", 3)) + 1);
   } else {
-    check(entry(arguments..., sizeof(value), &value, nullptr));
+    check(entry(arguments..., sizeof(value), &value, nullptr));  // NOLINT(bugprone-sizeof-expression)
   }
   return value;
 }

@@ -36,6 +36,7 @@ SearchSlot::SearchSlot(const std::shared_ptr<Device>& device, const SearchLimits
 
 SearchResult SearchSlot::run(LaunchPlan plan, bool sampled) {
   staged_counters_[0] = {};
+  launch_seals_ = 0;
   stream_.upload(counters_, staged_counters_);
   for (const PlannedLaunch& planned : plan.launches) {
     if (planned.arguments.first_job == 0) upload_jobs(plan, planned.upload_start);
@@ -84,6 +85,7 @@ void SearchSlot::launch(const PlannedLaunch& planned) {
   arguments.jobs_stamp = jobs_stamp_;
   arguments.stamp = new_stamp();
   arguments.seal = seal_of_launch(arguments);
+  launch_seals_ += scrambled(arguments.seal);
   const View<SieveRoot> roots = roots_.first(arguments.job_count * arguments.roots_per_job);
   entries.find_roots(stream_, {groups_for(roots.size(), SEARCH_GROUP_SIZE), SEARCH_GROUP_SIZE}, arguments,
                      jobs_, primes_, roots, root_seals_);
@@ -98,7 +100,7 @@ std::vector<Match> SearchSlot::read_matches(const SearchCounters& counters) {
   stream_.wait();
   std::vector<Match> matches;
   matches.reserve(count);
-  u32 seal = 0;
+  u32 seal = launch_seals_;
   for (const SearchMatch& match : staged) {
     matches.push_back({match.piece, match.residue_word, match.span_offset});
     seal += seal_of_match(match);

@@ -41,6 +41,7 @@ class SearchSlot {
   Staging<SearchMatch> staged_matches_;
   std::array<std::unique_ptr<Entries>, kSearchKernels.size()> entries_;  // loaded when first needed
   u32 jobs_stamp_ = 0;
+  u32 launch_seals_ = 0;
   Stream stream_;
 };
 

@@ -50,8 +50,9 @@ FUNCTION Tile locate_tile(FormLaunch launch, GLOBAL const u32* words) {
   tile.row_primes = (GLOBAL const RowPrime*)(tile.offsets + launch.lattice_end);
   tile.bases = (GLOBAL const LatticeBasis*)(tile.row_primes + launch.row_end);
   GLOBAL const Region* regions = (GLOBAL const Region*)(tile.bases + launch.lattice_end);
-  tile.region = regions[group_id() / launch.tiles];
-  tile.corner = ((GLOBAL const Cell*)(regions + launch.regions))[group_id() % launch.tiles];
+  const u32 region = group_id() / launch.tiles;
+  tile.region = regions[region];
+  tile.corner = ((GLOBAL const Cell*)(regions + launch.regions))[group_id() - region * launch.tiles];
   tile.address = 0;
   return tile;
 }

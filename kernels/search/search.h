@@ -150,4 +150,6 @@ search_segments(SearchLaunch launch, GLOBAL const SearchJob* RESTRICT jobs,
   if (tested > 0) atomic_add_u32(&state->tested, min(tested, walk.share));
   group_barrier();
   if (admitted && local_id() == 0) tally_segment(counters, launch, state[0]);
+  // So that even a launch with no position to tally shows.
+  if (admitted && global_id() == 0) atomic_add_u32(&counters->seal, scrambled(launch.seal));
 }

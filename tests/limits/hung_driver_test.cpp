@@ -24,7 +24,7 @@ class HungDriver : public testing::Test {
 
   void expect_the_cpu_takes_over(const std::string& command, unsigned launches) const {
     const RunResult result =
-        run_program(folder_, words_of(command + " --device opencl"), hanging_after(launches, "5"));
+        run_program(folder_, words_of(command + " --device opencl"), hanging_after(launches, "2"));
     EXPECT_EQ(result.status, 0) << result;
     EXPECT_THAT(result.err, HasSubstr("has not answered"));
     EXPECT_EQ(result.out, run_program(words_of(command + " --device cpu")).out);
@@ -38,6 +38,17 @@ TEST_F(HungDriver, ASearchGoesOnElsewhere) {
 }
 
 TEST_F(HungDriver, TheNumberKernelsGoOnElsewhere) { expect_the_cpu_takes_over("order 23 47 89", 0); }
+
+TEST_F(HungDriver, OneThatHangsFromTheStartIsGivenUp) {
+  RunOptions options = hanging_after(0, "1");
+  options.environment.emplace_back("HANG_IN_DISCOVERY=1");
+  const RunResult named = run_program(folder_, words_of("scan --exponents 11 --device opencl"), options);
+  EXPECT_EQ(named.status, 1) << named;
+  EXPECT_THAT(named.err, HasSubstr("has not answered"));
+  const RunResult any = run_program(folder_, words_of("prove 100003 --iterations 10"), options);
+  EXPECT_EQ(any.status, 0) << any;
+  EXPECT_THAT(any.err, HasSubstr("the CPU does the work"));
+}
 
 // With this watchdog, only the stop can end the wait.
 TEST_F(HungDriver, TheFirstCtrlCSavesATestAndEndsTheRun) {

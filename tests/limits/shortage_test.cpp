@@ -40,7 +40,8 @@ Words shell_command(const std::string& script) {
 int least_memory() {
   int kilobytes = 8 << 10;
   while (run_shell(TemporaryFolder(), with_memory(kilobytes) + "mersenne-scan --version").status > 1) {
-    if ((kilobytes += 2 << 10) > 1 << 20) throw std::runtime_error("the program never starts");
+    kilobytes += 2 << 10;
+    if (kilobytes > 1 << 20) throw std::runtime_error("the program never starts");
   }
   return kilobytes;
 }

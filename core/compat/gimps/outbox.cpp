@@ -64,6 +64,11 @@ Outbox::Outbox(std::filesystem::path path) : path_(std::move(path)) {
   }
 }
 
+void Outbox::add(std::string result) {
+  results_.push_back(std::move(result));
+  saved_ = false;
+}
+
 void Outbox::add(std::string result, const std::string& key, std::optional<unsigned> new_low_bits) {
   results_.push_back(std::move(result));
   edits_[key] = new_low_bits;

@@ -19,6 +19,7 @@ class Outbox {
   const QueueEdits& edits() const { return edits_; }
 
   // In memory, until save().
+  void add(std::string result);
   void add(std::string result, const std::string& key, std::optional<unsigned> new_low_bits);
   void save();
 

@@ -148,6 +148,11 @@ void WorkFolder::finish(const Assignment& assignment, std::string result,
   outbox_.add(std::move(result), assignment.key(), new_low_bits);
 }
 
+void WorkFolder::report(std::string result) {
+  const std::lock_guard lock(mutex_);
+  outbox_.add(std::move(result));
+}
+
 void WorkFolder::tell_undelivered() const {
   const std::lock_guard lock(mutex_);
   if (outbox_.empty()) return;

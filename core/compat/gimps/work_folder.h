@@ -37,6 +37,8 @@ class WorkFolder {
   // `new_low_bits` is where the line goes on; with none it is removed.
   void finish(const Assignment& assignment, std::string result, std::optional<unsigned> new_low_bits);
 
+  void report(std::string result);  // one that finishes no line
+
   // Says so, if finished work is still waiting for a lock.
   void tell_undelivered() const;
   u64 rewrites() const;

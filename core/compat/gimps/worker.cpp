@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <set>
 
 #include "core/base/errors.h"
@@ -75,6 +76,8 @@ class Worker {
       }
     }
 
+    bool amend(const Row& factor) override { return worker_.report_missed_factor(factor); }
+
    private:
     Worker& worker_;
     std::span<const Assignment> unread_;
@@ -142,12 +145,25 @@ class Worker {
         outcome.high_bits < line.high_bits && (!found || settings_.after_factor == AfterFactor::GoOn);
     folder_.finish(line, factoring_line(line, outcome, request_.reporter, utc_timestamp()),
                    goes_on ? std::optional(outcome.high_bits) : std::nullopt);
+    if (!line.aid.empty()) assignment_ids_[line.exponent] = line.aid;
     ++results_;
     factors_ += outcome.factors.size();
     std::string words = !found ? "no factor" : outcome.factors.size() == 1 ? "the factor" : "the factors";
     for (const UInt256& factor : outcome.factors) words += " " + factor.to_string();
     announce(
         fmt::format("M{} has {} from 2^{} to 2^{}", line.exponent, words, line.low_bits, outcome.high_bits));
+  }
+
+  // Its line has left the queue, so it gets a result of its own.
+  bool report_missed_factor(const Row& row) {
+    const unsigned bits = row.factor().bit_width();
+    const Assignment line{
+        .aid = assignment_ids_[row.exponent], .exponent = row.exponent, .low_bits = bits - 1};
+    folder_.report(factoring_line(line, {bits, false, {row.factor()}}, request_.reporter, utc_timestamp()));
+    ++results_;
+    ++factors_;
+    announce(fmt::format("M{} has the factor {} after all", row.exponent, row.factor().to_string()));
+    return true;
   }
 
   // Tests take from microseconds to weeks. So a line is taken only when a device is free for it, from the
@@ -194,6 +210,7 @@ class Worker {
   const WorkSettings& settings_;
   const WorkObserver& observer_;
 
+  std::map<u64, std::string> assignment_ids_;  // of the exponents that have had a result
   double batch_k_ = kLeastBatchK;
   std::atomic<u64> results_ = 0;
   u64 factors_ = 0;

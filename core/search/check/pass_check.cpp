@@ -103,8 +103,9 @@ class PassCheck {
     }
     checked_.recomputed += pass_.matches.size();
     if (run_.purpose == RegionRun::Purpose::KnownDivisor && !found_spot)
-      fail(fmt::format("it missed the known divisor {}",
-                       candidate_at(ring_.exponent, run_.spot->k).to_string()));
+      throw MissedKnownDivisor(fmt::format("it missed the known divisor {} of M{}",
+                                           candidate_at(ring_.exponent, run_.spot->k).to_string(),
+                                           ring_.exponent));
     if (!run_.spot) count_near_misses(near_misses);
   }
 

@@ -219,6 +219,8 @@ std::string describe(const NearMissCount& count) {
 CheckedUnit check_result(const WorkUnit& unit, const SearchResult& result) {
   try {
     return ResultCheck(unit, result).run();
+  } catch (const MissedKnownDivisor& fault) {
+    return {.failure = fault.what(), .doubts_earlier_units = true};
   } catch (const Fault& fault) {
     return {.failure = fault.what()};
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/errors.h"
 #include "core/search/check/expectations.h"
 #include "core/search/work_unit.h"
 
@@ -27,6 +28,12 @@ struct NearMissCount {
 
 std::string describe(const NearMissCount& count);
 
+// Nothing else was wrong with the unit, so the units before it may have lost their factors unseen.
+class MissedKnownDivisor : public Fault {
+ public:
+  using Fault::Fault;
+};
+
 struct CheckedUnit {
   std::string failure;              // empty if the result stands
   std::vector<SpanFactor> factors;  // ascending; without composite divisors and M_p itself
@@ -37,7 +44,7 @@ struct CheckedUnit {
   bool has_repeats = false;          // some spans overlap
   double sample_seconds = 0;         // what sieving the sample again took
 
-  // Set by UnitChecker: the fault showed only over many units, so the earlier ones that passed are in doubt.
+  // The fault is of a kind that earlier units may have had, and still passed.
   bool doubts_earlier_units = false;
 
   void mark_near_miss(u64 exponent, const UInt256& q) {

@@ -185,7 +185,10 @@ void UnitChecker::prepare(SearchEngine& engine, WorkUnit& unit) {
 
 CheckedUnit UnitChecker::check(SearchEngine& engine, const WorkUnit& unit, const SearchResult& result) {
   CheckedUnit checked = check_result(unit, result);
-  if (checked.passed()) checked.failure = check_known_spans(unit, result);
+  if (checked.passed()) {
+    checked.failure = check_known_spans(unit, result);
+    checked.doubts_earlier_units = !checked.passed();
+  }
   std::erase_if(checked.factors,
                 [&](const SpanFactor& factor) { return factor.span >= unit.asked_spans().size(); });
   const double k_count = total_k(unit);

@@ -47,6 +47,11 @@ UInt256 ExponentSearch::last_needed() const {
   return needs_all_factors() || factors.empty() ? open_.last : std::min(open_.last, factors.front() - 1);
 }
 
+void ExponentSearch::add_searched(const KRange& range) {
+  known_.searched.add(range);
+  known_.begun.settle(exponent_, known_.searched);
+}
+
 void ExponentSearch::add_part(const FormPart& part) {
   known_.begun.add(part);
   known_.begun.settle(exponent_, known_.searched);

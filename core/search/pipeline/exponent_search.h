@@ -26,9 +26,10 @@ class ExponentSearch {
   // The asked range up to here is searched, and its factors are added too.
   void start_above(const UInt256& k) { open_.first = k + 1; }
   bool has_searched(const KRange& range) const { return known_.searched.covers(range); }
-  const KRangeSet& searched_before() const { return known_.searched; }
+  const LedgerEntry& known() const { return known_; }
   bool add_factor(const UInt256& k) { return known_.add_factor(k); }  // false if it was known
 
+  void add_searched(const KRange& range);
   void add_part(const FormPart& part);
 
   // Nothing once the answer is known. A span must be searched, and its factors added, before the next call.

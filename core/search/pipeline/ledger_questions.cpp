@@ -32,7 +32,8 @@ class LedgerQuestions : public QuestionSource {
 
  private:
   void add(const LedgerEntry& entry) {
-    for (KRange range : entry.searched.ranges()) {
+    const KRangeSet touched = entry.touched();
+    for (KRange range : touched.ranges()) {
       if (depth_) {
         const KRange wanted = depth_->range_for(entry.exponent);
         range = {std::max(range.first, wanted.first), std::min(range.last, wanted.last)};

@@ -23,18 +23,21 @@ class Recheck {
   void recheck_ledger(Batch& batch);
 
   // Takes units that have come into doubt out of the ledger, so that not even a kill leaves them standing.
-  // Thread-safe.
+  // Each batch calls it after each save, which may have put one back. Thread-safe.
   void withdraw_doubted_units();
-  // The same for all that have not been searched again, as a batch may have saved one since.
-  void withdraw_again();
+  // At the end of a run. It says so, if written rows rest on units that were not searched again.
+  void leave_doubted_units();
 
-  // Searches them again. Throws Fault if they missed a factor whose rows are written already. These two are
-  // for the one thread that writes.
-  void search_doubted_units();
+  // Searches them again. Throws Fault if they missed a factor whose rows are written already, unless the sink
+  // can amend those. These two are for the one thread that writes.
+  void search_doubted_units(RowSink& sink);
   // Puts the factors that they missed into a batch's rows.
   void correct_rows(Batch& batch, bool all_factors) const;
 
  private:
+  // These two need the mutex. The first gives whether any came.
+  bool take_doubted_units();
+  void forget_doubted_units() const;
   void forget(const PassedUnit& unit) const;
   void search_afresh(Batch& batch) const;
 
@@ -44,6 +47,7 @@ class Recheck {
 
   std::mutex mutex_;
   std::deque<PassedUnit> doubted_;
+  bool searching_first_ = false;
   std::vector<FoundFactor> missed_;
 };
 

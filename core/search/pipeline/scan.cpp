@@ -51,9 +51,9 @@ class Pipeline {
       attempt([&] { computing_.execute([&] { stages_.find_cycles(stop_.token()); }); });
       // A batch's thread mostly sleeps while the dispatcher searches, so each batch has one.
       tbb::task_arena(static_cast<int>(tokens_)).execute([&] { stream(); });
-      if (!cut_short_) attempt([&] { recheck_.search_doubted_units(); });
+      if (!cut_short_) attempt([&] { recheck_.search_doubted_units(sink_); });
     }
-    attempt([&] { recheck_.withdraw_again(); });
+    attempt([&] { recheck_.leave_doubted_units(); });
     if (services_.ledger != nullptr) attempt([&] { services_.ledger->commit(); });
     if (failure_) std::rethrow_exception(failure_);
     if (cut_short_) dispatcher_.rethrow_failure();
@@ -103,7 +103,7 @@ class Pipeline {
   void write(Batch& batch) {
     // After a missing batch, nothing may follow.
     writing_ = writing_ && batch.sound && attempt([&] {
-                 recheck_.search_doubted_units();
+                 recheck_.search_doubted_units(sink_);
                  recheck_.correct_rows(batch, request_.all_factors);
                  batch.unwritten_rows.reset();
                  sink_.write(batch.rows);

@@ -4,13 +4,30 @@
 
 namespace mersenne {
 
-bool SieveChoice::may_take_forms(u64 exponent, const KRange& range) const {
+namespace {
+
+// The two regions of one number are the least that a unit can hold, so they must stay a short job.
+UInt256 most_k_in_a_ring(u64 exponent) { return UInt256{exponent} * (u64{1} << 30); }
+
+// Further out, a ring of that size is too thin.
+UInt256 last_k_in_a_ring(u64 exponent) {
+  return std::min<UInt256>(last_k_for_forms(exponent), most_k_in_a_ring(exponent) * 128);
+}
+
+bool is_worth_forms(SieveMode mode, u64 exponent, const KRange& range) {
   // Regions of under 2,000 cells pay on no device, and no device needs a tenth of a second for fewer k.
   constexpr u64 kLeastKAPayingRegion = 27'000;
   constexpr u64 kLeastPayingK = u64{1} << 29;
   if (mode == SieveMode::Classes || range.size() <= exponent || !forms_can_search(exponent, range))
     return false;
   return mode == SieveMode::Forms || range.size() >= std::max(kLeastKAPayingRegion * exponent, kLeastPayingK);
+}
+
+}  // namespace
+
+bool SieveChoice::may_take_forms(u64 exponent, const KRange& range) const {
+  return is_worth_forms(mode, exponent, range) && range.last <= last_k_in_a_ring(exponent) &&
+         range.size() <= most_k_in_a_ring(exponent);
 }
 
 bool SieveChoice::takes_forms(u64 exponent, const KRange& range, double regions_left,
@@ -27,15 +44,12 @@ bool SieveChoice::takes_forms(u64 exponent, const KRange& range, double regions_
 UInt256 SieveChoice::first_part_end(u64 exponent, KRange range) const {
   if (mode == SieveMode::Classes || range.size() <= exponent) return range.last;
   const UInt256 whole_end = range.last;
-  // The two regions of one number are the least that a unit can hold, so they must stay a short job. Far out,
-  // such a ring is too thin.
-  const UInt256 most_k = UInt256{exponent} * (u64{1} << 30);
-  range.last = std::min<UInt256>({range.last, last_k_for_forms(exponent), most_k * 128});
-  if (!may_take_forms(exponent, range)) return whole_end;
+  range.last = std::min(range.last, last_k_in_a_ring(exponent));
+  if (range.empty() || !is_worth_forms(mode, exponent, range)) return whole_end;
   // Five or six levels fill an ellipse well. More would cross kernels, each of which visits every region.
-  while (range.last / 64 > range.first && may_take_forms(exponent, {range.last / 32 + 1, range.last}))
+  while (range.last / 64 > range.first && is_worth_forms(mode, exponent, {range.last / 32 + 1, range.last}))
     range.last = range.last / 32;
-  const u64 parts = (range.size().low64() - 1) / most_k.low64() + 1;
+  const u64 parts = (range.size().low64() - 1) / most_k_in_a_ring(exponent).low64() + 1;
   return range.first + (range.size() - 1) / parts;
 }
 

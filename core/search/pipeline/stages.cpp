@@ -43,8 +43,6 @@ void Stages::open_searches(Batch& batch) const {
 
   std::vector<LedgerEntry> known;
   if (services_.ledger != nullptr) known = services_.ledger->look_up(exponents);
-  // What is half done is searched from its start.
-  for (LedgerEntry& entry : request_.recheck ? std::span(known) : std::span<LedgerEntry>()) entry.begun = {};
   batch.searches.reserve(exponents.size());
   for (const Row& row : batch.asked) {
     if (row.status != Status::NoFactor) continue;

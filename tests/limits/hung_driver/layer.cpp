@@ -23,6 +23,12 @@ cl_int launch_or_hang(Arguments... arguments) {
   while (true) std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
+template <class... Arguments>
+cl_int list_or_hang(Arguments... arguments) {
+  while (std::getenv("HANG_IN_DISCOVERY") != nullptr) std::this_thread::sleep_for(std::chrono::hours(1));
+  return driver->clGetDeviceIDs(arguments...);
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): the loader looks for these names
@@ -37,6 +43,7 @@ cl_int launch_or_hang(Arguments... arguments) {
                                                   cl_uint* num_entries_ret,
                                                   const cl_icd_dispatch** layer_dispatch_ret) {
   driver = target_dispatch;
+  layer.clGetDeviceIDs = list_or_hang;
   layer.clEnqueueNDRangeKernel = launch_or_hang;
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof layer / sizeof(void*));
   *layer_dispatch_ret = &layer;

@@ -49,6 +49,26 @@ TEST_F(ScanRecheck, ADeviceThatBeginsToDropEveryHitFailsAtOnce) {
   EXPECT_THAT(notices.text(), HasSubstr("known divisor"));
 }
 
+TEST_F(ScanRecheck, AMissedKnownDivisorPutsEarlierUnitsInDoubt) {
+  gpu->after = [&](const WorkUnit& unit, SearchResult& result) {
+    if (gpu->units <= 2)
+      drop_hits(result, 0, gpu->units == 1 ? unit.asked_spans().size() : unit.spans.size());
+  };
+  EXPECT_EQ(scan({kExponent}, Depth::of_k(1, 5'000'000)), "138000133,factored,3036002927,1,11\n");
+}
+
+TEST_F(ScanRecheck, AFactorThatHalfDoneWorkMissedIsFoundAndNamed) {
+  const KRange range{3'000'000, 10'000'000};  // 104272300687 divides M10009, at k = 5208927
+  const SearchedPart all_regions{10'009, {range, {0, region_numbers(10'009) - 1}}};
+  ledger.record({}, {}, {&all_regions, 1});
+  request.recheck = true;
+  EXPECT_EQ(scan({10'009}, Depth::of_k(range.first, range.last)),
+            "10009,factored,104272300687,3000000,5208927\n");
+  EXPECT_THAT(notices.text(), HasSubstr("104272300687 of M10009 had been missed"));
+  EXPECT_EQ(summary.missed_factors, 1U);
+  EXPECT_TRUE(ledger.look_up(10'009).begun.empty());
+}
+
 TEST_F(ScanRecheck, WhatARetiredDeviceDidIsSearchedAgainBeforeItsRowsAreWritten) {
   make_the_gpu_decay();
   EXPECT_EQ(scan({kExponent}, Depth::of_k(1, 5'000'000)), "138000133,factored,3036002927,1,11\n");

@@ -70,6 +70,16 @@ TEST_F(FormScan, RegionsOfARetiredDeviceAreSearchedAgain) {
   EXPECT_TRUE(ledger.look_up(67).searched.covers(depth.range_for(67)));
 }
 
+TEST(SieveChoice, NoRingIsSoLargeThatOneRegionHoldsUpAStop) {
+  const SieveChoice forms{SieveMode::Forms};
+  for (unsigned bits = 50; bits < 80; ++bits) {
+    const KRange level = k_range_of_bits(100'003, bits, bits + 1);
+    const KRange first{level.first, forms.first_part_end(100'003, level)};
+    EXPECT_EQ(forms.may_take_forms(100'003, first), bits <= 71) << bits;
+    EXPECT_EQ(forms.may_take_forms(100'003, level), bits <= 64) << bits;
+  }
+}
+
 TEST(SieveChoice, AutoGoesByTheMeasuredTimeAndByWhatIsLeft) {
   constexpr u64 kWavefront = 138'000'001;
   const KRange level = k_range_of_bits(kWavefront, 76, 77);
