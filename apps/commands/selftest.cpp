@@ -21,8 +21,8 @@ int run_selftest(const Arguments& arguments, const RunContext& context) {
   for (const DeviceEngines& device : devices.each()) {
     add(search_checks(device.search, thoroughness));
     add(number_checks(device.numbers, device.search, thoroughness));
+    add(squaring_checks(device.squaring, thoroughness));
   }
-  for (const DeviceEngines& gpu : devices.gpus()) add(squaring_checks(gpu.squaring, thoroughness));
 
   const unsigned failures =
       run_self_checks(checks, context, [&](const std::string& line) { print(line + "\n", context.stop); });

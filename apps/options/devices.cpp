@@ -12,7 +12,10 @@ OptionGroup device_options() {
         .help = "Any of auto, all, cpu, cuda[:N], hip[:N] and opencl[:N], with commas. The default, auto, is "
                 "every GPU, or else the CPU; all is both.",
         .list = true},
-       {"threads", "N", "Use at most N cores. Default: all of them."}}};
+       {"threads", "N", "Use at most N cores. Default: all of them."},
+       {"transform", "auto|fp64|integer|gmp",
+        "How primality tests square. Integer uses no FP64, and gmp only the CPU. The default, auto, takes "
+        "the fastest on each device."}}};
 }
 
 OptionGroup search_device_options() {
@@ -38,8 +41,14 @@ SieveMode sieve_from(const Arguments& arguments) {
 }
 
 DeviceChoice devices_from(const Arguments& arguments, const RunContext& context) {
+  const std::string name = arguments.text("transform").value_or("auto");
+  std::optional<TransformKind> transform;
+  if (name != "auto")
+    transform = name == "fp64"  ? TransformKind::Fp64
+                : name == "gmp" ? TransformKind::Gmp
+                                : TransformKind::Integer;
   return gpu::choose_devices(arguments.text("device").value_or("auto"),
-                             arguments.number("threads", 1).value_or(0), context);
+                             arguments.number("threads", 1).value_or(0), context, transform);
 }
 
 }  // namespace mersenne

@@ -1,4 +1,4 @@
-// What does the work: --device, --threads, --kernel and --sieve.
+// What does the work: --device, --threads, --transform, --kernel and --sieve.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace mersenne {
 
-OptionGroup device_options();         // --device and --threads
+OptionGroup device_options();         // --device, --threads and --transform
 OptionGroup search_device_options();  // those, --kernel and --sieve
 
 // Nothing for `auto`.

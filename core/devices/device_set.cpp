@@ -95,20 +95,23 @@ std::shared_ptr<NumberEngine> DeviceSet::number_engine(Placement placement, u64 
 }
 
 std::vector<SquaringPlace> DeviceSet::squaring_places(Placement placement, u64 exponent) {
-  const bool wants_gpu = placement == Placement::Auto ? exponent >= kSmallestGpuExponent ||
-                                                            (choice_.names_gpus && !choice_.includes_cpu)
+  const bool only_gpus = placement == Placement::Auto ? choice_.names_gpus && !choice_.includes_cpu
                                                       : placement != Placement::Cpu;
   std::vector<SquaringPlace> places;
-  if (wants_gpu) {
+  if (choice_.gpus_square &&
+      (only_gpus || (placement == Placement::Auto && exponent >= kSmallestGpuExponent))) {
     for (const DeviceEngines& gpu : gpus())
       places.push_back({gpu.squaring, records_->of(gpu.squaring->name())});
   }
-  if (places.size() > 1) {
+  const SquaringPlace cpu{choice_.cpu.squaring, records_->of(choice_.cpu.squaring->name()), choice_.threads,
+                          true};
+  if (places.size() > (only_gpus ? 1 : 0)) {
     for (SquaringPlace& place : places) place.seconds = squaring_seconds(place, exponent);
     std::ranges::stable_sort(places, {}, &SquaringPlace::seconds);
+    const double on_cpu = only_gpus ? HUGE_VAL : squaring_seconds(cpu, exponent);
+    std::erase_if(places, [&](const SquaringPlace& place) { return place.seconds > on_cpu; });
   }
-  const std::shared_ptr<SquaringDevice>& cpu = choice_.cpu.squaring;
-  places.push_back({cpu, records_->of(cpu->name()), choice_.threads, true});
+  places.push_back(cpu);
   return places;
 }
 

@@ -34,6 +34,7 @@ struct DeviceChoice {
   DeviceEngines cpu;
   // The CPU works beside the GPUs. Otherwise it only stands in for them.
   bool includes_cpu = true;
+  bool gpus_square = true;
   // Named GPUs start at once, and take small jobs too.
   bool names_gpus = false;
   // Starts the drivers. It may find no GPU. Empty where only the CPU is wanted.
@@ -81,7 +82,8 @@ class DeviceSet : public std::enable_shared_from_this<DeviceSet> {
   SearchEngines search_engines(Placement placement);
   // On the first GPU, or on the CPU. `cycles` is the length of the range whose cycles are wanted, if any.
   std::shared_ptr<NumberEngine> number_engine(Placement placement, u64 cycles = 0);
-  // Where a long job on 2^exponent - 1 may run, the fastest GPU first. The CPU is always there, last.
+  // Where a long job on 2^exponent - 1 may run, the fastest GPU first. Unless GPUs alone were asked for,
+  // those that are slower than the CPU are left out. The CPU is always there, last.
   std::vector<SquaringPlace> squaring_places(Placement placement, u64 exponent);
 
  private:

@@ -90,6 +90,10 @@ class WatchedSquarer : public Watched<Squarer> {
     return call([=](Squarer& squarer) { return squarer.read(source); }, conversion_seconds_);
   }
 
+  bool is_zero(unsigned source) override {
+    return call([=](Squarer& squarer) { return squarer.is_zero(source); }, conversion_seconds_);
+  }
+
   void square(unsigned target, u64 count, const StepRule& rule) override {
     std::vector<SquaringStep> steps(count);
     for (u64 index = 0; index < count; ++index) steps[index] = rule(index);

@@ -12,10 +12,6 @@
 namespace mersenne {
 namespace {
 
-// A word is wrong once its error passes 0.5, and that shows as 1 - error. Errors thin out so fast that one
-// above 0.6 comes, if ever, long after many above 0.4.
-constexpr double kRoundoffLimit = 0.4;
-
 // Errors in a row at one place. A glitch does not come back; round-off does, and a longer transform cures it.
 constexpr unsigned kErrorsBeforeLengthening = 2;
 constexpr unsigned kErrorsBeforeGivingUp = 5;

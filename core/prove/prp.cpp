@@ -28,6 +28,7 @@ class GerbiczSequence : public CheckedSequence {
     if (!resume_chain()) start_chain();
     iteration_ = state.furthest().iteration;
     squarer.write(kResidue, state.furthest().residue);
+    if (state.has_latest()) squarer.write(kStart, state.trusted.residue);
   }
 
   bool advance(u64 budget) override {
@@ -56,7 +57,7 @@ class GerbiczSequence : public CheckedSequence {
   }
 
  private:
-  enum Register : unsigned { kResidue, kProduct, kPower };
+  enum Register : unsigned { kResidue, kProduct, kPower, kStart };
 
   void start_chain() {
     state_.forget_latest();
@@ -85,6 +86,7 @@ class GerbiczSequence : public CheckedSequence {
       const u64 done = iteration_ - state_.trusted.iteration;
       if (done == 0) {
         squarer_.copy(kProduct, kResidue);
+        squarer_.copy(kStart, kResidue);
       } else if (done % block_ == 0) {
         squarer_.multiply(kProduct, kResidue);
       }
@@ -99,11 +101,10 @@ class GerbiczSequence : public CheckedSequence {
     mpz_class residue = squarer_.read(kResidue);
     squarer_.write(kResidue, residue);
     squarer_.multiply(kProduct, kResidue);
-    const mpz_class left = squarer_.read(kProduct);
-    squarer_.write(kProduct, state_.trusted.residue);
-    squarer_.multiply(kPower, kProduct);
+    squarer_.multiply(kPower, kStart);
+    squarer_.subtract(kPower, kProduct);
     // Wiped memory would pass as 0 = 0, and no power of 3 is 0.
-    if (left == 0 || left != squarer_.read(kPower)) return false;
+    if (!squarer_.is_zero(kPower) || squarer_.is_zero(kProduct)) return false;
 
     state_.trusted = {iteration_, std::move(residue)};
     check_squarings_ = 0;
@@ -166,7 +167,7 @@ const TestKind kPrp{
     .start = 3,
     .iterations = [](u64 exponent) { return exponent; },
     .host_iterations = 0,
-    .registers = 3,
+    .registers = 4,
     .check_residues = 1,
     .make_sequence = make_checked_sequence<GerbiczSequence>,
     .looks_odd = prp_looks_odd,

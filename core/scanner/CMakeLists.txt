@@ -1,1 +1,1 @@
-mersenne_library(core_devices core_ledger core_prove core_search_cpu core_search_pipeline)
+mersenne_library(core_devices core_ledger core_prove core_search_cpu core_search_pipeline core_squaring_cpu)

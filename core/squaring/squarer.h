@@ -26,6 +26,10 @@ using StepRule = std::function<SquaringStep(u64 index)>;
 inline SquaringStep plain_step(u64 /*index*/) { return {}; }
 inline SquaringStep lucas_lehmer_step(u64 /*index*/) { return {.subtracted_bit = 1}; }
 
+// A word is wrong once its error passes 0.5, and that shows as 1 - error. Errors thin out so fast that one
+// above 0.6 comes, if ever, long after many above 0.4.
+inline constexpr double kRoundoffLimit = 0.4;
+
 struct Transform {
   u32 words = 0;  // 0 where there is no transform of ours, as with GMP
   // No length is too short for the exponent. Otherwise a longer transform may cure errors that come back.
@@ -42,6 +46,7 @@ class Squarer {
   // Values lie in [0, 2^p - 1).
   virtual void write(unsigned target, const mpz_class& value) = 0;
   virtual mpz_class read(unsigned source) = 0;
+  virtual bool is_zero(unsigned source) { return read(source) == 0; }
 
   virtual void square(unsigned target, u64 count, const StepRule& rule) = 0;
 
@@ -57,7 +62,8 @@ class Squarer {
   virtual void multiply_by_transformed(unsigned target, unsigned operand) = 0;
 
   // Waits for queued work, and gives its largest distance from an integer since the last call.
-  // Near 0.5, the registers may be wrong. Arithmetic that does not round gives 0.
+  // Near 0.5, the registers may be wrong. An integer transform gives its largest word as a share of its
+  // modulus, which is wrong in the same way. GMP gives 0.
   virtual double take_roundoff() = 0;
 
   virtual Transform transform() const = 0;

@@ -9,8 +9,10 @@
 namespace mersenne {
 
 double measure_squaring(Squarer& squarer, u64 exponent) {
-  constexpr double kLongEnough = 0.005;
   constexpr int kRuns = 5;
+  // A small test is over in milliseconds, and a slow device must not take minutes.
+  const double long_enough = std::min(0.005, 1e-8 * static_cast<double>(exponent));
+  constexpr double kLongestRun = 0.5;
   squarer.write(0, gmp_randclass(gmp_randinit_default).get_z_bits(gmp_bits(exponent - 1)));
   double best = HUGE_VAL;
   u64 count = 2;
@@ -20,10 +22,10 @@ double measure_squaring(Squarer& squarer, u64 exponent) {
     squarer.take_roundoff();
     const double seconds = stopwatch.seconds();
     best = std::min(best, seconds / static_cast<double>(count));
-    if (seconds < kLongEnough) {
+    if (seconds < long_enough) {
       count *= 2;
     } else {
-      ++runs;
+      runs += seconds > kLongestRun ? 3 : 1;
     }
   }
   return best;

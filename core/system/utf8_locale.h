@@ -6,7 +6,7 @@ namespace mersenne {
 class Utf8Locale {
  public:
   Utf8Locale();
-  ~Utf8Locale();
+  ~Utf8Locale();  // NOLINT(performance-trivially-destructible): only on Windows
   Utf8Locale(const Utf8Locale&) = delete;
   Utf8Locale& operator=(const Utf8Locale&) = delete;
 

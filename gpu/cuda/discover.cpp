@@ -130,6 +130,7 @@ void add_device(Discovery& found, const Api& api, int ordinal, int driver_versio
       .view_alignment = kModuleApiAlignment,
       .has_fp64 = true,
       .fast_fp64 = attribute(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO) <= 4,
+      .groups_can_wait = true,
   };
   found.devices.push_back(std::make_shared<Device>(info, [&api, device, local = info.local_memory_bytes] {
     return std::make_unique<ModuleApiContext<Binding>>(api, device, local);

@@ -28,22 +28,23 @@ double watchdog_seconds() {
 
 }  // namespace
 
-DeviceChoice choose_devices(std::string_view list, u64 threads, const RunContext& context) {
+DeviceChoice choose_devices(std::string_view list, u64 threads, const RunContext& context,
+                            std::optional<TransformKind> transform) {
   const Log& log = context.log;
   const DeviceRequest request(list);
-  DeviceChoice choice = cpu_alone(threads);
+  DeviceChoice choice = cpu_alone(threads, transform);
   if (request.cpu_only()) return choice;
   choice.includes_cpu = request.includes_cpu();
   choice.watchdog_seconds = watchdog_seconds();
   choice.names_gpus = request.names_a_gpu();
   if (choice.names_gpus)
     watch_discovery([request, log] { request.resolve(log); }, choice.watchdog_seconds, context);
-  choice.open_gpus = [request, log] {
+  choice.open_gpus = [request, log, transform] {
     std::vector<DeviceEngines> gpus;
     for (const std::shared_ptr<Device>& device : request.resolve(log).gpus) {
       device->set_log(log);
       gpus.push_back({device->info().name + ": " + device->info().model, make_search_engine(device),
-                      make_number_engine(device), make_squaring_device(device, log),
+                      make_number_engine(device), make_squaring_device(device, log, transform),
                       [device] { return device->patience(); }});
     }
     return gpus;

@@ -29,6 +29,10 @@ class Device {
   Device(DeviceInfo info, ContextFactory start) : info_(std::move(info)), start_(std::move(start)) {}
 
   const DeviceInfo& info() const { return info_; }
+  // The same hardware in a context of its own, described otherwise: tests hide its features so.
+  std::shared_ptr<Device> another_with(DeviceInfo info) const {
+    return std::make_shared<Device>(std::move(info), start_);
+  }
 
   // After a sticky error the context is dead, and every use of the device throws a Fault that repeats it.
   bool dead() const { return dead_.load(std::memory_order_acquire); }

@@ -19,6 +19,9 @@ namespace {
 
 // While one slot's launch drains and its result is read, another's fills the device.
 constexpr unsigned kSearchSlots = 3;
+// Planning a unit of many exponents takes about as long as its launches, so as many again are planned
+// meanwhile.
+constexpr unsigned kUnitsAtOnce = 2 * kSearchSlots;
 constexpr unsigned kProbeBits = 77;
 
 class GpuSearchEngine final : public SearchEngine {
@@ -31,9 +34,9 @@ class GpuSearchEngine final : public SearchEngine {
                     [this] { return std::make_unique<FormSlot>(device_, limits_, lattice_tables_); }) {}
 
   std::string name() const override { return device_->info().name; }
-  unsigned concurrency() const override { return device_->info().kind == DeviceKind::Cpu ? 1 : kSearchSlots; }
-  // The slots share the device, so a launch has it for a third of this: short enough for display watchdogs.
-  double unit_seconds() const override { return 0.2; }
+  unsigned concurrency() const override { return device_->info().kind == DeviceKind::Cpu ? 1 : kUnitsAtOnce; }
+  // The units share the device, so a launch has it for a sixth of this: short enough for display watchdogs.
+  double unit_seconds() const override { return concurrency() == 1 ? 0.2 : 0.36; }
 
   std::span<const KernelSpec> kernels() override {
     const std::lock_guard lock(start_mutex_);

@@ -1,91 +1,76 @@
 #include "gpu/squaring/gpu_squarer.h"
 
 #include <bit>
-#include <functional>
 
 #include "core/squaring/modulus.h"
-#include "gpu/programs/programs.h"
-#include "gpu/runtime/kernel.h"
-#include "gpu/squaring/receipts.h"
-#include "gpu/squaring/transform_tables.h"
-#include "gpu/squaring/words.h"
+#include "core/squaring/words.h"
+#include "gpu/squaring/fp64_passes.h"
+#include "gpu/squaring/integer_passes.h"
 
 namespace mersenne::gpu {
 namespace {
 
-LaunchShape shape_of_tiles(u32 points, u32 tile_points) {
-  return {.groups = points / tile_points,
-          .group_size = tile_points / TILE_RADIX,
-          .local_bytes = static_cast<u32>(tile_points * sizeof(Complex))};
-}
-
 // Registers rest as words. In a run of squarings the value stays among the points, which go back and forth
 // between two buffers: the carry pass reads its neighbour's columns, and so cannot work in place.
+// After its words, a register has one more pair, which starts with their balance
+// (kernels/squaring/carry_group.h).
+template <class Passes>
 class GpuSquarer : public Squarer {
+  using Point = typename Passes::Point;
+  using Pair = typename Passes::Pair;
+
  public:
   GpuSquarer(const std::shared_ptr<Device>& device, const SquarerRequest& request, const TransformPlan& plan)
-      : plan_(plan),
+      : device_(device),
+        plan_(plan),
+        exponent_(request.exponent),
         modulus_(request.exponent),
-        constants_(carry_constants(plan)),
-        carry_kernel_(device, embedded_program("squaring"), "carry_pass_" + std::to_string(plan.height)),
-        strided_kernel_(device, embedded_program("squaring"), "strided_pass"),
-        square_kernel_(device, embedded_program("squaring"), "square_pass"),
-        multiply_kernel_(device, embedded_program("squaring"), "multiply_pass"),
-        add_kernel_(device, embedded_program("squaring"), "add_words"),
+        add_kernel_(device, Passes::program(), "add_words"),
         registers_(request.registers),
         operands_(request.operands),
-        spare_words_(device, plan.points()),
-        points_(device, plan.points()),
-        spare_points_(device, plan.points()),
+        spare_words_(device, plan.points() + 1),
+        points_(device, size_t{plan.points()} * std::max(plan.primes, 1U)),
+        spare_points_(device, points_.size()),
         roundoff_(device, 1),
-        host_words_(device, plan.points()),
+        host_words_(device, plan.points() + 1),
+        zero_(device, 1),
         staged_roundoff_(device, 1),
-        receipts_(device, stream_),
-        stream_(device) {
+        receipts_(device, Passes::program(), stream_),
+        stream_(device),
+        passes_(device, plan_, receipts_) {
+    for (Buffer<Pair>& words : registers_) words = {device, plan.points() + 1};
+    for (Buffer<Point>& points : operands_) points = {device, points_.size()};
     receipts_.start();
-    const auto upload = [&]<class T>(const std::vector<T>& table) {
-      Buffer<T> buffer(device, table.size());
-      stream_.write(buffer, table);
-      table_checks_.emplace_back(
-          [this, view = View<T>(buffer), checksum = Receipts::checksum_of(std::span(table))] {
-            receipts_.add_checksum(view);
-            receipts_.expect_checksum(checksum);
-          });
-      return buffer;
-    };
-    for (Buffer<WordPair>& words : registers_) words = {device, plan.points()};
-    for (Buffer<Complex>& points : operands_) points = {device, plan.points()};
-    carry_roots_ = upload(carry_roots(plan));
-    carry_weights_ = upload(carry_weights(plan));
-    stage_roots_ = upload(stage_roots());
-    for (const StridedPass& pass : plan.strided) {
-      strided_.push_back({pass, upload(strided_coarse_roots(pass)), upload(strided_root_offsets(pass))});
-    }
-    lines_ = upload(product_lines(plan));
-    line_roots_ = upload(product_line_roots(plan));
     stream_.zero(roundoff_);
-    check_tables();
+    stream_.upload(spare_words_, host_words_);  // Oclgrind counts only a whole upload as initialising
+    receipts_.add_tables();
     receipts_.check();
   }
 
   void write(unsigned target, const mpz_class& value) override {
-    split_into_words(value, plan_.bits, host_words_);
+    const std::span<Pair> words = host_words_.first(plan_.points());
+    split_into_words(value, plan_.bits, words);
+    const u32 checksum = Receipts::checksum_of(words);
+    host_words_.back() = {static_cast<i32>(checksum)};
     stream_.upload(registers_.at(target), host_words_);
-    receipts_.add_checksum(registers_.at(target));
-    receipts_.expect_checksum(Receipts::checksum_of<WordPair>(host_words_));
+    receipts_.add_checksum(registers_.at(target).first(words.size()));
+    receipts_.expect_checksum(checksum);
     receipts_.check();
   }
 
-  mpz_class read(unsigned source) override {
-    stream_.download(host_words_, registers_.at(source));
-    receipts_.add_checksum(registers_.at(source));
-    check_tables();
-    stream_.wait();
-    receipts_.expect_checksum(Receipts::checksum_of<WordPair>(host_words_));
-    receipts_.check();
-    mpz_class value = join_words(host_words_, plan_.bits);
-    modulus_.reduce(value);
-    return value;
+  mpz_class read(unsigned source) override { return value_of(download(source)); }
+
+  // Joining the words idles the device for many squarings, and the lowest that is not 0 nearly always tells.
+  // Both 0 and the modulus would have it within 1 of a multiple of its base.
+  bool is_zero(unsigned source) override {
+    const std::span<const Pair> words = download(source);
+    const auto lowest =
+        std::ranges::find_if(words, [](const Pair& pair) { return pair.low != 0 || pair.high != 0; });
+    if (lowest == words.end()) return true;
+    const i64 size = std::abs(lowest->low != 0 ? lowest->low : lowest->high);
+    const bool tells =
+        plan_.bits == exponent_ && size > 1 && size < (i64{1} << plan_.bits / plan_.words()) - 1;
+    return !tells && value_of(words) == 0;
   }
 
   void copy(unsigned target, unsigned source) override {
@@ -98,9 +83,7 @@ class GpuSquarer : public Squarer {
     if (count == 0) return;
     carry({}, points_, registers_.at(target));
     for (u64 index = 0;; ++index) {
-      split(points_);
-      receipts_.launch(square_kernel_, product_shape(), 0, 0, points_, stage_roots_, lines_, line_roots_);
-      rejoin(points_);
+      multiply_points({});
       if (index + 1 == count) break;
       carry(points_, spare_points_, {}, rule(index));
       std::swap(points_, spare_points_);
@@ -119,7 +102,6 @@ class GpuSquarer : public Squarer {
   void keep_transformed(unsigned operand, unsigned source) override {
     transform_into(operands_.at(operand), source);
   }
-
   void multiply_by_transformed(unsigned target, unsigned operand) override {
     multiply_by_points(target, operands_.at(operand));
   }
@@ -134,104 +116,111 @@ class GpuSquarer : public Squarer {
   Transform transform() const override { return {plan_.words(), false}; }
 
  private:
-  struct StridedTables {
-    StridedPass pass;
-    Buffer<Complex> coarse_roots;
-    Buffer<Complex> root_offsets;
-  };
-
   // No value leaves the device before its tables have been seen whole again.
-  void check_tables() {
-    for (const auto& check : table_checks_) check();
+  std::span<const Pair> download(unsigned source) {
+    const std::span<const Pair> words = host_words_.first(plan_.points());
+    stream_.download(host_words_, registers_.at(source));
+    receipts_.add_checksum(registers_.at(source).first(words.size()));
+    receipts_.add_tables();
+    stream_.wait();
+    const u32 checksum = Receipts::checksum_of(words);
+    receipts_.expect_checksum(checksum);
+    receipts_.check();
+    if (static_cast<u32>(host_words_.back().low) != checksum) throw_broken_seal(*device_, "a residue");
+    return words;
   }
 
-  void carry(const View<Complex>& from, const View<Complex>& to, const View<WordPair>& words,
+  mpz_class value_of(std::span<const Pair> words) {
+    mpz_class value = join_words(words, plan_.bits);
+    modulus_.reduce(value);
+    return value;
+  }
+
+  void carry(const View<Point>& from, const View<Point>& to, const View<Pair>& words,
              const SquaringStep& step = {}) {
-    const LaunchShape shape{.groups = groups_for(plan_.width, CARRY_GROUP - CARRY_OVERLAP),
-                            .group_size = CARRY_GROUP};
-    const CarryStep carried = carry_step(plan_, step);
-    receipts_.launch(carry_kernel_, shape, plan_.width, seal_of_carry(carried, &constants_), from, to, words,
-                     carry_roots_, carry_weights_, roundoff_, carried, constants_);
+    passes_.carry(from, to, words, roundoff_, words.size() == 0 ? words : balance_of(words), step);
   }
 
-  // Up to the last pass, which the product does itself.
-  void transform_into(const View<Complex>& points, unsigned source) {
-    carry({}, points, registers_.at(source));
+  View<Pair> balance_of(const View<Pair>& words) const { return words.view(plan_.points(), 1); }
+
+  void split(const View<Point>& points) {
+    for (size_t pass = 0; pass < plan_.strided.size(); ++pass) passes_.strided(points, pass, false);
+  }
+
+  void multiply_points(const View<Point>& factor) {
+    if constexpr (std::is_same_v<Passes, Fp64Passes>) {
+      if (factor.size() == 0 && passes_.square_staggered(points_)) return;
+    }
+    split(points_);
+    passes_.product(points_, factor);
+    for (size_t pass = plan_.strided.size(); pass-- > 0;) passes_.strided(points_, pass, true);
+  }
+
+  // Up to the last pass, which the product does itself. The source keeps its words, and so its balance.
+  void transform_into(const View<Point>& points, unsigned source) {
+    passes_.carry({}, points, registers_.at(source), roundoff_, balance_of(spare_words_), {});
     split(points);
   }
 
-  void multiply_by_points(unsigned target, const View<Complex>& factor) {
-    transform_into(points_, target);
-    receipts_.launch(multiply_kernel_, product_shape(), 0, 0, points_, factor, stage_roots_, lines_,
-                     line_roots_);
-    rejoin(points_);
+  void multiply_by_points(unsigned target, const View<Point>& factor) {
+    carry({}, points_, registers_.at(target));
+    multiply_points(factor);
     carry(points_, {}, registers_.at(target));
   }
 
   void add_multiple(unsigned target, unsigned source, i32 sign) {
+    const u32 words = plan_.words();
+    const auto short_word_bits = static_cast<u32>(plan_.bits / words);
+    const auto long_words = static_cast<u32>(plan_.bits % words);
     const u32 sizes =
-        seal_word(seal_word(seal_word(constants_.words, constants_.short_word_bits), constants_.long_words),
-                  static_cast<u32>(sign));
+        seal_word(seal_word(seal_word(words, short_word_bits), long_words), static_cast<u32>(sign));
+    stream_.upload(balance_of(spare_words_), zero_);
     receipts_.launch(add_kernel_, {groups_for(plan_.points(), CARRY_GROUP), CARRY_GROUP}, sizes, 0,
-                     spare_words_, registers_.at(target), registers_.at(source), sign, constants_.words,
-                     constants_.short_word_bits, constants_.long_words);
+                     spare_words_, registers_.at(target), registers_.at(source), balance_of(spare_words_),
+                     sign, words, short_word_bits, long_words);
     std::swap(spare_words_, registers_.at(target));
   }
 
-  void run_strided(const View<Complex>& points, const StridedTables& tables, bool backward) {
-    const StridedPass& pass = tables.pass;
-    receipts_.launch(strided_kernel_, shape_of_tiles(plan_.points(), pass.length * pass.lines),
-                     seal_word(seal_word(pass.stride, pass.lines), u32{backward}), 0, points, stage_roots_,
-                     tables.coarse_roots, tables.root_offsets, pass.stride, pass.lines, u32{backward});
-  }
-  void split(const View<Complex>& points) {
-    for (const StridedTables& tables : strided_) run_strided(points, tables, false);
-  }
-  void rejoin(const View<Complex>& points) {
-    for (size_t i = strided_.size(); i-- > 0;) run_strided(points, strided_[i], true);
-  }
-
-  LaunchShape product_shape() const { return shape_of_tiles(plan_.points(), 2 * plan_.line_length); }
-
+  std::shared_ptr<Device> device_;
   TransformPlan plan_;
+  u64 exponent_;
   MersenneModulus modulus_;
-  CarryConstants constants_;
-  Kernel carry_kernel_;
-  Kernel strided_kernel_;
-  Kernel square_kernel_;
-  Kernel multiply_kernel_;
   Kernel add_kernel_;
-  std::vector<Buffer<WordPair>> registers_;
-  std::vector<Buffer<Complex>> operands_;
-  Buffer<WordPair> spare_words_;
-  Buffer<Complex> points_;
-  Buffer<Complex> spare_points_;
+  std::vector<Buffer<Pair>> registers_;
+  std::vector<Buffer<Point>> operands_;
+  Buffer<Pair> spare_words_;
+  Buffer<Point> points_;
+  Buffer<Point> spare_points_;
   Buffer<u32> roundoff_;
-  Buffer<Complex> carry_roots_;
-  Buffer<Weight> carry_weights_;
-  Buffer<Complex> stage_roots_;
-  std::vector<StridedTables> strided_;
-  Buffer<ProductLine> lines_;
-  Buffer<Complex> line_roots_;
-  Staging<WordPair> host_words_;
+  Staging<Pair> host_words_;
+  Staging<Pair> zero_;  // Oclgrind takes a fill for uninitialised
   Staging<u32> staged_roundoff_;
-  std::vector<std::function<void()>> table_checks_;
   Receipts receipts_;
   Stream stream_;
+  Passes passes_;  // it owns no memory, and needs the stream for its tables
 };
 
 }  // namespace
 
-u32 tile_points_for(const DeviceInfo& device) {
+u32 tile_points_for(const DeviceInfo& device, TransformKind kind) {
+  const bool in_fp64 = kind == TransformKind::Fp64;
   // Drivers may keep a few bytes of local memory for themselves.
-  const u32 by_memory = (device.local_memory_bytes - 1) / sizeof(Complex);
-  return std::bit_floor(
-      std::min(by_memory, TILE_RADIX * std::min<u32>(device.largest_group, LARGEST_TILE_GROUP)));
+  const u32 by_memory = (device.local_memory_bytes - 1) / (in_fp64 ? sizeof(Complex) : sizeof(Gaussian));
+  return std::bit_floor(std::min(
+      by_memory,
+      TILE_RADIX * std::min<u32>(device.largest_group, in_fp64 ? FP64_TILE_GROUP : LARGEST_TILE_GROUP)));
+}
+
+std::optional<TransformPlan> plan_transform(const DeviceInfo& device, TransformKind kind,
+                                            const SquarerRequest& request) {
+  const auto plan = kind == TransformKind::Fp64 ? plan_fp64_transform : plan_integer_transform;
+  return plan(request.exponent, request.longer_than, tile_points_for(device, kind));
 }
 
 std::unique_ptr<Squarer> make_gpu_squarer(const std::shared_ptr<Device>& device,
                                           const SquarerRequest& request, const TransformPlan& plan) {
-  return std::make_unique<GpuSquarer>(device, request, plan);
+  if (plan.primes == 0) return std::make_unique<GpuSquarer<Fp64Passes>>(device, request, plan);
+  return std::make_unique<GpuSquarer<IntegerPasses>>(device, request, plan);
 }
 
 }  // namespace mersenne::gpu

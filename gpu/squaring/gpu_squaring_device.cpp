@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/squaring/squarer_trial.h"
+#include <atomic>
+
 #include "gpu/squaring/gpu_squarer.h"
 
 namespace mersenne::gpu {
@@ -10,47 +11,67 @@ namespace {
 
 class GpuSquaringDevice : public SquaringDevice {
  public:
-  GpuSquaringDevice(std::shared_ptr<Device> device, Log log)
-      : device_(std::move(device)), log_(std::move(log)) {}
+  GpuSquaringDevice(std::shared_ptr<Device> device, Log log, std::optional<TransformKind> wanted)
+      : device_(std::move(device)), log_(std::move(log)), wanted_(wanted) {}
 
   std::string name() const override { return device_->info().name; }
-
-  bool can_square() const override { return device_->info().has_fp64; }
+  bool can_square() const override { return runs(TransformKind::Fp64) || runs(TransformKind::Integer); }
 
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
-    const u64 exponent = request.exponent;
     if (!can_square()) {
-      if (!told_of_fp64_.exchange(true)) log_.notice(name() + " has no FP64, so it runs no primality tests");
+      if (wanted_ == TransformKind::Fp64 && !told_of_fp64_.exchange(true))
+        log_.notice(name() + " has no FP64, so with --transform fp64 it runs no primality tests");
       return nullptr;
     }
-    const auto plan = plan_transform(exponent, request.longer_than, tile_points_for(device_->info()));
-    if (!plan) {
+    std::vector<TransformOffer> offers;
+    for (const TransformKind kind : {TransformKind::Fp64, TransformKind::Integer}) {
+      std::optional<TransformPlan> plan =
+          runs(kind) ? plan_transform(device_->info(), kind, request) : std::nullopt;
+      if (!plan) continue;
+      offers.push_back(offer_of(kind, *plan));
+      plan->staggered = plan->can_stagger() && device_->info().groups_can_wait;
+      if (plan->staggered) offers.push_back(offer_of(kind, *plan));
+    }
+    if (offers.empty()) {
+      log_.notice(fmt::format("M{} is past the longest transform of {}, and must run on the CPU",
+                              request.exponent, name()));
+      return nullptr;
+    }
+    std::unique_ptr<Squarer> squarer = choice_.make_fastest(std::move(offers), request);
+    if (!squarer)
       log_.notice(
-          fmt::format("M{} is past the longest transform of {}, and must run on the CPU", exponent, name()));
-      return nullptr;
-    }
-    try {
-      SquarerRequest with_trial = request;
-      with_trial.registers = std::max(request.registers, kTrialRegisters);
-      std::unique_ptr<Squarer> squarer = make_gpu_squarer(device_, with_trial, *plan);
-      if (gives_known_answers(*squarer, with_trial)) return squarer;
-      throw WrongResult(fmt::format("its transform of {} words gave a wrong product", plan->words()));
-    } catch (const OutOfDeviceMemory&) {
-      log_.notice(fmt::format("M{} does not fit the memory of {}, and must run elsewhere", exponent, name()));
-      return nullptr;
-    }
+          fmt::format("M{} does not fit the memory of {}, and must run elsewhere", request.exponent, name()));
+    return squarer;
   }
 
  private:
-  std::shared_ptr<Device> device_;
-  Log log_;
+  bool runs(TransformKind kind) const {
+    return wanted_.value_or(kind) == kind && (kind != TransformKind::Fp64 || device_->info().has_fp64);
+  }
+
+  TransformOffer offer_of(TransformKind kind, const TransformPlan& plan) const {
+    return {kind, u64{plan.words()} + plan.primes + (plan.staggered ? 1 : 0),
+            [this, plan](const SquarerRequest& request) -> std::unique_ptr<Squarer> {
+              try {
+                return make_gpu_squarer(device_, request, plan);
+              } catch (const OutOfDeviceMemory&) {
+                return nullptr;
+              }
+            }};
+  }
+
+  const std::shared_ptr<Device> device_;
+  const Log log_;
+  const std::optional<TransformKind> wanted_;
+  TransformChoice choice_;
   std::atomic<bool> told_of_fp64_ = false;
 };
 
 }  // namespace
 
-std::shared_ptr<SquaringDevice> make_squaring_device(std::shared_ptr<Device> device, Log log) {
-  return std::make_shared<GpuSquaringDevice>(std::move(device), std::move(log));
+std::shared_ptr<SquaringDevice> make_squaring_device(std::shared_ptr<Device> device, Log log,
+                                                     std::optional<TransformKind> wanted) {
+  return std::make_shared<GpuSquaringDevice>(std::move(device), std::move(log), wanted);
 }
 
 }  // namespace mersenne::gpu

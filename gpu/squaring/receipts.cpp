@@ -4,14 +4,12 @@
 #include <array>
 #include <cstring>
 
-#include "gpu/programs/programs.h"
-
 namespace mersenne::gpu {
 
-Receipts::Receipts(const std::shared_ptr<Device>& device, Stream& stream)
+Receipts::Receipts(const std::shared_ptr<Device>& device, const Program& program, Stream& stream)
     : device_(device),
       stream_(stream),
-      checksum_kernel_(device, embedded_program("squaring"), "checksum_words"),
+      checksum_kernel_(device, program, "checksum_words"),
       receipt_(device, 1),
       staged_(device, 1) {}
 

@@ -2,6 +2,7 @@
 // give.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace mersenne::gpu {
 class Receipts {
  public:
   // The stream must be destroyed first.
-  Receipts(const std::shared_ptr<Device>& device, Stream& stream);
+  Receipts(const std::shared_ptr<Device>& device, const Program& program, Stream& stream);
 
   // Call it once, before all else.
   void start();
@@ -43,6 +44,27 @@ class Receipts {
   }
   void expect_checksum(u32 checksum) { expected_ += checksum; }
 
+  // The table lives as long as this does, and add_tables() sums it again.
+  template <class T>
+  View<T> upload_table(const std::vector<T>& table) {
+    const auto buffer = std::make_shared<Buffer<T>>(device_, table.size());
+    stream_.write(*buffer, table);
+    table_checks_.emplace_back([this, buffer, checksum = checksum_of(std::span(table))] {
+      add_checksum(*buffer);
+      expect_checksum(checksum);
+    });
+    return *buffer;
+  }
+  // Likewise, but kernels may change it.
+  View<u32> upload_scratch(const std::vector<u32>& values) {
+    scratch_ = {device_, values.size()};
+    stream_.write(scratch_, values);
+    return scratch_;
+  }
+  void add_tables() {
+    for (const auto& check : table_checks_) check();
+  }
+
   // Waits for the stream. Throws WrongResult if the sums differ.
   void check();
 
@@ -54,7 +76,9 @@ class Receipts {
   Stream& stream_;
   Kernel checksum_kernel_;
   Buffer<u32> receipt_;
+  Buffer<u32> scratch_;
   Staging<u32> staged_;
+  std::vector<std::function<void()>> table_checks_;
   u32 expected_ = 0;
 };
 

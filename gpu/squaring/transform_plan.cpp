@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "core/squaring/fp64_transform.h"
+#include "gpu/squaring/prime_field.h"
 #include "kernels/squaring/layout.h"
 
 namespace mersenne::gpu {
@@ -11,9 +13,6 @@ namespace {
 
 constexpr u32 kLeastWidth = TILE_RADIX * TILE_RADIX;
 constexpr u32 kMostWidth = 1 << 21;  // reaches past 10^9
-
-// Short carries need a base of 4 sqrt(N): see kernels/squaring/carry_pass.h.
-u64 smallest_bits_for(u32 length) { return static_cast<u64>(length * (2 + std::log2(length) / 2)); }
 
 // As few passes as fit the tile, of near equal lengths. A tile of two columns reads only 32 bytes at a time,
 // and still beats a further pass.
@@ -27,15 +26,33 @@ void cut_into_passes(TransformPlan& plan, u32 tile_points) {
   for (; passes > 0; --passes) {
     const u32 length = 1U << (std::countr_zero(stride / plan.line_length) / passes);
     stride /= length;
-    // Eight lines fill a cache line. Beyond that, more groups are worth more than larger ones.
+    // Beyond eight lines, more groups are worth more than larger ones.
     const u32 lines = std::min({tile_points / length, stride, std::max(8U, 512 / length)});
     plan.strided.push_back({length, stride, lines});
   }
 }
 
+// The line that holds the frequencies congruent to this one. Each pass sorts by one more of its digits.
+u32 line_of_frequency(const TransformPlan& plan, u32 frequency) {
+  u32 line = row_of_frequency(frequency % plan.height, plan.height);
+  frequency /= plan.height;
+  for (const StridedPass& pass : plan.strided) {
+    line = line * pass.length + frequency % pass.length;
+    frequency /= pass.length;
+  }
+  return line;
+}
+
+TransformPlan plan_of(u64 bits, u32 words, u32 primes, u32 tile_points) {
+  const u32 width = std::bit_floor(words / 2) / LEAST_HEIGHT;
+  TransformPlan plan{.bits = bits, .height = words / 2 / width, .width = width, .primes = primes};
+  cut_into_passes(plan, tile_points);
+  return plan;
+}
+
 }  // namespace
 
-const std::vector<u32>& transform_lengths() {
+const std::vector<u32>& fp64_lengths() {
   static const std::vector<u32> lengths = [] {
     std::vector<u32> all;
     for (u32 width = kLeastWidth; width <= kMostWidth; width *= 2) {
@@ -46,23 +63,64 @@ const std::vector<u32>& transform_lengths() {
   return lengths;
 }
 
-// A bit more in each word makes the error four times as large, and the error grows a little faster than the
-// root of the length. The constants are fitted to measurements: at this limit the worst error is about 0.2 in
-// 100 iterations, and 0.3 in 100,000.
-u64 largest_exponent_for(u32 length) {
-  return static_cast<u64>(length * (24.75 - 0.302 * std::log2(length)));
+const std::vector<IntegerLength>& integer_lengths() {
+  static const std::vector<IntegerLength> lengths = [] {
+    std::vector<IntegerLength> all;
+    for (u32 width = kLeastWidth; width <= kMostWidth; width *= 2) {
+      for (const u32 primes : {2, 3}) all.push_back({2 * INTEGER_HEIGHT * width, primes});
+    }
+    return all;
+  }();
+  return lengths;
 }
 
-std::optional<TransformPlan> plan_transform(u64 exponent, u32 longer_than, u32 tile_points) {
-  for (const u32 length : transform_lengths()) {
-    const u64 bits = (smallest_bits_for(length) + exponent - 1) / exponent * exponent;
-    if (length <= longer_than || bits > largest_exponent_for(length)) continue;
-    const u32 width = std::bit_floor(length / 2) / LEAST_HEIGHT;
-    TransformPlan plan{.bits = bits, .height = length / 2 / width, .width = width};
-    cut_into_passes(plan, tile_points);
-    return plan;
+// With b bits a word on average, a word of a square is a sum of N products, nearly normal, with a deviation
+// of at most 0.255 sqrt(N) 4^b. The alarm, at 0.4 times the primes' product, is 8.5 deviations away.
+u64 largest_integer_exponent(IntegerLength length) {
+  double product = 1;
+  for (u32 n = 0; n < length.primes; ++n) product *= kTransformPrimes[n];
+  return static_cast<u64>(length.words * std::log2(0.4 * product / (8.5 * 0.255 * std::sqrt(length.words))) /
+                          2);
+}
+
+std::optional<TransformPlan> plan_fp64_transform(u64 exponent, u32 longer_than, u32 tile_points) {
+  for (const u32 words : fp64_lengths()) {
+    const u64 bits = bits_that_fill(words, exponent);
+    if (words > longer_than && bits <= largest_exponent_for(words))
+      return plan_of(bits, words, 0, tile_points);
   }
   return std::nullopt;
+}
+
+// Three primes come only where two are too few, and then a word has DIGIT_CUT bits at least.
+std::optional<TransformPlan> plan_integer_transform(u64 exponent, u32 longer_than, u32 tile_points) {
+  for (const IntegerLength length : integer_lengths()) {
+    const u64 bits = bits_that_fill(length.words, exponent);
+    if (length.words > longer_than && bits <= largest_integer_exponent(length))
+      return plan_of(bits, length.words, length.primes, tile_points);
+  }
+  return std::nullopt;
+}
+
+std::vector<LinePair> line_pairs(const TransformPlan& plan) {
+  const u32 count = plan.points() / plan.line_length;
+  std::vector<u32> frequency_of_line(count);
+  for (u32 frequency = 0; frequency < count; ++frequency)
+    frequency_of_line[line_of_frequency(plan, frequency)] = frequency;
+  std::vector<LinePair> pairs;
+  const auto add_pair = [&](u32 first, u32 second, u32 mirror_sum) {
+    pairs.push_back({{first, second},
+                     {line_of_frequency(plan, first) * plan.line_length,
+                      line_of_frequency(plan, second) * plan.line_length},
+                     mirror_sum});
+  };
+  for (u32 line = count - 1; line > 0; --line) {
+    const u32 frequency = frequency_of_line[line];
+    const u32 mirror = count - frequency;
+    if (line_of_frequency(plan, mirror) < line) add_pair(frequency, mirror, 2 * plan.line_length - 1);
+  }
+  add_pair(0, count / 2, 0);  // each of these is its own mirror
+  return pairs;
 }
 
 }  // namespace mersenne::gpu

@@ -29,6 +29,7 @@ typedef long long i64;
 
 #define local_id() ((u32)threadIdx.x)
 #define group_id() ((u32)blockIdx.x)
+#define group_count() ((u32)gridDim.x)
 #define group_size() ((u32)blockDim.x)
 #define global_id() (group_id() * group_size() + local_id())
 #define group_barrier() __syncthreads()

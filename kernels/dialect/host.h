@@ -35,6 +35,7 @@ using std::sqrt;
 
 u32 local_id();
 u32 group_id();
+u32 group_count();
 u32 group_size();
 u32 global_id();
 void group_barrier();                         // orders local memory only

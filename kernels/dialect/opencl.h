@@ -31,6 +31,7 @@ typedef long i64;
 
 #define local_id() ((u32)get_local_id(0))
 #define group_id() ((u32)get_group_id(0))
+#define group_count() ((u32)get_num_groups(0))
 #define group_size() ((u32)get_local_size(0))
 #define global_id() ((u32)get_global_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)

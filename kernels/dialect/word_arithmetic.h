@@ -14,6 +14,12 @@ FUNCTION u64 mad_wide_u32(u32 a, u32 b, u64 addend) {
   return sum;
 }
 
+FUNCTION i64 mad_wide_i32(i32 a, i32 b, i64 addend) {
+  i64 sum;
+  asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(sum) : "r"(a), "r"(b), "l"(addend));
+  return sum;
+}
+
 FUNCTION u32 increment_if_at_most(u32 value, u32 a, u32 b) {
   u32 sum;
   asm("{ .reg .u32 t; sub.cc.u32 t, %3, %2; subc.u32 %0, %1, -1; }" : "=r"(sum) : "r"(value), "r"(a), "r"(b));
@@ -30,6 +36,7 @@ FUNCTION u32 shift_left_clamped(u32 x, u32 bits) {
 
 FUNCTION u32 mad_u32(u32 a, u32 b, u32 addend) { return a * b + addend; }
 FUNCTION u64 mad_wide_u32(u32 a, u32 b, u64 addend) { return (u64)a * b + addend; }
+FUNCTION i64 mad_wide_i32(i32 a, i32 b, i64 addend) { return (i64)a * b + addend; }
 FUNCTION u32 increment_if_at_most(u32 value, u32 a, u32 b) { return value + (a <= b); }
 FUNCTION u32 shift_left_clamped(u32 x, u32 bits) { return bits < 32 ? x << bits : 0; }
 

@@ -34,12 +34,15 @@ FUNCTION Residue first_residue(u32 start, Modulus m) {
 FUNCTION Residue square(Residue x, Modulus m, bool doubles) {
   Residue multiple;  // of q, that clears the low half
   Residue next;
+  Residue twice;
+  UNROLL for (u32 i = 0; i < LIMBS; ++i) twice.limb[i] = 2 * x.limb[i];
   u64 sum = 0;
   UNROLL for (u32 column = 0; column < 2 * LIMBS - 1; ++column) {
     UNROLL for (u32 i = 0; i < LIMBS; ++i) {
       const u32 j = column - i;
       if (j >= LIMBS) continue;
-      if (i <= j) sum = mad_wide_u32(x.limb[i] << ((i < j) + doubles), x.limb[j], sum);
+      if (i <= j)
+        sum = mad_wide_u32(i < j ? twice.limb[i] : x.limb[i], doubles ? twice.limb[j] : x.limb[j], sum);
       if (j > 0) sum = mad_wide_u32(multiple.limb[i], m.q.limb[j], sum);
     }
     if (column < LIMBS) {

@@ -10,7 +10,7 @@ checksum_words(PassLaunch launch, GLOBAL u32* receipt, GLOBAL const u32* RESTRIC
                u32 sign) {
   LOCAL_ARRAY(u32, group_sum, 1);
   if (!is_admitted(launch, seal_word(count, sign))) return;
-  if (local_id() == 0) *group_sum = signs_receipt(launch) ? receipt_for(launch) : 0;
+  if (local_id() == 0) *group_sum = signs_receipt() ? receipt_for(launch) : 0;
   group_barrier();
   u32 sum = 0;
   for (u32 i = global_id(); i < count; i += launch.groups * CARRY_GROUP) sum += checksum_term(words[i], i);

@@ -6,18 +6,11 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/base/simd_targets.h"
 #include "core/base/uint256.h"
 #include "core/search/cpu/sieve_state.h"
 #include "kernels/search/ladder.h"
 
-// Each target costs compile time. On x86 they are AVX-512, AVX2 and plain C++; elsewhere, the compiler's
-// baseline, which is NEON on Arm. Vectors of unknown size cannot be members, which rules out SVE and RVV.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
-#ifndef __x86_64__
-#define HWY_COMPILE_ONLY_STATIC
-#endif
-#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/search/cpu/instruction_set.cpp"
 #include <hwy/foreach_target.h>
@@ -66,20 +59,14 @@ namespace mersenne::cpu {
 std::span<const InstructionSet> supported_instruction_sets() {
   static const std::vector<InstructionSet> supported = [] {
     std::vector<InstructionSet> sets;
-#if HWY_TARGETS & (HWY_AVX2 | HWY_AVX3)
-    // Highway's own detection would link its library, which spends milliseconds timing a clock as it loads.
-    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-#endif
 #if HWY_TARGETS & HWY_AVX3
-    if (avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
+    if (runs_avx512()) {
       if (__builtin_cpu_supports("avx512ifma")) sets.push_back(N_AVX3::describe("avx512-ifma"));
       sets.push_back(N_AVX3::describe("avx512"));
     }
 #endif
 #if HWY_TARGETS & HWY_AVX2
-    if (avx2) sets.push_back(N_AVX2::describe("avx2"));
+    if (runs_avx2()) sets.push_back(N_AVX2::describe("avx2"));
 #endif
     sets.push_back(HWY_STATIC_DISPATCH(describe)(HWY_TARGET == HWY_NEON ? "neon" : "baseline"));
     return sets;

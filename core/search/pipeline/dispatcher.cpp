@@ -155,8 +155,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
     RegionTiming measured = timing;
     lock.unlock();
     try {
-      // One call fills a GPU, but only one core.
-      measured.measure(*entry.engine, entry.on_host ? entry.slots : 1, family_, exponent, range);
+      measured.measure(*entry.engine, entry.on_host, entry.slots, family_, exponent, range);
     } catch (const Fault& fault) {
       entry.record->count_failure(WorkKind::Search, fault);
     } catch (const Interrupted&) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <future>
 
 #include "core/base/stopwatch.h"
 #include "core/search/pipeline/form_span.h"
@@ -11,8 +12,9 @@ namespace mersenne {
 namespace {
 
 // Seconds for each item of a probe, which grows until a call's overhead no longer counts. The better of two
-// runs leaves out the making of tables and the loading of programs.
-double seconds_an_item(SearchEngine& engine, u64 first_count, u64 most,
+// runs leaves out the making of tables and the loading of programs. A GPU gets several calls at once, as it
+// does at work: one alone would count the host's part of it too, which is far larger for small regions.
+double seconds_an_item(SearchEngine& engine, unsigned calls, u64 first_count, u64 most,
                        const std::function<WorkUnit(u64)>& probe_of) {
   const double long_enough = engine.unit_seconds() / 12;
   for (u64 count = std::min(first_count, most);;) {
@@ -20,10 +22,14 @@ double seconds_an_item(SearchEngine& engine, u64 first_count, u64 most,
     double seconds = HUGE_VAL;
     for (int run = 0; run < 2 && seconds >= long_enough; ++run) {
       const Stopwatch stopwatch;
+      std::vector<std::future<void>> others;
+      for (unsigned call = 1; call < calls; ++call)
+        others.push_back(std::async(std::launch::async, [&] { engine.search(probe); }));
       engine.search(probe);
+      for (std::future<void>& other : others) other.get();
       seconds = std::min(seconds, stopwatch.seconds());
     }
-    if (seconds >= long_enough || count == most) return seconds / static_cast<double>(count);
+    if (seconds >= long_enough || count == most) return seconds / static_cast<double>(count * calls);
     const double growth = std::clamp(1.5 * long_enough / seconds, 2.0, 32.0);
     count = std::min(most, static_cast<u64>(static_cast<double>(count) * growth));
   }
@@ -45,24 +51,27 @@ bool RegionTiming::is_worth_tables(const KRange& range) const {
   return seconds_a_k * range.size().to_double() >= kLeastSeconds;
 }
 
-void RegionTiming::measure(SearchEngine& engine, unsigned calls_at_once, std::optional<KernelFamily> family,
-                           u64 exponent, const KRange& range) {
+void RegionTiming::measure(SearchEngine& engine, bool on_host, unsigned slots,
+                           std::optional<KernelFamily> family, u64 exponent, const KRange& range) {
+  // One core stands for all.
+  const unsigned calls = on_host ? 1 : slots;
+  const unsigned cores = on_host ? slots : 1;
   const u64 k_count = range.size().low64();
   if (seconds_a_k == 0) {
-    seconds_a_k = seconds_an_item(engine, 1 << 20, k_count,
+    seconds_a_k = seconds_an_item(engine, calls, 1 << 20, k_count,
                                   [&](u64 count) {
                                     return WorkUnit{{{exponent, range.last - (count - 1), count}}, family};
                                   }) /
-                  calls_at_once;
+                  cores;
   }
   if (!needs_measuring(range)) return;
-  const double seconds_a_number = seconds_an_item(engine, 1, region_numbers(exponent) - 1,
+  const double seconds_a_number = seconds_an_item(engine, calls, 1, region_numbers(exponent) - 1,
                                                   [&](u64 count) {
                                                     WorkUnit unit = unit_of(exponent, {range, {1, count}});
                                                     unit.family = family;
                                                     return unit;
                                                   }) /
-                                  calls_at_once;
+                                  cores;
   region_time = seconds_a_number * static_cast<double>(region_numbers(exponent)) /
                 (seconds_a_k * static_cast<double>(k_count));
 }

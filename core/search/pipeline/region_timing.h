@@ -23,8 +23,8 @@ struct RegionTiming {
   }
 
   // Takes some tens of milliseconds, in which the engine must do nothing else. Throws what it throws.
-  void measure(SearchEngine& engine, unsigned calls_at_once, std::optional<KernelFamily> family, u64 exponent,
-               const KRange& range);
+  void measure(SearchEngine& engine, bool on_host, unsigned slots, std::optional<KernelFamily> family,
+               u64 exponent, const KRange& range);
 };
 
 }  // namespace mersenne

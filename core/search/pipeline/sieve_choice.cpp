@@ -18,7 +18,7 @@ bool is_worth_forms(SieveMode mode, u64 exponent, const KRange& range) {
   // Regions of under 2,000 cells pay on no device, and no device needs a tenth of a second for fewer k.
   constexpr u64 kLeastKAPayingRegion = 27'000;
   constexpr u64 kLeastPayingK = u64{1} << 29;
-  if (mode == SieveMode::Classes || range.size() <= exponent || !forms_can_search(exponent, range))
+  if (mode == SieveMode::Classes || range.last <= exponent || !forms_can_search(exponent, range))
     return false;
   return mode == SieveMode::Forms || range.size() >= std::max(kLeastKAPayingRegion * exponent, kLeastPayingK);
 }
@@ -42,7 +42,7 @@ bool SieveChoice::takes_forms(u64 exponent, const KRange& range, double regions_
 }
 
 UInt256 SieveChoice::first_part_end(u64 exponent, KRange range) const {
-  if (mode == SieveMode::Classes || range.size() <= exponent) return range.last;
+  if (mode == SieveMode::Classes || range.last <= exponent) return range.last;
   const UInt256 whole_end = range.last;
   range.last = std::min(range.last, last_k_in_a_ring(exponent));
   if (range.empty() || !is_worth_forms(mode, exponent, range)) return whole_end;

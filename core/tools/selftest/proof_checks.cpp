@@ -1,4 +1,4 @@
-// The self-test of the primality tests and of a GPU's squaring.
+// The self-test of the primality tests and of each device's squaring.
 #include <fmt/format.h>
 
 #include "core/base/big_integer.h"

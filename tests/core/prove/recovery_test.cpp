@@ -42,7 +42,8 @@ TEST_F(Recovery, PrpRepairsAFlippedBitWhereverItFalls) {
     const Verdict verdict =
         Prover(on_unreliable_device(flip_a_bit_at(number))).prove({257, ProofMethod::Prp});
     ASSERT_EQ(verdict.res64, known_residues_of(257).prp) << number;
-    ASSERT_EQ(verdict.check_errors, 1) << number;
+    // The last step only asks whether the product is 0.
+    ASSERT_EQ(verdict.check_errors, number < sound->steps() ? 1 : 0) << number;
   }
   EXPECT_THAT(notices_.text(), HasSubstr("M257: the Gerbicz check failed on unreliable"));
 }
@@ -149,12 +150,30 @@ TEST(SquarerTrial, PassesRightArithmeticAndSeesAnErrorInAnyStep) {
   }
 }
 
+// It is timed on a far larger number than it was asked for.
+struct SlowCpu : GmpSquaringDevice {
+  std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
+    return GmpSquaringDevice::make_squarer(request.exponent > 10'000 ? SquarerRequest{50 * request.exponent}
+                                                                     : request);
+  }
+};
+
 TEST(Placement, SmallExponentsStayOnTheCpuUnlessADeviceIsNamed) {
   DeviceChoice devices = with_squaring_gpus({std::make_shared<UnreliableDevice>([](const Step&) {})});
   devices.names_gpus = false;
+  devices.cpu.squaring = std::make_shared<SlowCpu>();
   Prover prover({devices});
   EXPECT_EQ(prover.prove({1277}).transform_length, 0);
-  EXPECT_EQ(prover.prove({.exponent = 756839, .iteration_limit = 20}).transform_length, 1000);
+  EXPECT_EQ(prover.prove({.exponent = 100003, .iteration_limit = 20}).transform_length, 1000);
+}
+
+TEST(Placement, AGpuThatIsSlowerThanTheCpuGetsATestOnlyIfItIsNamed) {
+  DeviceChoice devices = with_squaring_gpus({std::make_shared<UnreliableDevice>(
+      [](const Step&) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); })});
+  const ProofRequest request{.exponent = 100003, .iteration_limit = 5};
+  EXPECT_EQ(Prover({devices}).prove(request).transform_length, 1000);
+  devices.names_gpus = false;
+  EXPECT_NE(Prover({devices}).prove(request).transform_length, 1000);
 }
 
 TEST(Placement, ThreadsTakeTurnsOnOneDevice) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <random>
 
+#include "core/base/checksum.h"
 #include "core/scanner/cpu_devices.h"
 #include "gpu/numbers/gpu_number_engine.h"
 #include "gpu/search/gpu_search_engine.h"
@@ -51,10 +52,10 @@ class Campaign : public DeviceTest {
     devices.includes_cpu = false;
     devices.names_gpus = true;
     devices.watchdog_seconds = watchdog_seconds;
-    devices.open_gpus = [faulty = with_fault(device(), plan)] {
+    devices.open_gpus = [faulty = with_fault(device(), plan), transform = job.transform] {
       return std::vector<DeviceEngines>{
           {"", make_search_engine(faulty, {.jobs = 256, .matches = 4096, .measure = false}),
-           make_number_engine(faulty), make_squaring_device(faulty, {})}};
+           make_number_engine(faulty), make_squaring_device(faulty, {}, transform)}};
     };
     Outcome outcome = run(job, std::move(devices));
     plan->release();
@@ -79,42 +80,53 @@ class Campaign : public DeviceTest {
       ++count.struck;
       count.noticed += outcome.notices.empty() ? 0 : 1;
       count.wrong += outcome.text == right ? 0 : 1;
-      // Rot can strike where only the Jacobi check sees it. Its share is measured, and not promised.
+      // Rot among the points of a squaring may pass both the round-off and the Jacobi check.
       EXPECT_TRUE(outcome.text == right ||
-                  (kind == FaultKind::Rot && (job.name == "ll" || job.name == "work")));
+                  (kind == FaultKind::Rot && (job.name.starts_with("ll") || job.name == "work")));
+      // A cycle is proved without trusting the list of factors, so it may come out right with none.
+      if (kind == FaultKind::SkippedLaunch && plan->description().find("list_factors") == std::string::npos) {
+        EXPECT_NE(outcome.notices, "");
+      }
       if (kind == FaultKind::Hang) {
         EXPECT_THAT(outcome.notices, testing::HasSubstr("has not answered"));
       }
     }
-    // Only a launch that had nothing to do can go unnoticed, as for a piece with no k in any class.
-    if (kind == FaultKind::SkippedLaunch && faults >= 10) {
-      EXPECT_GT(count.noticed, faults * 3 / 4) << job.name;
-    }
     return count;
   }
 
-  void inject_into_every_job(unsigned faults_of_a_kind) {
+  void inject_into(std::string_view name, unsigned faults_of_a_kind) {
+    const std::vector<CampaignJob> jobs = campaign_jobs();
+    const CampaignJob& job = *std::ranges::find(jobs, name, &CampaignJob::name);
     if (!device()->info().has_fp64) GTEST_SKIP() << "the device has no FP64";
-    fmt::print("{:<8} {:<17} {:>6} {:>7} {:>5}\n", "job", "fault", "struck", "noticed", "wrong");
-    for (const CampaignJob& job : campaign_jobs()) {
-      const std::string right = run(job, cpu_alone(2)).text;
-      for (size_t kind = 0; kind < kFaultKinds; ++kind) {
-        const Count count = inject(job, right, static_cast<FaultKind>(kind), faults_of_a_kind);
-        fmt::print("{:<8} {:<17} {:>6} {:>7} {:>5}\n", job.name, kFaultNames[kind], count.struck,
-                   count.noticed, count.wrong);
-      }
+    fmt::print("{:<11} {:<17} {:>6} {:>7} {:>5}\n", "job", "fault", "struck", "noticed", "wrong");
+    const std::string right = run(job, cpu_alone(2)).text;
+    random_.seed(crc32_of(name));
+    for (size_t kind = 0; kind < kFaultKinds; ++kind) {
+      const Count count = inject(job, right, static_cast<FaultKind>(kind), faults_of_a_kind);
+      fmt::print("{:<11} {:<17} {:>6} {:>7} {:>5}\n", job.name, kFaultNames[kind], count.struck,
+                 count.noticed, count.wrong);
     }
   }
 
  private:
-  std::mt19937_64 random_{1};
+  std::mt19937_64 random_;
 };
 
 using CampaignFull = Campaign;
 
-TEST_P(Campaign, NoFaultChangesARowAVerdictOrTheLedger) { inject_into_every_job(2); }
+#define CAMPAIGN_OF(job)                                           \
+  TEST_P(Campaign, NoFaultChanges_##job) { inject_into(#job, 2); } \
+  TEST_P(CampaignFull, NoFaultChanges_##job) { inject_into(#job, 50); }
 
-TEST_P(CampaignFull, NoFaultChangesARowAVerdictOrTheLedger) { inject_into_every_job(50); }
+CAMPAIGN_OF(wide)
+CAMPAIGN_OF(deep)
+CAMPAIGN_OF(forms)
+CAMPAIGN_OF(work)
+CAMPAIGN_OF(ll)
+CAMPAIGN_OF(ll_integer)
+CAMPAIGN_OF(prp)
+CAMPAIGN_OF(prp_integer)
+CAMPAIGN_OF(numbers)
 
 ON_EVERY_DEVICE(Campaign);
 ON_EVERY_DEVICE(CampaignFull);

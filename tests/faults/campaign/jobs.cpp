@@ -40,15 +40,17 @@ CampaignJob scan_job(std::string name, u64 first, u64 last, const Depth& depth, 
           }};
 }
 
-CampaignJob test_job(ProofMethod method) {
-  return {std::string(name_of(method)), [=](Scanner& scanner, const TemporaryFolder& folder) {
+CampaignJob test_job(ProofMethod method, TransformKind transform) {
+  return {fmt::format("{}{}", name_of(method), transform == TransformKind::Integer ? "_integer" : ""),
+          [=](Scanner& scanner, const TemporaryFolder& folder) {
             std::string text;
             const std::vector<ProofRequest> requests{{101, method}, {127, method}};
             run_tests(scanner, requests, {}, [&](const Verdict& verdict) {
               text += fmt::format("{} {}\n", name_of(verdict.status), *verdict.res64);
             });
             return text + ledger_text(scanner, folder);
-          }};
+          },
+          transform};
 }
 
 std::string run_work(Scanner& scanner, const TemporaryFolder& folder) {
@@ -86,8 +88,10 @@ std::vector<CampaignJob> campaign_jobs() {
           // 193707721 is octic, and 2099863 cubic.
           scan_job("forms", 43, 67, Depth::of_k(1, 1'500'000), KernelFamily::Montgomery, SieveMode::Forms),
           {"work", run_work},
-          test_job(ProofMethod::LucasLehmer),
-          test_job(ProofMethod::Prp),
+          test_job(ProofMethod::LucasLehmer, TransformKind::Fp64),
+          test_job(ProofMethod::LucasLehmer, TransformKind::Integer),
+          test_job(ProofMethod::Prp, TransformKind::Fp64),
+          test_job(ProofMethod::Prp, TransformKind::Integer),
           {"numbers", run_numbers}};
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/scanner/scanner.h"
+#include "core/squaring/transform_choice.h"
 #include "tests/support/files.h"
 
 namespace mersenne {
@@ -14,6 +15,7 @@ struct CampaignJob {
   std::string name;
   // The scanner's ledger is the folder's ledger.db.
   std::function<std::string(Scanner& scanner, const TemporaryFolder& folder)> run;
+  TransformKind transform = TransformKind::Fp64;
 };
 
 std::vector<CampaignJob> campaign_jobs();

@@ -1,169 +1,199 @@
-#include "gpu/squaring/gpu_squarer.h"
-#include "core/base/big_integer.h"
-
-#include <gmock/gmock.h>
-
 #include <atomic>
-#include <random>
 #include <thread>
 
-#include "core/squaring/gmp_squarer.h"
-#include "core/squaring/modulus.h"
+#include "core/squaring/fp64_transform.h"
 #include "core/system/machine.h"
+#include "gpu/squaring/gpu_squarer.h"
 #include "gpu/squaring/gpu_squaring_device.h"
 #include "tests/core/prove/known_residues.h"
+#include "tests/core/squaring/agreement.h"
 #include "tests/gpu/support/device_test.h"
+#include "tests/support/files.h"
 #include "tests/support/test_prover.h"
 
 namespace mersenne::gpu {
 namespace {
 
-mpz_class random_residue(u64 exponent, unsigned long seed) {
-  gmp_randclass random(gmp_randinit_default);
-  random.seed(seed);
-  return random.get_z_bits(gmp_bits(exponent));
+struct Length {
+  TransformKind kind;
+  u32 words;
+  u64 smallest;  // of the exponents that take it
+  u64 largest;
+};
+
+std::vector<Length> lengths_of(TransformKind kind) {
+  std::vector<Length> lengths;
+  const auto add = [&](u32 words, u64 largest) {
+    lengths.push_back({kind, words, lengths.empty() ? 3 : lengths.back().largest + 1, largest});
+  };
+  if (kind == TransformKind::Fp64) {
+    for (const u32 words : fp64_lengths()) add(words, largest_exponent_for(words));
+  } else {
+    for (const IntegerLength length : integer_lengths()) add(length.words, largest_integer_exponent(length));
+  }
+  return lengths;
 }
 
 class Squaring : public DeviceTest {
  protected:
-  void SetUp() override {
-    DeviceTest::SetUp();
-    if (device() && !device()->info().has_fp64) GTEST_SKIP() << "the device has no FP64";
+  std::vector<TransformKind> kinds() const {
+    if (!device()->info().has_fp64) return {TransformKind::Integer};
+    return {TransformKind::Fp64, TransformKind::Integer};
   }
 
-  TransformPlan fullest_plan(u32 length) const {
-    return *plan_transform(largest_exponent_for(length), 0, tile_points_for(device()->info()));
+  TransformPlan plan_for(TransformKind kind, u64 exponent) const {
+    return *plan_transform(device()->info(), kind, {exponent});
   }
 
-  // Two squarings in a row pass through every form of the carry pass.
-  void expect_agreement(const TransformPlan& plan, bool multiplies = true) const {
-    SCOPED_TRACE(testing::Message() << plan.words() << " words, " << plan.bits << " bits");
-    MersenneModulus modulus(plan.bits);
-    const mpz_class start = random_residue(plan.bits, plan.words());
-    mpz_class expected = start;
-    for (int i = 0; i < 2; ++i) modulus.square_and_subtract(expected, 2);
-    if (multiplies) modulus.multiply(expected, start);
+  void expect_both_ends_to_agree(const Length& length, bool multiplies = true) const {
+    for (const u64 exponent : {length.smallest, length.largest}) {
+      TransformPlan plan = plan_for(length.kind, exponent);
+      plan.staggered = exponent == length.largest && plan.can_stagger() && device()->info().groups_can_wait;
+      const auto squarer = make_gpu_squarer(device(), {exponent, 2}, plan);
+      ASSERT_EQ(squarer->transform().words, length.words);
+      const double roundoff =
+          expect_agreement(*squarer, exponent, random_residue(exponent - 1, length.words), multiplies);
+      EXPECT_THAT(roundoff,
+                  testing::AllOf(testing::Gt(exponent == length.largest ? 0.05 : 0), testing::Lt(0.33)));
+      if (exponent > length.words) expect_worst_cases_to_agree_or_alarm(*squarer, exponent);
+    }
+  }
 
+  // With these passes in place of the planner's.
+  void expect_passes_to_agree(TransformKind kind, u32 width, const std::vector<StridedPass>& strided) const {
+    TransformPlan plan = plan_for(kind, u64{16} * width * (kind == TransformKind::Fp64 ? 22 : 34));
+    ASSERT_EQ(plan.width, width);
+    plan.strided = strided;
+    plan.line_length = 16;
     const auto squarer = make_gpu_squarer(device(), {plan.bits, 2}, plan);
-    squarer->write(0, start);
-    squarer->copy(1, 0);
-    squarer->square(1, 2, lucas_lehmer_step);
-    if (multiplies) squarer->multiply(1, 0);
-    EXPECT_TRUE(squarer->read(1) == expected);
-    EXPECT_THAT(squarer->take_roundoff(), testing::AllOf(testing::Gt(0.05), testing::Lt(0.33)));
+    squarer->write(1, 0);  // for Oclgrind, which follows no copy
+    EXPECT_LT(expect_agreement(*squarer, plan.bits, random_residue(plan.bits, width)), 0.33);
   }
 
-  Verdict prove(const ProofRequest& request) const {
-    const Verdict verdict = Prover({with_squaring_gpus({make_squaring_device(device(), {})})}).prove(request);
+  Verdict prove(TransformKind kind, const ProofRequest& request) const {
+    const Verdict verdict =
+        Prover({with_squaring_gpus({make_squaring_device(device(), {}, kind)})}).prove(request);
     EXPECT_GT(verdict.transform_length, 0);
     EXPECT_EQ(verdict.check_errors + verdict.roundoff_errors, 0);
     return verdict;
   }
+
+  std::shared_ptr<SquaringDevice> with_fp64_hidden() const {
+    DeviceInfo info = device()->info();
+    info.has_fp64 = false;
+    return make_squaring_device(device()->another_with(info), {});
+  }
 };
 
-TEST_P(Squaring, SmallLengthsAgreeWithGmpAtTheirLargestExponents) {
-  for (const u32 length : transform_lengths()) {
-    if (length < 4096) expect_agreement(fullest_plan(length));
+TEST_P(Squaring, SmallLengthsAgreeWithGmpAtBothEnds) {
+  for (const TransformKind kind : kinds()) {
+    for (const Length& length : lengths_of(kind)) {
+      if (length.words < 4096) expect_both_ends_to_agree(length);
+    }
   }
 }
 
 // Long transforms take two. This one keeps to the group sizes above, as PoCL compiles anew for each.
 TEST_P(Squaring, SeveralStridedPassesAgreeWithGmp) {
-  expect_agreement(
-      {.bits = largest_exponent_for(18 * 8192),
-       .height = 9,
-       .width = 8192,
-       .strided = {{.length = 32, .stride = 256, .lines = 4}, {.length = 16, .stride = 16, .lines = 4}},
-       .line_length = 16});
+  for (const TransformKind kind : kinds())
+    expect_passes_to_agree(
+        kind, 8192, {{.length = 32, .stride = 256, .lines = 4}, {.length = 16, .stride = 16, .lines = 4}});
 }
 
-TEST_P(Squaring, ValuesWithLongCarriesComeOutRight) {
-  for (const u64 exponent : {u64{7 * 1024}, u64{16 * 1024}, largest_exponent_for(1024)}) {
-    MersenneModulus modulus(exponent);
-    const auto squarer = make_squaring_device(device(), {})->make_squarer({exponent});
-    const mpz_class top = mpz_class(1) << gmp_bits(exponent - 1);
-    for (mpz_class value : std::vector<mpz_class>{0, 1, 2, modulus.value() - 1, top, top - 1}) {
-      squarer->write(0, value);
-      squarer->square(0, 40, lucas_lehmer_step);
-      for (int i = 0; i < 40; ++i) modulus.square_and_subtract(value, 2);
-      EXPECT_TRUE(squarer->read(0) == value) << exponent;
-    }
-  }
-}
-
-// What P-1 and a shifted test ask for, mixed at random, where the words are fullest and where they are
-// emptiest.
+// Where the words are fullest and where they are emptiest.
 TEST_P(Squaring, EveryOperationAgreesWithGmp) {
-  for (const u64 exponent :
-       {u64{61}, u64{7 * 1024}, largest_exponent_for(1024), largest_exponent_for(15 * 128)}) {
-    const SquarerRequest request{.exponent = exponent, .registers = 5, .operands = 2};
-    const auto on_device = make_squaring_device(device(), {})->make_squarer(request);
-    const auto exact = GmpSquaringDevice().make_squarer(request);
-    for (Squarer* squarer : {on_device.get(), exact.get()}) {
-      std::mt19937_64 random(exponent);
-      for (unsigned i = 0; i < request.registers; ++i) squarer->write(i, random_residue(exponent, i));
-      for (unsigned i = 0; i < request.operands; ++i) squarer->keep_transformed(i, i);
-      for (unsigned round = 0; round < 40; ++round) {
-        const auto target = static_cast<unsigned>(random() % 5);
-        const auto source = static_cast<unsigned>((target + 1 + random() % 4) % 5);
-        const std::array<u64, 3> bits{random() % exponent, exponent - 1, 0};
-        for (int i = 0; i < 3; ++i) squarer->subtract(target, source);
-        squarer->square(target, 3, [&](u64 i) {
-          return SquaringStep{1 + static_cast<u32>((i + round) % 3), bits[i]};
-        });
-        squarer->add(source, target);
-        squarer->multiply_by_transformed(source, round % 2);
-        squarer->keep_transformed(round % 2, target);
-      }
+  for (const TransformKind kind : kinds()) {
+    const std::vector<Length> lengths = lengths_of(kind);
+    const auto squaring = make_squaring_device(device(), {}, kind);
+    for (const u64 exponent :
+         {u64{61}, u64{7 * 1024}, lengths[0].largest, lengths[1].smallest, lengths[1].largest}) {
+      expect_long_carries_to_come_out_right(*squaring, exponent);
+      expect_every_operation_to_agree(*squaring, exponent);
     }
-    for (unsigned i = 0; i < request.registers; ++i)
-      EXPECT_TRUE(on_device->read(i) == exact->read(i)) << exponent;
-    EXPECT_LT(on_device->take_roundoff(), 0.36);
   }
 }
 
 TEST_P(Squaring, TestsEndOnTheKnownResidues) {
-  for (const u64 exponent : {11, 67, 1277}) {
-    EXPECT_EQ(prove({exponent}).res64, known_residues_of(exponent).lucas_lehmer);
-    EXPECT_EQ(prove({exponent, ProofMethod::Prp}).res64, known_residues_of(exponent).prp);
+  for (const TransformKind kind : kinds()) {
+    for (const u64 exponent : {11, 67, 1277}) {
+      EXPECT_EQ(prove(kind, {exponent}).res64, known_residues_of(exponent).lucas_lehmer);
+      EXPECT_EQ(prove(kind, {exponent, ProofMethod::Prp}).res64, known_residues_of(exponent).prp);
+    }
   }
-  EXPECT_EQ(prove({127}).status, ProofStatus::Prime);
+}
+
+TEST_P(Squaring, ADeviceWithNoFp64ProvesAPrime) {
+  const Verdict verdict = Prover({with_squaring_gpus({with_fp64_hidden()})}).prove({521});
+  EXPECT_EQ(verdict.status, ProofStatus::Prime);
+  EXPECT_EQ(verdict.transform_length, 1024);
+}
+
+TEST_P(Squaring, ATestMayChangeItsTransformAtEveryCheckpoint) {
+  std::vector<DeviceChoice> choices{cpu_alone(1, TransformKind::Gmp), cpu_alone(1, TransformKind::Fp64)};
+  for (const TransformKind kind : kinds())
+    choices.push_back(with_squaring_gpus({make_squaring_device(device(), {}, kind)}));
+  for (const ProofMethod method : {ProofMethod::LucasLehmer, ProofMethod::Prp}) {
+    const TemporaryFolder folder;
+    std::optional<Verdict> verdict;
+    size_t runs = 0;
+    for (u64 reached = 0; !verdict; ++runs) {
+      std::stop_source stop;
+      const auto stop_soon = [&](const ProofProgress& progress) {
+        EXPECT_GE(progress.iteration, reached);
+        reached = progress.iteration;
+        if (reached < progress.last_iteration) stop.request_stop();
+      };
+      try {
+        verdict = Prover({choices[runs % choices.size()],
+                          {folder.path()},
+                          {stop.get_token(), Log([](auto) {})},
+                          stop_soon})
+                      .prove({4423, method});
+      } catch (const Interrupted&) {
+        ASSERT_LT(runs, 100U);
+      }
+    }
+    EXPECT_GE(runs, 2 * choices.size());
+    EXPECT_NE(verdict->status, ProofStatus::Composite);
+    EXPECT_EQ(verdict->check_errors + verdict->roundoff_errors, 0U);
+  }
 }
 
 TEST_P(Squaring, ATransformThatIsTooShortIsSeenAndReplaced) {
   class Overfilled : public SquaringDevice {
    public:
-    Overfilled(std::shared_ptr<Device> device, TransformPlan plan)
-        : device_(std::move(device)), plan_(std::move(plan)) {}
+    Overfilled(std::shared_ptr<Device> device, TransformKind kind, TransformPlan plan)
+        : device_(std::move(device)), kind_(kind), plan_(std::move(plan)) {}
     std::string name() const override { return "overfilled"; }
     std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
       plan_.bits = request.exponent;
       return request.longer_than == 0 ? make_gpu_squarer(device_, request, plan_)
-                                      : make_squaring_device(device_, {})->make_squarer(request);
+                                      : make_squaring_device(device_, {}, kind_)->make_squarer(request);
     }
 
    private:
     std::shared_ptr<Device> device_;
+    TransformKind kind_;
     TransformPlan plan_;
   };
-  const ProofRequest request{.exponent = 23227, .iteration_limit = 100};
-  const auto overfilled = std::make_shared<Overfilled>(device(), fullest_plan(1024));
-  const Verdict verdict = Prover({with_squaring_gpus({overfilled})}).prove(request);
-  EXPECT_EQ(verdict.res64, Prover().prove(request).res64);
-  EXPECT_EQ(verdict.roundoff_errors, 2);
-  EXPECT_EQ(verdict.transform_length, 1152);
+  for (const TransformKind kind : kinds()) {
+    const bool in_fp64 = kind == TransformKind::Fp64;
+    const ProofRequest request{.exponent = in_fp64 ? 23227U : 25601U, .iteration_limit = 100};
+    const auto overfilled = std::make_shared<Overfilled>(device(), kind, plan_for(kind, 20'000));
+    const Verdict verdict = Prover({with_squaring_gpus({overfilled})}).prove(request);
+    EXPECT_EQ(verdict.res64, Prover().prove(request).res64);
+    EXPECT_EQ(verdict.roundoff_errors, 2);
+    EXPECT_EQ(verdict.transform_length, in_fp64 ? 1152 : 2048);
+  }
 }
 
 ON_EVERY_DEVICE(Squaring);
 
 class SquaringOclgrind : public Squaring {};
 
+// Oclgrind lacks the funnel shift that LLVM makes in the integer kernels.
 TEST_P(SquaringOclgrind, TouchesMemorySoundly) {
-  expect_agreement({.bits = largest_exponent_for(18 * 256),
-                    .height = 9,
-                    .width = 256,
-                    .strided = {{.length = 16, .stride = 16, .lines = 4}},
-                    .line_length = 16});
+  expect_passes_to_agree(TransformKind::Fp64, 256, {{.length = 16, .stride = 16, .lines = 4}});
 }
 
 ON_EVERY_DEVICE(SquaringOclgrind);
@@ -174,40 +204,49 @@ class SquaringFull : public Squaring {
 };
 
 // GMP takes nearly all of the time, so the lengths run side by side, the longest first.
-TEST_P(SquaringFull, EveryLengthAgreesWithGmpAtItsLargestExponent) {
+TEST_P(SquaringFull, EveryLengthAgreesWithGmpAtBothEnds) {
   const u64 memory = device()->info().memory_bytes;
-  const u64 longest = is_gpu() ? memory / 128 : 1 << 20;
-  std::vector<u32> lengths = transform_lengths();
-  std::erase_if(lengths, [&](u32 length) { return length > longest; });
+  std::vector<Length> lengths;
+  for (const TransformKind kind : kinds()) std::ranges::copy(lengths_of(kind), std::back_inserter(lengths));
+  std::erase_if(lengths,
+                [&](const Length& length) { return length.largest > (is_gpu() ? memory / 8 : 1 << 24); });
+  std::ranges::sort(lengths, std::greater(), &Length::largest);
   std::atomic<size_t> taken = 0;
-  std::vector<std::jthread> threads(std::clamp<u64>(memory / 64 / lengths.back(), 1, usable_cores()));
+  std::vector<std::jthread> threads(std::clamp<u64>(memory / 4 / lengths.front().largest, 1, usable_cores()));
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
-      for (size_t i = 0; (i = ++taken) <= lengths.size();) {
-        const u32 length = lengths[lengths.size() - i];
-        expect_agreement(fullest_plan(length), length <= 1 << 23);
-      }
+      for (size_t i = 0; (i = taken++) < lengths.size();)
+        expect_both_ends_to_agree(lengths[i], lengths[i].words <= 1 << 23);
     });
   }
 }
 
 TEST_P(SquaringFull, EveryTestEndsOnItsKnownResidue) {
-  for (const auto& [exponent, lucas_lehmer, prp] : kKnownResidues) {
-    EXPECT_EQ(prove({exponent}).res64, lucas_lehmer);
-    EXPECT_EQ(prove({exponent, ProofMethod::Prp}).res64, prp);
+  for (const TransformKind kind : kinds()) {
+    for (const auto& [exponent, lucas_lehmer, prp] : kKnownResidues) {
+      EXPECT_EQ(prove(kind, {exponent}).res64, lucas_lehmer);
+      EXPECT_EQ(prove(kind, {exponent, ProofMethod::Prp}).res64, prp);
+    }
+    EXPECT_EQ(prove(kind, {100003, ProofMethod::Prp}).res64, 0x1CF45E9503C71FD6);
   }
-  EXPECT_EQ(prove({100003, ProofMethod::Prp}).res64, 0x1CF45E9503C71FD6);
+}
+
+TEST_P(SquaringFull, ADeviceWithNoFp64Proves756839) {
+  if (!is_gpu()) GTEST_SKIP() << "this needs a real GPU";
+  EXPECT_EQ(Prover({with_squaring_gpus({with_fp64_hidden()})}).prove({756839}).status, ProofStatus::Prime);
 }
 
 TEST_P(SquaringFull, TheLargestKnownPrimeStartsWithItsKnownResidues) {
   if (!is_gpu()) GTEST_SKIP() << "this needs a real GPU";
-  EXPECT_EQ(prove({136279841, ProofMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
-  EXPECT_EQ(prove({136279841, ProofMethod::Prp, {}, 20000}).res64, 0x6A5C8B8989125413);
-  const auto squarer = make_squaring_device(device(), {})->make_squarer({136279841});
-  squarer->write(0, 4);
-  for (const u64 res64 : {u64{0xAAB33773DEFBEB29}, u64{0x6A0FD35340A8B4A2}}) {
-    squarer->square(0, 10000, lucas_lehmer_step);
-    EXPECT_EQ(to_uint256(squarer->read(0)).low64(), res64);
+  for (const TransformKind kind : kinds()) {
+    EXPECT_EQ(prove(kind, {136279841, ProofMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
+    EXPECT_EQ(prove(kind, {136279841, ProofMethod::Prp, {}, 20000}).res64, 0x6A5C8B8989125413);
+    const auto squarer = make_squaring_device(device(), {}, kind)->make_squarer({136279841});
+    squarer->write(0, 4);
+    for (const u64 res64 : {u64{0xAAB33773DEFBEB29}, u64{0x6A0FD35340A8B4A2}}) {
+      squarer->square(0, 10000, lucas_lehmer_step);
+      EXPECT_EQ(to_uint256(squarer->read(0)).low64(), res64);
+    }
   }
 }
 

@@ -1,34 +1,33 @@
 #include "gpu/squaring/transform_plan.h"
-#include "core/base/big_integer.h"
 
 #include <gtest/gtest.h>
 
-#include "core/squaring/modulus.h"
+#include "core/squaring/fp64_transform.h"
 #include "gpu/squaring/gpu_squarer.h"
 #include "gpu/squaring/gpu_squaring_device.h"
-#include "gpu/squaring/words.h"
+#include "kernels/squaring/integer/layout.h"
 #include "tests/support/notice_capture.h"
 
 namespace mersenne::gpu {
 namespace {
 
 TEST(TransformPlan, EachLengthServesUpToItsLargestExponent) {
-  const std::vector<u32>& lengths = transform_lengths();
+  const std::vector<u32>& lengths = fp64_lengths();
   for (size_t i = 0; i + 1 < lengths.size(); ++i) {
     const u64 largest = largest_exponent_for(lengths[i]);
-    EXPECT_EQ(plan_transform(largest, 0, 2048)->words(), lengths[i]);
-    EXPECT_EQ(plan_transform(largest + 1, 0, 2048)->words(), lengths[i + 1]);
-    EXPECT_EQ(plan_transform(largest, lengths[i], 2048)->words(), lengths[i + 1]);
-    EXPECT_EQ(plan_transform(largest, lengths[i], 2048)->bits, largest);
+    EXPECT_EQ(plan_fp64_transform(largest, 0, 2048)->words(), lengths[i]);
+    EXPECT_EQ(plan_fp64_transform(largest + 1, 0, 2048)->words(), lengths[i + 1]);
+    EXPECT_EQ(plan_fp64_transform(largest, lengths[i], 2048)->words(), lengths[i + 1]);
+    EXPECT_EQ(plan_fp64_transform(largest, lengths[i], 2048)->bits, largest);
   }
   EXPECT_GT(largest_exponent_for(lengths.back()), 1'000'000'000);
-  EXPECT_FALSE(plan_transform(largest_exponent_for(lengths.back()) + 1, 0, 2048));
+  EXPECT_FALSE(plan_fp64_transform(largest_exponent_for(lengths.back()) + 1, 0, 2048));
 }
 
 TEST(TransformPlan, PassesCoverTheWidthAndFitTheTile) {
   for (const u32 tile_points : {512, 1024, 2048}) {
-    for (const u32 length : transform_lengths()) {
-      const TransformPlan plan = *plan_transform(largest_exponent_for(length), 0, tile_points);
+    for (const u32 length : fp64_lengths()) {
+      const TransformPlan plan = *plan_fp64_transform(largest_exponent_for(length), 0, tile_points);
       u32 rest = plan.width;
       for (const StridedPass& pass : plan.strided) {
         rest /= pass.length;
@@ -47,7 +46,7 @@ TEST(TransformPlan, PassesCoverTheWidthAndFitTheTile) {
 
 TEST(TransformPlan, ASmallExponentRunsAsAMultipleInTheShortestTransform) {
   for (u64 exponent = 3; exponent <= largest_exponent_for(1024); ++exponent) {
-    const TransformPlan plan = *plan_transform(exponent, 0, 2048);
+    const TransformPlan plan = *plan_fp64_transform(exponent, 0, 2048);
     ASSERT_EQ(plan.words(), 1024);
     ASSERT_EQ(plan.bits % exponent, 0);
     ASSERT_GE(plan.bits, 7 * 1024);
@@ -55,36 +54,35 @@ TEST(TransformPlan, ASmallExponentRunsAsAMultipleInTheShortestTransform) {
 }
 
 TEST(TransformPlan, TilesLeaveRoomInSmallLocalMemory) {
-  EXPECT_EQ(tile_points_for({.local_memory_bytes = 49152, .largest_group = 1024}), 2048);
-  EXPECT_EQ(tile_points_for({.local_memory_bytes = 32768, .largest_group = 256}), 1024);
-  EXPECT_EQ(tile_points_for({.local_memory_bytes = 65536, .largest_group = 128}), 1024);
+  EXPECT_EQ(tile_points_for({.local_memory_bytes = 49152, .largest_group = 1024}, TransformKind::Fp64), 2048);
+  EXPECT_EQ(tile_points_for({.local_memory_bytes = 32768, .largest_group = 256}, TransformKind::Fp64), 1024);
+  EXPECT_EQ(tile_points_for({.local_memory_bytes = 65536, .largest_group = 128}, TransformKind::Fp64), 1024);
 }
 
-TEST(Words, AreBalancedAndJoinToTheSameResidue) {
-  gmp_randclass random(gmp_randinit_default);
-  std::vector<WordPair> words(24);
-  for (u64 bits = 48 * 7; bits < 48 * 22; ++bits) {
-    MersenneModulus modulus(bits);
-    for (const mpz_class& value :
-         {mpz_class(0), mpz_class(modulus.value() - 1), mpz_class(random.get_z_bits(gmp_bits(bits)))}) {
-      split_into_words(value, bits, words);
-      for (const WordPair& pair : words) {
-        ASSERT_LE(std::max(std::abs(pair.low), std::abs(pair.high)), 1 << bits / 48);
-      }
-      mpz_class joined = join_words(words, bits);
-      modulus.reduce(joined);
-      ASSERT_EQ(joined, value) << bits;
+TEST(TransformPlan, AnIntegerTransformCostsAtMostAHalfMoreThanTheLastAndReachesAsFar) {
+  u64 cost = 2048;
+  u64 smallest = 3;
+  for (const IntegerLength length : integer_lengths()) {
+    const u64 largest = largest_integer_exponent(length);
+    for (const u64 exponent : {smallest, largest}) {
+      const TransformPlan plan = *plan_integer_transform(exponent, 0, 4096);
+      EXPECT_EQ(std::pair(plan.words(), plan.primes), std::pair(length.words, length.primes));
+      EXPECT_GE(plan.bits / plan.words(), plan.primes == 3 ? DIGIT_CUT : 7);
     }
+    EXPECT_LE(2 * u64{length.words} * length.primes,
+              3 * std::exchange(cost, u64{length.words} * length.primes));
+    smallest = largest + 1;
   }
+  EXPECT_GT(smallest, largest_exponent_for(fp64_lengths().back()));
 }
 
-TEST(SquaringDevice, OneWithoutFp64SaysSoOnceAndIsNeverStarted) {
+TEST(SquaringDevice, OneWithoutFp64ThatIsToldToUseItSaysSoOnceAndIsNeverStarted) {
   const NoticeCapture notices;
-  const auto device =
-      make_squaring_device(std::make_shared<Device>(DeviceInfo{.name = "opencl:3"}, nullptr), notices.log());
+  const auto device = make_squaring_device(std::make_shared<Device>(DeviceInfo{.name = "opencl:3"}, nullptr),
+                                           notices.log(), TransformKind::Fp64);
   EXPECT_EQ(device->make_squarer({756839}), nullptr);
   EXPECT_EQ(device->make_squarer({859433}), nullptr);
-  EXPECT_EQ(notices.text(), "opencl:3 has no FP64, so it runs no primality tests\n");
+  EXPECT_EQ(notices.text(), "opencl:3 has no FP64, so with --transform fp64 it runs no primality tests\n");
 }
 
 }  // namespace

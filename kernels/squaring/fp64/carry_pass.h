@@ -6,10 +6,11 @@
 // against a base of at least 4 sqrt(N). Rounded words are integers below 2^51, and below 2^53 after a
 // multiplier of 3, so carrying is exact. That multiplier triples the overflow, which then still stays below
 // the base.
-#ifndef MERSENNE_KERNELS_SQUARING_CARRY_PASS_H
-#define MERSENNE_KERNELS_SQUARING_CARRY_PASS_H
+#ifndef MERSENNE_KERNELS_SQUARING_FP64_CARRY_PASS_H
+#define MERSENNE_KERNELS_SQUARING_FP64_CARRY_PASS_H
 
-#include "kernels/squaring/column_transform.h"
+#include "kernels/squaring/carry_group.h"
+#include "kernels/squaring/fp64/column_transform.h"
 #include "kernels/squaring/receipt.h"
 
 #define ROUNDER 6755399441055744.0  // 1.5 * 2^52: a sum with it has no bits below 1
@@ -63,19 +64,18 @@ FUNCTION Complex column_root(GLOBAL const Complex* roots, u32 column, u32 k, u32
 // first, and then the coarse ones.
 FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Complex* to,
                          GLOBAL WordPair* words, GLOBAL const Complex* roots, GLOBAL const Weight* weights,
-                         GLOBAL u32* roundoff, CarryStep step, const CarryConstants* constants,
-                         LOCAL double* carries, LOCAL u32* group_roundoff) {
+                         GLOBAL u32* roundoff, GLOBAL u32* balance, CarryStep step,
+                         const CarryConstants* constants, LOCAL double* carries, LOCAL u32* of_group) {
   const u32 width = constants->width;
-  const u32 unwrapped = group_id() * (CARRY_GROUP - CARRY_OVERLAP) + local_id() - CARRY_OVERLAP;
-  const u32 column = unwrapped & (width - 1);
-  const bool owns_column = local_id() >= CARRY_OVERLAP && unwrapped < width;
+  const u32 column = carry_column() & (width - 1);
   const Weight coarse = weights[2 * FINE_COLUMNS + column / FINE_COLUMNS];
   const Weight low = joined(coarse, weights[column % FINE_COLUMNS], constants->words);
   const Weight high = joined(coarse, weights[FINE_COLUMNS + column % FINE_COLUMNS], constants->words);
 
   Complex x[MOST_HEIGHT];
   u32 worst = 0;
-  if (local_id() == 0) *group_roundoff = 0;
+  if (local_id() == 0) clear_report(of_group);
+  u32 change = 0;
   if (from) {
     UNROLL
     for (u32 k = 0; k < height; ++k) x[k] = from[row_of_frequency(k, height) * width + column];
@@ -98,13 +98,14 @@ FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Co
     UNROLL
     for (u32 row = 0; row < height; ++row) {
       const WordPair pair = words[row * width + column];
+      if (owns_carry_column(width)) change -= checksum_of_pair(pair, row * width + column);
       x[row] = complex_of(pair.low, pair.high);
       carries[row * CARRY_GROUP + local_id()] = 0;
     }
   }
   group_barrier();
 
-  if (owns_column) {
+  if (owns_carry_column(width)) {
     UNROLL
     for (u32 row = 0; row < height; ++row) {
       const Weight low_weight = word_weight(low, row, constants);
@@ -116,6 +117,7 @@ FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Co
       } else {
         const WordPair pair = {(i32)low_word(x[row].re + ROUNDER), (i32)low_word(x[row].im + ROUNDER)};
         words[row * width + column] = pair;
+        change += checksum_of_pair(pair, row * width + column);
       }
     }
     if (to) {
@@ -127,25 +129,23 @@ FUNCTION void carry_pass(const u32 height, GLOBAL const Complex* from, GLOBAL Co
       }
     }
   }
-  atomic_or_u32(group_roundoff, roundoff_bit(worst));
-  group_barrier();
-  if (local_id() == 0) atomic_or_u32(roundoff, *group_roundoff);
+  report(roundoff, roundoff_bit(worst), balance, change, of_group);
 }
 
 // With a fourth group on a unit, registers spill, and the pass is slower.
-#define CARRY_KERNEL(height)                                                                       \
-  KERNEL(CARRY_GROUP, 3)                                                                           \
-  carry_pass_##height(PassLaunch launch, GLOBAL u32* receipt, GLOBAL const Complex* RESTRICT from, \
-                      GLOBAL Complex* RESTRICT to, GLOBAL WordPair* RESTRICT words,                \
-                      GLOBAL const Complex* RESTRICT roots, GLOBAL const Weight* RESTRICT weights, \
-                      GLOBAL u32* roundoff, CarryStep step, const CarryConstants constants) {      \
-    LOCAL_ARRAY(double, carries, (height)*CARRY_GROUP);                                            \
-    LOCAL_ARRAY(u32, group_roundoff, 1);                                                           \
-    if (!is_admitted(launch, constants.width)) return;                                             \
-    carry_pass(height, from, to, words, roots, weights, roundoff, step, &constants, carries,       \
-               group_roundoff);                                                                    \
-    if (signs_receipt(launch)) atomic_add_u32(receipt, receipt_for(launch));                       \
-    if (global_id() == 0) atomic_add_u32(receipt, seal_of_carry(step, &constants));                \
+#define CARRY_KERNEL(height)                                                                             \
+  KERNEL(CARRY_GROUP, 3)                                                                                 \
+  carry_pass_##height(PassLaunch launch, GLOBAL u32* receipt, GLOBAL const Complex* RESTRICT from,       \
+                      GLOBAL Complex* RESTRICT to, GLOBAL WordPair* RESTRICT words,                      \
+                      GLOBAL const Complex* RESTRICT roots, GLOBAL const Weight* RESTRICT weights,       \
+                      GLOBAL u32* roundoff, GLOBAL u32* balance, CarryStep step,                         \
+                      const CarryConstants constants) {                                                  \
+    LOCAL_ARRAY(double, carries, (height)*CARRY_GROUP);                                                  \
+    LOCAL_ARRAY(u32, of_group, 2);                                                                       \
+    if (!is_admitted(launch, constants.width)) return;                                                   \
+    carry_pass(height, from, to, words, roots, weights, roundoff, balance, step, &constants, carries,    \
+               of_group);                                                                                \
+    if (signs_receipt()) atomic_add_u32(receipt, receipt_for(launch) + seal_of_carry(step, &constants)); \
   }
 
 #endif

@@ -1,9 +1,9 @@
 // A Fourier transform of 8 to 15 points in one thread's registers. `height` is a constant of each kernel, so
 // the loops unroll and every index is known.
-#ifndef MERSENNE_KERNELS_SQUARING_COLUMN_TRANSFORM_H
-#define MERSENNE_KERNELS_SQUARING_COLUMN_TRANSFORM_H
+#ifndef MERSENNE_KERNELS_SQUARING_FP64_COLUMN_TRANSFORM_H
+#define MERSENNE_KERNELS_SQUARING_FP64_COLUMN_TRANSFORM_H
 
-#include "kernels/squaring/complex.h"
+#include "kernels/squaring/fp64/complex.h"
 
 // Transforms the `radix` points at start + j * stride, modulo the height, by the definition. Points j and -j
 // meet the same cosine and opposite sines, and so do results k and -k: a quarter of the products is enough.

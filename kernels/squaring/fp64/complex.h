@@ -1,8 +1,8 @@
 // Complex arithmetic, with each fused multiply-add spelled out.
-#ifndef MERSENNE_KERNELS_SQUARING_COMPLEX_H
-#define MERSENNE_KERNELS_SQUARING_COMPLEX_H
+#ifndef MERSENNE_KERNELS_SQUARING_FP64_COMPLEX_H
+#define MERSENNE_KERNELS_SQUARING_FP64_COMPLEX_H
 
-#include "kernels/squaring/layout.h"
+#include "kernels/squaring/fp64/layout.h"
 
 FUNCTION Complex complex_of(double re, double im) {
   Complex z;

@@ -1,0 +1,50 @@
+#include "core/squaring/cpu/cpu_squaring_device.h"
+
+#include "core/squaring/cpu/simd_squarer.h"
+#include "core/squaring/gmp_squarer.h"
+
+namespace mersenne {
+namespace {
+
+// Below the first, a whole test by GMP takes less time than a measurement. Above the second, GMP is several
+// times slower on any CPU.
+constexpr u64 kSmallestMeasuredExponent = 3'000;
+constexpr u64 kLargestMeasuredExponent = 30'000;
+
+class CpuSquaringDevice : public GmpSquaringDevice {
+ public:
+  CpuSquaringDevice(unsigned threads, std::optional<TransformKind> wanted)
+      : cores_(std::make_shared<cpu::SharedCores>(threads)), wanted_(wanted) {}
+
+  std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
+    const std::span<const cpu::SimdPasses> passes = cpu::supported_simd_passes();
+    const std::optional<u32> words = cpu::simd_length_for(request.exponent, request.longer_than);
+    std::vector<TransformOffer> offers;
+    if (words && !passes.empty() &&
+        (wanted_ ? wanted_ == TransformKind::Fp64 : request.exponent >= kSmallestMeasuredExponent)) {
+      offers.push_back({TransformKind::Fp64, *words, [&](const SquarerRequest& wanted) {
+                          return cpu::make_simd_squarer(passes.front(), wanted, *words, cores_);
+                        }});
+    }
+    if (offers.empty() || (!wanted_ && request.exponent <= kLargestMeasuredExponent)) {
+      offers.push_back({TransformKind::Gmp, request.exponent / 512, [&](const SquarerRequest& wanted) {
+                          return GmpSquaringDevice::make_squarer(wanted);
+                        }});
+    }
+    return choice_.make_fastest(std::move(offers), request);
+  }
+
+ private:
+  const std::shared_ptr<cpu::SharedCores> cores_;
+  const std::optional<TransformKind> wanted_;
+  TransformChoice choice_;
+};
+
+}  // namespace
+
+std::shared_ptr<SquaringDevice> make_cpu_squaring_device(unsigned threads,
+                                                         std::optional<TransformKind> wanted) {
+  return std::make_shared<CpuSquaringDevice>(threads, wanted);
+}
+
+}  // namespace mersenne

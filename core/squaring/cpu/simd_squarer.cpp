@@ -1,0 +1,177 @@
+#include "core/squaring/cpu/simd_squarer.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "core/squaring/modulus.h"
+#include "core/squaring/words.h"
+
+namespace mersenne::cpu {
+namespace {
+
+// With fewer, handing out the work costs more than it saves.
+constexpr u32 kLeastPointsAThread = 1 << 13;
+
+// Registers rest as words. In a run of squarings the value stays among the points.
+class SimdSquarer : public Squarer {
+ public:
+  SimdSquarer(const SimdPasses& passes, const SquarerRequest& request, u32 words,
+              std::shared_ptr<SharedCores> cores)
+      : passes_(passes),
+        plan_(bits_that_fill(words, request.exponent), words, passes.lanes),
+        modulus_(request.exponent),
+        cores_(std::move(cores)),
+        registers_(request.registers, std::vector<i32>(words)),
+        operands_(request.operands),
+        points_(plan_.point_doubles()),
+        row_scratch_(2 * plan_.group_stride()) {
+    ++cores_->users;
+  }
+  ~SimdSquarer() override { --cores_->users; }
+
+  void write(unsigned target, const mpz_class& value) override {
+    std::vector<WordPair> pairs(plan_.points());
+    split_into_words<WordPair>(value, plan_.bits, pairs);
+    for_each_point(target, pairs, [](WordPair& pair, i32& low, i32& high) {
+      low = pair.low;
+      high = pair.high;
+    });
+  }
+
+  mpz_class read(unsigned source) override {
+    std::vector<WordPair> pairs(plan_.points());
+    for_each_point(source, pairs, [](WordPair& pair, i32 low, i32 high) { pair = {low, high}; });
+    mpz_class value = join_words<WordPair>(pairs, plan_.bits);
+    modulus_.reduce(value);
+    return value;
+  }
+
+  void copy(unsigned target, unsigned source) override { registers_.at(target) = registers_.at(source); }
+
+  void square(unsigned target, u64 count, const StepRule& rule) override {
+    if (count == 0) return;
+    run_columns({.points = points_.data(), .from_words = words_of(target)});
+    for (u64 index = 0; index < count; ++index) {
+      multiply_rows(nullptr);
+      run_columns({.points = points_.data(),
+                   .to_words = index + 1 == count ? words_of(target) : nullptr,
+                   .step = carry_step(plan_.bits, plan_.rows, plan_.columns, rule(index))});
+    }
+  }
+
+  void add(unsigned target, unsigned source) override { add_multiple(target, source, 1); }
+  void subtract(unsigned target, unsigned source) override { add_multiple(target, source, -1); }
+
+  void multiply(unsigned target, unsigned source) override {
+    transform_into(spare_points_, source);
+    multiply_by_points(target, spare_points_);
+  }
+
+  void keep_transformed(unsigned operand, unsigned source) override {
+    transform_into(operands_.at(operand), source);
+  }
+  void multiply_by_transformed(unsigned target, unsigned operand) override {
+    multiply_by_points(target, operands_.at(operand));
+  }
+
+  double take_roundoff() override {
+    double worst = 0;
+    for (ColumnPart& part : parts_) worst = std::max(worst, std::exchange(part.roundoff, 0));
+    return std::min(worst, 0.5);
+  }
+
+  Transform transform() const override { return {plan_.words(), false}; }
+
+ private:
+  i32* words_of(unsigned index) { return registers_.at(index).data(); }
+
+  template <class Visit>
+  void for_each_point(unsigned index, std::span<WordPair> pairs, const Visit& visit) {
+    for (u32 first = 0; first < plan_.columns; first += plan_.lanes) {
+      i32* low = words_of(index) + plan_.place_of_point(0, first);
+      for (size_t point = first; point < pairs.size(); point += plan_.columns, low += 2 * plan_.lanes) {
+        for (u32 lane = 0; lane < plan_.lanes; ++lane)
+          visit(pairs[point + lane], low[lane], low[plan_.lanes + lane]);
+      }
+    }
+  }
+
+  u32 threads() const {
+    const u32 most = std::min({plan_.points() / kLeastPointsAThread, plan_.blocks(), plan_.group_pairs()});
+    return std::max(1U, std::min(cores_->count / cores_->users, most));
+  }
+
+  // Each thread keeps its part from pass to pass, and so what its cache holds.
+  template <class Work>
+  void in_parts(u32 parts, const Work& work) {
+    if (parts == 1) return work(0);
+    cores_->arena.execute([&] { tbb::parallel_for(0U, parts, work, tbb::static_partitioner()); });
+  }
+
+  void run_columns(const ColumnJob& job) {
+    const u32 parts = threads();
+    while (parts_.size() < parts) parts_.emplace_back(plan_);
+    const auto first_of = [&](u32 part) { return plan_.blocks() * part / parts; };
+    in_parts(parts, [&](u32 part) {
+      passes_.begin_columns(plan_, job, first_of(part), first_of(part + 1), parts_[part]);
+    });
+    in_parts(parts, [&](u32 part) {
+      const double* carries = part == 0 ? parts_[parts - 1].carries.data() : &parts_[part - 1].carries[1];
+      passes_.end_columns(plan_, job, first_of(part), carries, parts_[part]);
+    });
+  }
+
+  template <class Work>
+  void for_each_pair(const Work& work) {
+    const u32 parts = threads();
+    in_parts(parts, [&](u32 part) {
+      const u32 end = plan_.group_pairs() * (part + 1) / parts;
+      for (u32 pair = plan_.group_pairs() * part / parts; pair < end; ++pair) work(pair);
+    });
+  }
+
+  void multiply_rows(const double* operand) {
+    for_each_pair(
+        [&](u32 pair) { passes_.multiply_rows(plan_, pair, points_.data(), operand, row_scratch_.data()); });
+  }
+
+  void transform_into(AlignedDoubles& points, unsigned source) {
+    points.resize(points_.size());
+    run_columns({.points = points.data(), .from_words = words_of(source)});
+    for_each_pair([&](u32 pair) { passes_.transform_rows(plan_, pair, points.data()); });
+  }
+
+  void multiply_by_points(unsigned target, const AlignedDoubles& operand) {
+    run_columns({.points = points_.data(), .from_words = words_of(target)});
+    multiply_rows(&operand.at(0));
+    run_columns({.points = points_.data(), .to_words = words_of(target)});
+  }
+
+  void add_multiple(unsigned target, unsigned source, double sign) {
+    run_columns({.from_words = words_of(target),
+                 .addend = words_of(source),
+                 .sign = sign,
+                 .to_words = words_of(target)});
+  }
+
+  const SimdPasses& passes_;
+  const SimdPlan plan_;
+  MersenneModulus modulus_;
+  const std::shared_ptr<SharedCores> cores_;
+  std::vector<std::vector<i32>> registers_;
+  std::vector<AlignedDoubles> operands_;
+  AlignedDoubles points_;
+  AlignedDoubles spare_points_;
+  AlignedDoubles row_scratch_;
+  std::vector<ColumnPart> parts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Squarer> make_simd_squarer(const SimdPasses& passes, const SquarerRequest& request, u32 words,
+                                           std::shared_ptr<SharedCores> cores) {
+  return std::make_unique<SimdSquarer>(passes, request, words, std::move(cores));
+}
+
+}  // namespace mersenne::cpu

@@ -1,0 +1,34 @@
+// Which of a device's transforms serves a request: the fastest, by a short measurement.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "core/squaring/squarer.h"
+
+namespace mersenne {
+
+enum class TransformKind { Fp64, Integer, Gmp };
+
+struct TransformOffer {
+  TransformKind kind;
+  u64 size = 0;  // offers of one kind and size are equally fast
+  // Null if it does not fit the device's memory.
+  std::function<std::unique_ptr<Squarer>(const SquarerRequest&)> make;
+};
+
+// Thread-safe. One for each device.
+class TransformChoice {
+ public:
+  // Null if no offer fits. A transform must first give known answers: throws WrongResult.
+  std::unique_ptr<Squarer> make_fastest(std::vector<TransformOffer> offers, const SquarerRequest& request);
+
+ private:
+  double seconds_of(const TransformOffer& offer, u64 exponent);
+
+  std::mutex mutex_;
+  std::map<std::pair<TransformKind, u64>, double> seconds_;
+};
+
+}  // namespace mersenne

@@ -1,0 +1,100 @@
+// The CPU's transform, on each instruction set that this CPU runs.
+
+#include "core/squaring/cpu/cpu_squaring_device.h"
+#include "core/squaring/cpu/simd_squarer.h"
+#include "tests/core/prove/known_residues.h"
+#include "tests/core/squaring/agreement.h"
+#include "tests/support/test_prover.h"
+
+namespace mersenne {
+namespace {
+
+class CpuTransform : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (cpu::supported_simd_passes().empty())
+      GTEST_SKIP() << "this CPU has no vectors that the transform can use";
+  }
+
+  static void expect_lengths_to_agree(u32 shortest, u32 longest, unsigned threads) {
+    const auto cores = std::make_shared<cpu::SharedCores>(threads);
+    u64 smallest = 3;
+    for (const u32 words : cpu::simd_lengths()) {
+      const u64 largest = std::min(largest_exponent_for(words), kProvableExponentLimit - 1);
+      for (const cpu::SimdPasses& passes : cpu::supported_simd_passes()) {
+        if (words < shortest || words > longest) break;
+        SCOPED_TRACE(passes.name);
+        for (const u64 exponent : {smallest, largest}) {
+          const auto squarer = cpu::make_simd_squarer(passes, {exponent, 2}, words, cores);
+          EXPECT_LT(expect_agreement(*squarer, exponent, random_residue(exponent - 1, words)), 0.33);
+          if (exponent > words) expect_worst_cases_to_agree_or_alarm(*squarer, exponent);
+        }
+      }
+      smallest = largest + 1;
+    }
+  }
+};
+
+TEST_F(CpuTransform, SmallLengthsAgreeWithGmpAtBothEnds) { expect_lengths_to_agree(0, 20'000, 1); }
+
+TEST_F(CpuTransform, ThreadsPassTheirCarriesOn) { expect_lengths_to_agree(49'152, 65'536, 3); }
+
+TEST_F(CpuTransform, EveryOperationAgreesWithGmp) {
+  const auto device = make_cpu_squaring_device(2, TransformKind::Fp64);
+  for (const u64 exponent :
+       {u64{61}, u64{7 * 256}, largest_exponent_for(256), largest_exponent_for(15 * 256)}) {
+    expect_long_carries_to_come_out_right(*device, exponent);
+    expect_every_operation_to_agree(*device, exponent);
+  }
+  expect_every_operation_to_agree(*device, largest_exponent_for(1 << 15), 4);
+}
+
+TEST_F(CpuTransform, TestsEndOnTheKnownResidues) {
+  Prover prover({cpu_alone(1, TransformKind::Fp64)});
+  for (const auto& [exponent, lucas_lehmer, prp] : kKnownResidues) {
+    const Verdict verdict = prover.prove({exponent});
+    EXPECT_EQ(verdict.res64, lucas_lehmer);
+    EXPECT_GT(verdict.transform_length, 0U);
+    EXPECT_EQ(verdict.check_errors + verdict.roundoff_errors, 0U);
+    EXPECT_EQ(prover.prove({exponent, ProofMethod::Prp}).res64, prp);
+  }
+}
+
+TEST_F(CpuTransform, IsChosenForLargeExponentsUnlessFp64IsRuledOut) {
+  EXPECT_GT(make_cpu_squaring_device(1)->make_squarer({216'091})->transform().words, 0U);
+  EXPECT_EQ(make_cpu_squaring_device(1)->make_squarer({127})->transform().words, 0U);
+  for (const TransformKind kind : {TransformKind::Integer, TransformKind::Gmp})
+    EXPECT_EQ(make_cpu_squaring_device(1, kind)->make_squarer({216'091})->transform().words, 0U);
+}
+
+using CpuTransformFull = CpuTransform;
+
+// GMP takes nearly all of the time. The longer ones get their known answers before any work, as all do.
+TEST_F(CpuTransformFull, LengthsAgreeWithGmpAtBothEnds) { expect_lengths_to_agree(20'000, 1 << 23, 4); }
+
+TEST_F(CpuTransformFull, TheLargestKnownPrimeStartsWithItsKnownResidue) {
+  EXPECT_EQ(Prover().prove({136279841, ProofMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
+}
+
+TEST(Words, AreBalancedAndJoinToTheSameResidue) {
+  struct Pair {
+    i64 low, high;
+  };
+  gmp_randclass random(gmp_randinit_default);
+  std::vector<Pair> words(24);
+  for (u64 bits = 48 * 7; bits < 48 * 39; ++bits) {
+    MersenneModulus modulus(bits);
+    for (const mpz_class& value :
+         {mpz_class(0), mpz_class(modulus.value() - 1), mpz_class(random.get_z_bits(gmp_bits(bits)))}) {
+      split_into_words<Pair>(value, bits, words);
+      for (const Pair& pair : words)
+        ASSERT_LE(std::max(std::abs(pair.low), std::abs(pair.high)), (i64{1} << bits / 48) + 1);
+      mpz_class joined = join_words<Pair>(words, bits);
+      modulus.reduce(joined);
+      ASSERT_EQ(joined, value) << bits;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace mersenne
