@@ -12,7 +12,14 @@ template <class Function>
 auto start_in_background(Function function) {
   std::packaged_task<decltype(function())()> task(std::move(function));
   auto result = task.get_future();
-  std::thread(std::move(task)).detach();
+  // It must not end before it is detached. MinGW would then give its record to the next thread while it is
+  // still in use, and that thread may end without running.
+  std::promise<void> detached;
+  std::thread([task = std::move(task), go = detached.get_future()]() mutable {
+    go.wait();
+    task();
+  }).detach();
+  detached.set_value();
   return result;
 }
 

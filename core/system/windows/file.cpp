@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <future>
-#include <thread>
 #include <utility>
 
+#include "core/base/background.h"
 #include "core/base/errors.h"
 #include "core/base/stop.h"
 #include "core/system/windows/win32.h"
@@ -47,13 +47,11 @@ Transfer transfer(const File& file, Transfer (*call)(HANDLE, std::string), std::
                   const std::stop_token& stop) {
   constexpr std::chrono::milliseconds kPatience{50};
   if (file.is_regular() || !stop.stop_possible()) return call(win32::handle_of(file), std::move(bytes));
-  std::packaged_task task(
+  std::future<Transfer> done = start_in_background(
       [call, own = File(_dup(file.descriptor()), file.name()), bytes = std::move(bytes)]() mutable {
         const File closed_on_return = std::move(own);
         return call(win32::handle_of(closed_on_return), std::move(bytes));
       });
-  std::future<Transfer> done = task.get_future();
-  std::thread(std::move(task)).detach();
   while (done.wait_for(kPatience) != std::future_status::ready) throw_if_stopped(stop);
   return done.get();
 }
