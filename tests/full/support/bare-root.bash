@@ -24,7 +24,11 @@ make_bare_root() {
 
   # Not in /tmp, which is often small and mounted nodev.
   root=$(mktemp -d /var/tmp/mersenne-scan-root.XXXXXX)
-  trap 'rm -rf --one-file-system "$root"' EXIT
+  if [[ -n ${MERSENNE_KEEP_ROOT:-} ]]; then
+    echo "The root is kept in $root"
+  else
+    trap 'rm -rf --one-file-system "$root"' EXIT
+  fi
   chmod 755 "$root"
   # In a namespace, so that no mount outlives it.
   http_proxy=${http_proxy:-$proxy} unshare --mount --pid --fork --kill-child --mount-proc \
