@@ -15,6 +15,8 @@ export WINEPREFIX=$work/wine WINEDEBUG=-all LC_ALL=C.UTF-8 MERSENNE_TEST_BACKEND
 # Unless it stays, Wine's server starts anew for each test, and holds on to the first one's output.
 trap 'wineserver --kill && wineserver --wait; rm -rf "$work"' EXIT
 mkdir "$WINEPREFIX" "$work/bin"
+g++ -shared -fPIC -Wl,--as-needed -o "$work/keep-wine-signals.so" tests/full/support/keep-wine-signals.cpp
+export LD_PRELOAD=$work/keep-wine-signals.so
 wineserver --persistent
 wine wineboot --init </dev/null >"$work/boot.log" 2>&1
 
