@@ -63,7 +63,8 @@ TEST_F(ScanDispatch, BigJobRunsOnTheCpuUntilTheGpuHasStarted) {
                         eventually([&] { return cpu->units > 0; });
                         return EngineList{gpu};
                       }};
-  gpu->before = [&](const WorkUnit&) { stop.request_stop(); };
+  // A copy, as a stop may leave this thread behind.
+  gpu->before = [source = stop](const WorkUnit&) mutable { source.request_stop(); };
   scan({kSurvivor}, hours);
   EXPECT_TRUE(summary.interrupted);
   EXPECT_GT(cpu->units, 0U);
