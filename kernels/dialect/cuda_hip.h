@@ -18,6 +18,7 @@ typedef unsigned long long u64;
 typedef long long i64;
 
 #define FUNCTION __device__ __forceinline__
+#define GROUP_FUNCTION FUNCTION
 #define GLOBAL
 #define LOCAL
 #define RESTRICT __restrict__

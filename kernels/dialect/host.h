@@ -23,8 +23,9 @@ using std::sqrt;
 // Likewise, for groups of just that size. Only then does OpenCL budget them.
 #define KERNEL_OF_SIZE(group_size, min_groups_per_unit) inline void
 #define FUNCTION inline
-#define GLOBAL  // the address space of a pointer: device memory
-#define LOCAL   // the address space of a pointer: the memory that a group shares
+#define GROUP_FUNCTION inline  // one with a barrier, that is called in several places
+#define GLOBAL                 // the address space of a pointer: device memory
+#define LOCAL                  // the address space of a pointer: the memory that a group shares
 #define RESTRICT __restrict__
 #define UNROLL
 #define NO_UNROLL

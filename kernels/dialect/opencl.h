@@ -15,11 +15,13 @@ typedef long i64;
 #define KERNEL_OF_SIZE(size, min_groups_per_unit) \
   __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void
 #ifdef ON_RUSTICL
-// Mesa inlines everything by itself. Forced to do it early, it drops stores that feed a copy of a struct.
+// Forced to inline everything early, Mesa drops stores that feed a copy of a struct.
 #define FUNCTION static inline
 #else
 #define FUNCTION static inline __attribute__((always_inline))
 #endif
+// Left alone it keeps some calls, and llvmpipe crashes on a barrier in one.
+#define GROUP_FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local
 #define RESTRICT restrict

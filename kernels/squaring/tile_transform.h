@@ -39,7 +39,7 @@ FUNCTION StridedTile locate_strided_tile(u32 group, u32 stride, u32 lines) {
 }
 
 // Puts x[i] at first + i * step, where the two terms have no bit in common.
-FUNCTION void publish(const Point* x, LOCAL Point* tile, u32 first, u32 step) {
+GROUP_FUNCTION void publish(const Point* x, LOCAL Point* tile, u32 first, u32 step) {
   group_barrier();
   UNROLL
   for (u32 i = 0; i < TILE_RADIX; ++i) tile[swizzled(first) ^ swizzled(i * step)] = x[i];
@@ -52,8 +52,8 @@ FUNCTION Point mirror_of(u32 i, u32 mirror_sum, LOCAL const Point* tile) {
 }
 
 // For each power of two n, stage_roots[(k - 1) * LARGEST_TILE_GROUP + n + j] is root jk of order 8n.
-FUNCTION void transform_tile(Point* x, u32 lines, GLOBAL const Point* stage_roots, LOCAL Point* tile,
-                             Field field) {
+GROUP_FUNCTION void transform_tile(Point* x, u32 lines, GLOBAL const Point* stage_roots, LOCAL Point* tile,
+                                   Field field) {
   u32 stride = lines;
   NO_UNROLL
   for (; stride < group_size(); stride *= TILE_RADIX) {

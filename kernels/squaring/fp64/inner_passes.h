@@ -18,9 +18,9 @@ FUNCTION void twiddle_points(Complex* x, GLOBAL const Complex* roots, u32 step, 
 
 // Point a of column b also takes root ab of the block's order: after the transform, or before it on the way
 // back.
-FUNCTION void strided_tile(u32 index, GLOBAL Complex* points, GLOBAL const Complex* stage_roots,
-                           GLOBAL const Complex* coarse_roots, GLOBAL const Complex* root_offsets, u32 stride,
-                           u32 lines, bool backward, LOCAL Complex* tile) {
+GROUP_FUNCTION void strided_tile(u32 index, GLOBAL Complex* points, GLOBAL const Complex* stage_roots,
+                                 GLOBAL const Complex* coarse_roots, GLOBAL const Complex* root_offsets,
+                                 u32 stride, u32 lines, bool backward, LOCAL Complex* tile) {
   const StridedTile at = locate_strided_tile(index, stride, lines);
   const u32 column = at.place & (stride - 1);
   GLOBAL Complex* first = points + (at.block_start + at.place);
@@ -47,17 +47,17 @@ strided_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT po
 
 // Two real words make a point, so the spectrum z mixes those of the even and the odd words. With d(k) =
 // z(k) - conj z(-k), and t the root of frequency k, the product's spectrum is z z' - (1 + t) / 4 * d d'.
-FUNCTION void mirror_differences(Complex* d, const Complex* z, u32 mirror_sum, LOCAL Complex* tile) {
+GROUP_FUNCTION void mirror_differences(Complex* d, const Complex* z, u32 mirror_sum, LOCAL Complex* tile) {
   publish(z, tile, local_id(), group_size());
   UNROLL
   for (u32 i = 0; i < TILE_RADIX; ++i) d[i] = minus(z[i], conjugate(mirror_of(i, mirror_sum, tile)));
 }
 
 // `line_roots` holds the roots of the line's order, times -1/4. A tile interleaves `count` lines.
-FUNCTION void product_tile(u32 index, u32 tiles, u32 count, GLOBAL Complex* points,
-                           GLOBAL const Complex* factor, const bool squares,
-                           GLOBAL const Complex* stage_roots, GLOBAL const ProductLine* lines,
-                           GLOBAL const Complex* line_roots, LOCAL Complex* tile) {
+GROUP_FUNCTION void product_tile(u32 index, u32 tiles, u32 count, GLOBAL Complex* points,
+                                 GLOBAL const Complex* factor, const bool squares,
+                                 GLOBAL const Complex* stage_roots, GLOBAL const ProductLine* lines,
+                                 GLOBAL const Complex* line_roots, LOCAL Complex* tile) {
   GLOBAL const ProductLine* line = lines + (count * index + (local_id() & (count - 1)));
   const u32 step = group_size() >> log2_of_power(count);
   const u32 place = local_id() >> log2_of_power(count);

@@ -40,8 +40,8 @@ strided_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Point* RESTRICT poin
 }
 
 // Leaves the spectrum z reduced, and d(k) = z(k) - conj z(-k).
-FUNCTION void transform_lines(Point* z, Point* d, GLOBAL const Point* first, u32 mirror_sum,
-                              GLOBAL const Point* stage_roots, LOCAL Point* tile, Field field) {
+GROUP_FUNCTION void transform_lines(Point* z, Point* d, GLOBAL const Point* first, u32 mirror_sum,
+                                    GLOBAL const Point* stage_roots, LOCAL Point* tile, Field field) {
   load_points(z, first, group_size() / 2);
   transform_tile(z, 2, stage_roots, tile, field);
   UNROLL
@@ -55,10 +55,10 @@ FUNCTION void transform_lines(Point* z, Point* d, GLOBAL const Point* first, u32
 }
 
 // `line_roots` holds the roots of the line's order, times -1/4. The product comes out divided by 2^32.
-FUNCTION void product_pass(u32 groups, u32 plane_bits, GLOBAL Point* points, GLOBAL const Point* factor,
-                           const bool squares, GLOBAL const Field* fields, GLOBAL const Point* stage_roots,
-                           GLOBAL const IntegerLine* lines, GLOBAL const Point* line_roots,
-                           LOCAL Point* tile) {
+GROUP_FUNCTION void product_pass(u32 groups, u32 plane_bits, GLOBAL Point* points, GLOBAL const Point* factor,
+                                 const bool squares, GLOBAL const Field* fields,
+                                 GLOBAL const Point* stage_roots, GLOBAL const IntegerLine* lines,
+                                 GLOBAL const Point* line_roots, LOCAL Point* tile) {
   const u32 plane = (groups - 1 - group_id()) >> plane_bits;  // the pass before ended on the last
   const Field field = fields[plane];
   const IntegerLine line = lines[2 * group_id() + local_id() % 2];

@@ -15,10 +15,17 @@
 // Where a digit of three primes is cut in two. It has at least so many bits.
 #define DIGIT_CUT 20
 
+#ifdef ON_RUSTICL
+// Mesa 25.0 gives wrong products with the struct, and right ones with a vector of the same layout.
+typedef int2 Gaussian;
+#define re x
+#define im y
+#else
 typedef struct __attribute__((aligned(8))) {
   i32 re;
   i32 im;
 } Gaussian;
+#endif
 
 typedef struct __attribute__((aligned(16))) {
   i64 low;
