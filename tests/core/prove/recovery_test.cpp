@@ -38,13 +38,15 @@ TEST_F(Recovery, PrpRepairsAFlippedBitWhereverItFalls) {
   const auto sound = std::make_shared<UnreliableDevice>([](const Step&) {});
   Prover({with_squaring_gpus({sound})}).prove({257, ProofMethod::Prp});
   ASSERT_GT(sound->steps(), 257);
+  int unnoticed = 0;
   for (u64 number = 1; number <= sound->steps(); ++number) {
     const Verdict verdict =
         Prover(on_unreliable_device(flip_a_bit_at(number))).prove({257, ProofMethod::Prp});
     ASSERT_EQ(verdict.res64, known_residues_of(257).prp) << number;
-    // The last step only asks whether the product is 0.
-    ASSERT_EQ(verdict.check_errors, number < sound->steps() ? 1 : 0) << number;
+    ASSERT_LE(verdict.check_errors, 1) << number;
+    unnoticed += verdict.check_errors == 0 ? 1 : 0;
   }
+  EXPECT_EQ(unnoticed, 2);  // each of the two chains ends on a read that only asks whether the product is 0
   EXPECT_THAT(notices_.text(), HasSubstr("M257: the Gerbicz check failed on unreliable"));
 }
 
