@@ -44,6 +44,8 @@ class Arguments {
   // The words that are not options.
   const std::vector<std::string>& operands() const { return operands_; }
 
+  Arguments with_operands(std::vector<std::string> operands) const { return {values_, std::move(operands)}; }
+
   void refuse_together(std::string_view first, std::string_view second) const;
 
  private:

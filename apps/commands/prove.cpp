@@ -5,6 +5,7 @@
 
 #include "apps/command.h"
 #include "apps/console.h"
+#include "apps/options/exponents.h"
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "apps/options/scanner.h"
@@ -13,19 +14,27 @@
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/io/input/typed_number.h"
+#include "core/io/output/verdict_text.h"
+#include "core/ledger/entry_records.h"
 #include "core/scanner/test_group.h"
 
 namespace mersenne {
 namespace {
 
 OptionGroup proof_options() {
-  return {"Test",
-          {{"method", "ll|prp", "Lucas-Lehmer, the default, or a base-3 probable-prime test."},
-           {"iterations", "N", "Stop after N squarings, with the status partial."},
-           {.name = "factors",
-            .value = "F,G,...",
-            .help = "Known factors of the one exponent: test what is left of 2^p - 1, by PRP.",
-            .list = true}}};
+  return {
+      "Test",
+      {{"method", "ll|prp", "Lucas-Lehmer, the default, or a base-3 probable-prime test."},
+       {"iterations", "N", "Stop after N squarings, with the status partial."},
+       {.name = "factors",
+        .value = "F,G,...",
+        .help = "Known factors of the one exponent: test what is left of 2^p - 1, by PRP.",
+        .list = true},
+       {"cofactor", "", "Likewise, with the factors that the ledger holds of each exponent."},
+       {"skip-known", "", "Pass over each exponent of which the ledger holds a factor."},
+       {"shift", "N|random", "Lucas-Lehmer on a residue shifted by N bits, as an independent double check."},
+       {"proof", "DIR", "Write a proof of each PRP test here, as <p>-<power>.proof."},
+       {"proof-power", "N", "From 1 to 13. By default it suits the exponent and the free disk."}}};
 }
 
 // Factors from ECM can be longer than any typed number.
@@ -36,18 +45,29 @@ mpz_class known_factor_from(const std::string& text) {
   return mpz_class(text, 10);
 }
 
-std::vector<ProofRequest> proof_requests_from(const Arguments& arguments) {
+std::vector<ProofRequest> proof_requests_from(const Arguments& arguments, const RunContext& context) {
+  arguments.refuse_together("cofactor", "factors");
+  arguments.refuse_together("cofactor", "no-db");
+  arguments.refuse_together("cofactor", "skip-known");
   ProofRequest request{.iteration_limit = arguments.number("iterations")};
   const auto factors = arguments.text("factors");
-  if (arguments.text("method").value_or(factors ? "prp" : "ll") == "prp") request.method = ProofMethod::Prp;
+  const bool needs_prp = arguments.has("cofactor") || arguments.has("proof");
+  if (arguments.text("method").value_or(factors || needs_prp ? "prp" : "ll") == "prp")
+    request.method = ProofMethod::Prp;
+  if (needs_prp && request.method != ProofMethod::Prp)
+    throw UsageError("--cofactor and --proof need --method prp");
+  if (arguments.has("shift") && request.method == ProofMethod::Prp)
+    throw UsageError("--shift needs --method ll");
   if (factors) {
     for (const std::string& text : split_at(',', *factors))
       request.known_factors.push_back(known_factor_from(text));
   }
-
+  const bool at_random = arguments.text("shift") == "random";
+  if (!at_random) request.shift = arguments.number("shift").value_or(0);
   std::vector<ProofRequest> requests;
-  for (const std::string& operand : arguments.operands()) {
-    request.exponent = parse_exponent(operand, "exponent");
+  for (const u64 exponent : exponent_list_from(arguments, context)) {
+    request.exponent = exponent;
+    if (at_random) request.shift = random_shift(exponent);
     if (factors && !requests.empty()) throw UsageError("--factors: give just one exponent");
     validate(request);
     requests.push_back(request);
@@ -55,20 +75,49 @@ std::vector<ProofRequest> proof_requests_from(const Arguments& arguments) {
   return requests;
 }
 
-std::string verdict_row(const Verdict& verdict) {
-  return fmt::format("{},{},{},{},{}\n", verdict.exponent, name_of(verdict.method), verdict.iterations,
-                     name_of(verdict.status), verdict.res64 ? fmt::format("{:016X}", *verdict.res64) : "");
+std::optional<ProofSettings> proof_settings_from(const Arguments& arguments) {
+  const std::optional<u64> power = arguments.number("proof-power", 1, kLargestProofPower);
+  const std::optional<std::string> folder = arguments.text("proof");
+  if (power && !folder) throw UsageError("--proof-power needs --proof DIR");
+  if (!folder) return std::nullopt;
+  std::error_code error;
+  std::filesystem::create_directories(*folder, error);
+  if (error) throw UsageError(fmt::format("--proof: cannot use {}: {}", *folder, error.message()));
+  return ProofSettings{*folder, power ? std::optional(static_cast<unsigned>(*power)) : std::nullopt};
+}
+
+void apply_known_factors(std::vector<ProofRequest>& requests, Ledger& ledger, const Arguments& arguments,
+                         const Log& log) {
+  const size_t skipped = std::erase_if(requests, [&](const ProofRequest& request) {
+    const std::vector<mpz_class> factors = known_factors(ledger.look_up(request.exponent));
+    if (factors.empty() || arguments.has("cofactor") || arguments.has("factors")) return false;
+    if (!arguments.has("skip-known"))
+      log.notice(fmt::format("M{} has the factor {}, so it is composite", request.exponent,
+                             factors.front().get_str()));
+    return arguments.has("skip-known");
+  });
+  if (skipped > 0)
+    log.inform(fmt::format("passed over {} with a known factor", counted(skipped, "exponent")));
+  if (!arguments.has("cofactor")) return;
+  for (ProofRequest& request : requests) {
+    request.known_factors = known_factors(ledger.look_up(request.exponent));
+    // Where they make up all of it, the largest is the cofactor.
+    if (mpz_sizeinbase(product_of_known_factors(request).get_mpz_t(), 2) >= request.exponent)
+      request.known_factors.pop_back();
+  }
 }
 
 int run_prove(const Arguments& arguments, const RunContext& context) {
   const Stopwatch stopwatch;
-  const std::vector<ProofRequest> requests = proof_requests_from(arguments);
+  std::vector<ProofRequest> requests = proof_requests_from(arguments, context);
+  const std::optional<ProofSettings> proof = proof_settings_from(arguments);
   Output output(arguments, context.stop);
   Scanner scanner(scanner_settings_from(arguments, context), context);
 
+  if (scanner.ledger() != nullptr) apply_known_factors(requests, *scanner.ledger(), arguments, context.log);
   std::map<ProofStatus, u64> statuses;
   u64 errors = 0;
-  output.write("exponent,method,iterations,status,res64\n");
+  output.write(kVerdictHeading);
   const auto write_row = [&](const Verdict& verdict) {
     output.write(verdict_row(verdict));
     ++statuses[verdict.status];
@@ -77,7 +126,7 @@ int run_prove(const Arguments& arguments, const RunContext& context) {
   {
     ProofBar bar(requests, context.log);
     run_tests(scanner, requests, {.on_progress = std::bind_front(&ProofBar::show, &bar)}, write_row,
-              std::bind_front(&ProofBar::count_as_ended, &bar));
+              std::bind_front(&ProofBar::count_as_ended, &bar), proof);
   }
   output.commit();
   scanner.finish();
@@ -95,7 +144,7 @@ int run_prove(const Arguments& arguments, const RunContext& context) {
 const CommandRegistration kProveCommand({
     .name = "prove",
     .summary = "Tests 2^p - 1 for primality, by Lucas-Lehmer or PRP",
-    .operands = {.usage = "P...", .least = 1, .most = kAnyNumber},
+    .operands = {.usage = "[P|FILE...]", .most = kAnyNumber},
     .description =
         "Prints exponent,method,iterations,status,res64 for each P, in the order given. Only "
         "Lucas-Lehmer proves a prime, but PRP's error check is far stronger: for a long test, run PRP "
@@ -104,7 +153,8 @@ const CommandRegistration kProveCommand({
         "ledger, and an interrupted test resumes from its checkpoint, on any device.",
     .examples = {"prove 11213 23227", "prove 136279841 --method prp --iterations 2000",
                  "prove 11 --factors 23"},
-    .options = {proof_options(), output_options(), ledger_options(), checkpoint_options(), device_options()},
+    .options = {proof_options(), exponent_options(), output_options(), ledger_options(), checkpoint_options(),
+                device_options()},
     .run = run_prove,
 });
 

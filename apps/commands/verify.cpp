@@ -5,8 +5,12 @@
 
 #include "apps/command.h"
 #include "apps/console.h"
+#include "apps/options/devices.h"
+#include "apps/runs/proof_progress.h"
 #include "core/base/errors.h"
 #include "core/devices/device_set.h"
+#include "core/io/output/verdict_text.h"
+#include "core/scanner/test_group.h"
 
 namespace mersenne {
 namespace {
@@ -21,7 +25,24 @@ std::string verify_summary(const VerifyReport& report) {
   return text;
 }
 
+int verify_proof(const std::filesystem::path& path, const Arguments& arguments, const RunContext& context) {
+  Proof proof = read_proof(path, context.stop);
+  Scanner scanner({devices_from(arguments, context)}, context);
+  std::optional<Verdict> verdict;
+  TestGroup check(scanner, {});
+  check.add(std::make_unique<ProofCheck>(std::move(proof), progress_lines(context.log),
+                                         [&](const std::optional<Verdict>& given) { verdict = given; }));
+  check.wait();
+  if (!verdict) throw Fault(fmt::format("{}: the proof does not hold", path.string()));
+  print(std::string(kVerdictHeading) + verdict_row(*verdict), context.stop);
+  context.log.inform("the proof holds");
+  return 0;
+}
+
 int run_verify(const Arguments& arguments, const RunContext& context) {
+  const std::filesystem::path path = arguments.operands().front();
+  if (path.extension() == ".proof" || starts_like_a_proof(path))
+    return verify_proof(path, arguments, context);
   const VerifyRequest request{.path = arguments.operands().front(),
                               .sample_k = arguments.number("sample").value_or(kDefaultSampleK),
                               .seed = arguments.number("seed").value_or(0),
@@ -41,17 +62,18 @@ int run_verify(const Arguments& arguments, const RunContext& context) {
 
 const CommandRegistration kVerifyCommand({
     .name = "verify",
-    .summary = "Rechecks a results file or a ledger with GMP",
+    .summary = "Rechecks a results file or a ledger with GMP, or checks a proof",
     .operands = {.usage = "FILE", .least = 1, .most = 1},
     .description =
         "Checks every factor, repeats the small primality tests, and searches a sample of the ranges "
         "again. Prints a line for each wrong row, and exits with 1 if there is one.\n"
-        "FILE is a ledger, or results as CSV, JSONL or in a layout of EvenPerfectBitScanner.",
+        "FILE is a ledger, or results as CSV, JSONL or in a layout of EvenPerfectBitScanner.\nOf a PRP "
+        "proof, it prints the verdict if the proof holds. Only that uses a GPU.",
     .examples = {"verify results.csv", "verify mersenne-scan.db --sample 10e9 --seed 2"},
     .options = {{"Sampling",
                  {{"sample", "N", "Search N values of k in all. Default: 50M."},
-                  {"seed", "N", "Take another sample."},
-                  {"threads", "N", "Use at most N cores. Default: all of them."}}}},
+                  {"seed", "N", "Take another sample."}}},
+                device_options()},
     .run = run_verify,
 });
 

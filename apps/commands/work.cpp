@@ -27,12 +27,13 @@ ScanProgressHandler batch_bar(const std::string& label, const Log& log) {
 }
 
 int run_work(const Arguments& arguments, const RunContext& context) {
-  gimps::WorkFolder folder(arguments.operands().empty() ? "." : arguments.operands().front(), context.log);
-  if (!folder.has_queue() && !arguments.has("wait")) {
-    throw UsageError(
-        fmt::format("there is no {}; --wait waits for one", (folder.path() / "worktodo.txt").string()));
-  }
-  const gimps::WorkSettings settings = gimps::read_work_settings(folder.path());
+  const std::filesystem::path path = arguments.operands().empty() ? "." : arguments.operands().front();
+  gimps::WorkSettings settings = gimps::read_work_settings(path);
+  if (const auto file = arguments.text("worktodo")) settings.files.worktodo = *file;
+  if (const auto file = arguments.text("results")) settings.files.results = *file;
+  gimps::WorkFolder folder(path, context.log, settings.files);
+  if (!folder.has_queue() && !arguments.has("wait"))
+    throw UsageError(fmt::format("there is no {}; --wait waits for one", folder.queue_path().string()));
   const gimps::Reporter reporter{.program = std::string(kProgramName),
                                  .version = std::string(program_version()),
                                  .kernel = arguments.text("kernel").value_or("auto"),
@@ -62,13 +63,18 @@ const CommandRegistration kWorkCommand({
     .name = "work",
     .summary = "Runs a GIMPS worktodo.txt",
     .operands = {.usage = "[DIR]", .most = 1},
-    .description =
-        "Runs the Factor=, Test=, DoubleCheck= and PRP= lines of worktodo.txt in DIR, by default the current "
-        "folder, and appends to results.json.txt there. Other lines are kept.\n"
-        "It takes in worktodo.add, respects .lck files, and reads V5UserID, ComputerID, Stages and "
-        "StopAfterFactor from mfaktc.ini.",
+    .description = "Runs the Factor=, Pminus1=, PFactor=, Test=, DoubleCheck=, PRP=, PRPDC= and Cert= lines "
+                   "of worktodo.txt in DIR, by "
+                   "default the current folder, and appends to results.json.txt there. Other lines are kept. "
+                   "PRP proofs go into proof/.\n"
+                   "It takes in worktodo.add, respects .lck files, and reads V5UserID, ComputerID, Stages, "
+                   "StopAfterFactor, WorkFile and "
+                   "JSONResultsFile from mfaktc.ini.",
     .examples = {"work", "work ~/gimps --wait --device cuda"},
-    .options = {{"Queue", {{"wait", "", "Keep watching an empty queue."}}},
+    .options = {{"Queue",
+                 {{"wait", "", "Keep watching an empty queue."},
+                  {"worktodo", "FILE", "The queue, in DIR. Default: worktodo.txt."},
+                  {"results", "FILE", "The results, in DIR. Default: results.json.txt."}}},
                 ledger_options(),
                 checkpoint_options(),
                 search_device_options()},

@@ -63,4 +63,29 @@ std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const
   return sources.size() == 1 ? std::move(sources.front()) : exponents_from_each(std::move(sources));
 }
 
+std::vector<u64> exponent_list_from(const Arguments& arguments, const RunContext& context) {
+  constexpr size_t kMostExponents = 10'000'000;
+  std::vector<u64> exponents;
+  std::vector<std::string> files;
+  for (const std::string& operand : arguments.operands()) {
+    std::error_code error;
+    const bool is_digits = operand.find_first_not_of("0123456789") == std::string::npos;
+    if (!is_digits && (operand == "-" || std::filesystem::exists(operand, error))) {
+      files.push_back(operand);
+    } else {
+      exponents.push_back(parse_exponent(operand, "exponent"));
+    }
+  }
+  const Arguments rest = arguments.with_operands(std::move(files));
+  if (!exponents.empty() && !names_exponents(rest)) return exponents;
+  const std::unique_ptr<ExponentSource> source = exponents_from(rest, Depth(), context);
+  std::vector<InputExponent> batch(4096);
+  while (const size_t count = source->read(batch)) {
+    for (const InputExponent& row : std::span(batch).first(count)) exponents.push_back(row.exponent);
+    if (exponents.size() > kMostExponents)
+      throw UsageError("this command takes at most 10 million exponents");
+  }
+  return exponents;
+}
+
 }  // namespace mersenne

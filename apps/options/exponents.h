@@ -11,6 +11,9 @@ namespace mersenne {
 
 OptionGroup exponent_options();
 
+// For commands that also take bare numbers, which go first. All are read at once.
+std::vector<u64> exponent_list_from(const Arguments& arguments, const RunContext& context);
+
 bool names_exponents(const Arguments& arguments);
 
 // A typed exponent for which `depth` is past the limit is refused now, and not when its turn comes.

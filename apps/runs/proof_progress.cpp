@@ -24,6 +24,9 @@ double effort_of(const ProofRequest& request) {
 
 // "M756839 at iteration 1,200 on cuda:0, 14.2 us each"
 std::string progress_text(const ProofProgress& progress) {
+  if (!progress.stage.empty())
+    return fmt::format("M{} in {}, at {} of {} on {}", progress.exponent, progress.stage,
+                       grouped(progress.iteration), grouped(progress.last_iteration), progress.device);
   if (progress.iteration == progress.last_iteration)
     return fmt::format("M{} in its last check", progress.exponent);
   const double microseconds = progress.seconds_per_iteration * 1e6;
@@ -58,6 +61,7 @@ ProofBar::ProofBar(std::span<const ProofRequest> requests, const Log& log)
 // Names the test that will take longest. It sets the time left, unless others wait their turn.
 void ProofBar::show(const ProofProgress& progress) {
   const std::lock_guard lock(mutex_);
+  if (!progress.stage.empty()) return;  // a proof's check is a moment beside its test
   running_[progress.exponent] = progress;
   double effort = ended_effort_;
   const ProofProgress* longest = &progress;

@@ -113,6 +113,17 @@ class WatchedSquarer : public Watched<Squarer> {
     forward(&Squarer::multiply_by_transformed, target, operand);
   }
 
+  void multiply_by_differences(unsigned target, unsigned minuend,
+                               std::span<const unsigned> operands) override {
+    call([=, copy = std::vector(operands.begin(), operands.end())](Squarer& squarer) {
+      squarer.multiply_by_differences(target, minuend, copy);
+    });
+  }
+
+  unsigned reserve_operands(unsigned most, u64 bytes) override {
+    return call([=](Squarer& squarer) { return squarer.reserve_operands(most, bytes); }, most * 0.002);
+  }
+
   double take_roundoff() override {
     return call([](Squarer& squarer) { return squarer.take_roundoff(); });
   }
@@ -133,6 +144,7 @@ class WatchedSquaring : public Watched<SquaringDevice> {
 
   std::string name() const override { return inner_->name(); }
   bool can_square() const override { return inner_->can_square(); }
+  u64 spare_memory() const override { return inner_->spare_memory(); }
 
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
     std::shared_ptr<Squarer> squarer =

@@ -21,7 +21,7 @@ struct LedgerEntry {
 
   // Every prime factor that this work can find is in factor_ks too. It does not overlap `searched`.
   FormProgress begun;
-  // Records of kinds that this release does not know, as they are stored. Ascending.
+  // All further records, as they are stored: see entry_records.h. Ascending.
   std::vector<std::string> other_records;
 
   bool empty() const {
@@ -35,6 +35,8 @@ struct LedgerEntry {
   void add_verdict(const Verdict& verdict);
   bool add_other_record(std::string_view record);  // likewise
 
+  // How many bits deep the search is, unbroken from k = 1; 0 if it has not begun there.
+  double searched_bits() const;
   // The ranges that are searched or begun.
   KRangeSet touched() const;
 

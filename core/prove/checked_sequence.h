@@ -15,6 +15,8 @@ class CheckedSequence {
   // sequence's use.
   virtual bool advance(u64 budget) = 0;
   virtual u64 iteration() const = 0;
+  // In squarings, from any start. It differs where an iteration is no squaring.
+  virtual u64 work_done() const { return iteration(); }
   // The squarings are over, and only a check on the host is left, which may take a minute.
   virtual bool awaits_last_check() const { return false; }
 

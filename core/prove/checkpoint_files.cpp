@@ -8,10 +8,10 @@
 
 namespace mersenne {
 
-CheckpointFiles::CheckpointFiles(const std::filesystem::path& folder, u64 exponent, ProofMethod method)
+CheckpointFiles::CheckpointFiles(const std::filesystem::path& folder, u64 exponent, RunType type)
     : exponent_(exponent),
-      method_(method),
-      newest_(folder / fmt::format("M{}.{}", exponent, name_of(method))),
+      type_(type),
+      newest_(folder / fmt::format("M{}.{}", exponent, kRunTypeNames[static_cast<size_t>(type)])),
       previous_(newest_.string() + ".previous") {}
 
 std::optional<ProofState> CheckpointFiles::load(const Log& log) {
@@ -25,7 +25,7 @@ std::optional<ProofState> CheckpointFiles::load_from(const std::filesystem::path
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored)) return std::nullopt;
   std::optional<ProofState> state = decode_checkpoint(read_file(path), path.string());
-  if (state && state->exponent == exponent_ && state->method == method_) return state;
+  if (state && state->exponent == exponent_ && state->type == type_) return state;
   log.notice(fmt::format("the checkpoint {} {}, and is passed over", path.string(),
                          state ? "belongs to another test" : "is damaged"));
   return std::nullopt;

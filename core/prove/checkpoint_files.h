@@ -11,7 +11,7 @@ namespace mersenne {
 
 class CheckpointFiles {
  public:
-  CheckpointFiles(const std::filesystem::path& folder, u64 exponent, ProofMethod method);
+  CheckpointFiles(const std::filesystem::path& folder, u64 exponent, RunType type);
 
   // The newest sound one. A damaged one is passed over with a notice. Throws UsageError for one that cannot
   // be opened or is of a newer version, as a save would replace it.
@@ -25,7 +25,7 @@ class CheckpointFiles {
   std::optional<ProofState> load_from(const std::filesystem::path& path, const Log& log) const;
 
   u64 exponent_;
-  ProofMethod method_;
+  RunType type_;
   std::filesystem::path newest_;
   std::filesystem::path previous_;
   bool newest_is_sound_ = false;

@@ -6,14 +6,14 @@
 
 #include "core/base/checksum.h"
 #include "core/base/errors.h"
-#include "core/prove/test_kind.h"
+#include "core/prove/proof_request.h"
 
 namespace mersenne {
 namespace {
 
 // Every version keeps the magic and the version at the start, and the checksum at the end.
 constexpr std::string_view kCheckpointMagic = "MSCANCKP";
-constexpr u32 kCheckpointVersion = 1;
+constexpr u32 kCheckpointVersion = 2;
 constexpr size_t kHeaderBytes = 52;
 
 size_t residue_words(u64 exponent) { return (exponent + 63) / 64; }
@@ -41,21 +41,26 @@ Integer take_integer(std::string_view& bytes) {
   return value;
 }
 
-std::optional<ProofState> take_state(std::string_view bytes) {
+std::optional<ProofState> take_state(std::string_view bytes, u32 version) {
   ProofState state;
-  const auto* const* kind =
-      std::ranges::find(kTestKinds, take_integer<u32>(bytes), &TestKind::checkpoint_code);
-  if (kind == std::end(kTestKinds)) return std::nullopt;
-  state.method = (*kind)->method;
+  const u32 type = take_integer<u32>(bytes);
+  if (type >= kRunTypeNames.size()) return std::nullopt;
+  state.type = RunType{type};
   state.exponent = take_integer<u64>(bytes);
   state.trusted.iteration = take_integer<u64>(bytes);
   state.latest.iteration = take_integer<u64>(bytes);
   state.check_parameter = take_integer<u32>(bytes);
   state.check_errors = take_integer<u32>(bytes);
   state.roundoff_errors = take_integer<u32>(bytes);
+  if (version >= 2) {
+    if (bytes.size() < sizeof(u32)) return std::nullopt;
+    const u32 count = take_integer<u32>(bytes);
+    if (count > bytes.size() / sizeof(u64)) return std::nullopt;
+    for (u32 i = 0; i < count; ++i) state.parameters.push_back(take_integer<u64>(bytes));
+  }
   if (state.exponent >= kProvableExponentLimit) return std::nullopt;
-  if (state.furthest().iteration > state.exponent) return std::nullopt;
-  if (state.has_latest()) state.check_residues.resize((*kind)->check_residues);
+  if (state.type <= RunType::Prp && state.furthest().iteration > state.exponent) return std::nullopt;
+  if (state.has_latest()) state.check_residues.resize(is_under_gerbicz(state.type) ? 1 : 0);
   if (!state.check_residues.empty() && state.check_parameter == 0) return std::nullopt;
 
   const auto residues = stored_residues(state);
@@ -76,14 +81,18 @@ std::string encode_checkpoint(const ProofState& state) {
   const size_t residue_bytes = residue_words(state.exponent) * sizeof(u64);
   std::string bytes(kCheckpointMagic);
   bytes.reserve(kHeaderBytes + residues.size() * residue_bytes + sizeof(u32));
-  append_integer(bytes, kCheckpointVersion);
-  append_integer(bytes, kind_of(state.method).checkpoint_code);
+  // What version 1 can hold stays so, and an older release can take it up.
+  const u32 version = state.parameters.empty() ? 1 : kCheckpointVersion;
+  append_integer(bytes, version);
+  append_integer(bytes, static_cast<u32>(state.type));
   append_integer(bytes, state.exponent);
   append_integer(bytes, state.trusted.iteration);
   append_integer(bytes, state.furthest().iteration);
   append_integer(bytes, state.check_parameter);
   append_integer(bytes, state.check_errors);
   append_integer(bytes, state.roundoff_errors);
+  if (version >= 2) append_integer(bytes, static_cast<u32>(state.parameters.size()));
+  for (const u64 parameter : state.parameters) append_integer(bytes, parameter);
   for (const mpz_class* residue : residues) {
     if (mpz_sizeinbase(residue->get_mpz_t(), 2) > state.exponent) throw Fault("a residue is not reduced");
     const size_t start = bytes.size();
@@ -106,7 +115,7 @@ std::optional<ProofState> decode_checkpoint(std::string_view bytes, std::string_
     throw UsageError(fmt::format("{} is a checkpoint of version {}, from a newer program; this one reads {}",
                                  name, version, kCheckpointVersion));
   }
-  return take_state(bytes);
+  return take_state(bytes, version);
 }
 
 }  // namespace mersenne

@@ -1,9 +1,13 @@
 // Lucas-Lehmer's sequence, s -> s^2 - 2. Each step multiplies s^2 - 4 by the square s^2, so the Jacobi symbol
 // of s^2 - 4 stays that of 12, which is -1. An error sets it at random, and it then stays as it is.
+//
+// With a shift, the squarer holds s 2^shift, and so works on other words than any other test of the exponent.
+// The shift doubles at each step. States hold s itself.
 #include <chrono>
 
 #include "core/base/background.h"
 #include "core/base/big_integer.h"
+#include "core/math/small_modulus.h"
 #include "core/prove/test_kind.h"
 #include "core/squaring/modulus.h"
 
@@ -27,7 +31,7 @@ class JacobiSequence : public CheckedSequence {
       : squarer_(squarer), state_(state), last_(last) {
     if (state.latest.iteration > last) state.forget_latest();
     iteration_ = state.furthest().iteration;
-    squarer.write(kResidue, state.furthest().residue);
+    squarer.write(kResidue, rotated(state.furthest().residue, shift_at(state, iteration_)));
   }
 
   bool advance(u64 budget) override {
@@ -38,7 +42,13 @@ class JacobiSequence : public CheckedSequence {
       return start_check();
     }
     const u64 count = std::min({budget, last_ - iteration_, check_interval()});
-    squarer_.square(kResidue, count, lucas_lehmer_step);
+    std::vector<SquaringStep> steps(count);
+    u64 shift = shift_at(state_, iteration_);
+    for (SquaringStep& step : steps) {
+      shift = 2 * shift % state_.exponent;
+      step.subtracted_bit = (shift + 1) % state_.exponent;
+    }
+    squarer_.square(kResidue, count, [&](u64 index) { return steps[index]; });
     iteration_ += count;
     return true;
   }
@@ -46,18 +56,27 @@ class JacobiSequence : public CheckedSequence {
   u64 iteration() const override { return iteration_; }
   bool awaits_last_check() const override { return iteration_ == last_; }
 
-  void capture() override { state_.latest = {iteration_, squarer_.read(kResidue)}; }
+  void capture() override { state_.latest = {iteration_, read()}; }
 
  private:
   static constexpr unsigned kResidue = 0;
+
+  mpz_class rotated(mpz_class value, u64 bits) const {
+    if (bits % state_.exponent != 0) MersenneModulus(state_.exponent).reduce(value <<= gmp_bits(bits));
+    return value;
+  }
+
+  mpz_class read() {
+    return rotated(squarer_.read(kResidue), state_.exponent - shift_at(state_, iteration_));
+  }
 
   // A symbol costs about 30 of the CPU's squarings; beside a fast GPU this keeps a core a tenth busy.
   u64 check_interval() const { return std::max<u64>(10'000, state_.exponent / 100); }
 
   bool start_check() {
-    candidate_ = {iteration_, squarer_.read(kResidue)};
+    candidate_ = {iteration_, read()};
     // The verdict rests on this copy, and the symbol would miss half of all errors in it.
-    if (iteration_ == last_ && candidate_.residue != squarer_.read(kResidue)) return false;
+    if (iteration_ == last_ && candidate_.residue != read()) return false;
     auto check = [exponent = state_.exponent, residue = candidate_.residue] {
       return passes_jacobi(exponent, residue);
     };
@@ -94,16 +113,22 @@ Conclusion conclude_lucas_lehmer(const ProofRequest& request, mpz_class residue,
 
 }  // namespace
 
+u64 shift_at(const ProofState& state, u64 iteration) {
+  if (state.parameters.empty()) return 0;
+  return state.parameters.front() % state.exponent * small_power(2, iteration, state.exponent) %
+         state.exponent;
+}
+
 const TestKind kLucasLehmer{
-    .method = ProofMethod::LucasLehmer,
-    .checkpoint_code = 0,
     .check_name = "Jacobi",
     .start = 4,
     .iterations = [](u64 exponent) { return exponent - 2; },
     .host_iterations = 1,  // so that a device's wiped memory cannot pass for a prime's 0
     .registers = 1,
-    .check_residues = 0,
-    .make_sequence = make_checked_sequence<JacobiSequence>,
+    .make_sequence = [](Squarer& squarer, ProofState& state, u64 last,
+                        const Powering&) -> std::unique_ptr<CheckedSequence> {
+      return std::make_unique<JacobiSequence>(squarer, state, last);
+    },
     .looks_odd = lucas_lehmer_looks_odd,
     .conclude = conclude_lucas_lehmer,
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 #include "core/base/errors.h"
 #include "core/math/factors.h"
 #include "core/math/modular_power.h"
@@ -35,6 +37,8 @@ void validate(const ProofRequest& request) {
   }
   if (!request.known_factors.empty()) validate_known_factors(request);
 }
+
+u64 random_shift(u64 exponent) { return 1 + std::random_device()() % (exponent - 1); }
 
 mpz_class product_of_known_factors(const ProofRequest& request) {
   mpz_class product = 1;

@@ -20,10 +20,16 @@ struct ProofRequest {
   std::vector<mpz_class> known_factors;
   // Stops after so many squarings, with the status Partial, unless the test is over by then.
   std::optional<u64> iteration_limit;
+  // Lucas-Lehmer only, modulo the exponent. A test that resumes keeps the shift that it began with.
+  u64 shift = 0;
+  // PRP only: also report GIMPS's residue of type 4, 3^((M + 1) / 2), in place of 3^(M - 1).
+  bool reports_root = false;
 };
 
 // Throws UsageError for an exponent below 2, a prime one past the limit, and false known factors.
 void validate(const ProofRequest& request);
+
+u64 random_shift(u64 exponent);  // from 1, and below it
 
 mpz_class product_of_known_factors(const ProofRequest& request);
 

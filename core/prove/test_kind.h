@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/prove/checked_sequence.h"
+#include "core/prove/gerbicz.h"
 #include "core/prove/proof_request.h"
 #include "core/prove/proof_state.h"
 #include "core/squaring/squarer.h"
@@ -19,8 +20,6 @@ struct Conclusion {
 };
 
 struct TestKind {
-  ProofMethod method;
-  u32 checkpoint_code;  // names it in a checkpoint
   std::string_view check_name;
 
   u32 start;  // the residue at iteration 0
@@ -28,11 +27,9 @@ struct TestKind {
   u64 host_iterations;  // so many of the last are left to conclude()
 
   unsigned registers;
-  // How many residues its check saves with a latest point. If any, the check's parameter is not 0.
-  size_t check_residues;
-
-  // Needs state.trusted.iteration < last, and keeps its first two arguments.
-  std::unique_ptr<CheckedSequence> (*make_sequence)(Squarer& squarer, ProofState& state, u64 last);
+  // Needs state.trusted.iteration < last, and keeps its arguments.
+  std::unique_ptr<CheckedSequence> (*make_sequence)(Squarer& squarer, ProofState& state, u64 last,
+                                                    const Powering& powering);
   // Whether the last trusted residue would give a composite with the res64 of a prime. By chance that is one
   // case in 2^64, but one wrong bit in a prime's residue often does it.
   bool (*looks_odd)(u64 exponent, const mpz_class& residue);
@@ -40,10 +37,8 @@ struct TestKind {
   Conclusion (*conclude)(const ProofRequest& request, mpz_class residue, const std::stop_token& stop);
 };
 
-template <class Sequence>
-std::unique_ptr<CheckedSequence> make_checked_sequence(Squarer& squarer, ProofState& state, u64 last) {
-  return std::make_unique<Sequence>(squarer, state, last);
-}
+// Of a Lucas-Lehmer test, whose one parameter, if it has one, is its first shift.
+u64 shift_at(const ProofState& state, u64 iteration);
 
 extern const TestKind kLucasLehmer;
 extern const TestKind kPrp;

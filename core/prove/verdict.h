@@ -26,6 +26,7 @@ struct Verdict {
   // Failed Jacobi or Gerbicz checks, and round-off alarms. Each was rolled back.
   u32 check_errors = 0;
   u32 roundoff_errors = 0;
+  u64 shift = 0;  // the last
 };
 
 constexpr std::string_view name_of(ProofMethod method) {

@@ -39,11 +39,11 @@ ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest 
                               .stop = stop,
                               .on_progress = options.on_proof_progress});
       for (size_t i = 0; i < survivors.size(); ++i) {
-        tests.add({.request = {survivors[i]},
-                   .repeat = request.recheck,
-                   .deliver = [&is_prime, i](const Verdict& verdict) {
-                     is_prime[i] = verdict.status == ProofStatus::Prime;
-                   }});
+        tests.add(TestOrder{.request = {survivors[i]},
+                            .repeat = request.recheck,
+                            .deliver = [&is_prime, i](const Verdict& verdict) {
+                              is_prime[i] = verdict.status == ProofStatus::Prime;
+                            }});
       }
       tests.wait();
       return std::vector<bool>(is_prime.begin(), is_prime.end());

@@ -54,6 +54,7 @@ class Scanner {
   ScanSummary scan(QuestionSource& questions, RowSink& sink, ScanRequest request,
                    const ScanOptions& options = {});
 
+  const CheckpointSettings& checkpoints() const { return checkpoints_; }
   bool keeps_checkpoints() const { return !checkpoints_.folder.empty(); }
 
   // Call it once the command's output is complete and stored. Until then, a verdict that the ledger does not

@@ -5,6 +5,8 @@
 #include <map>
 #include <tuple>
 
+#include "core/ledger/entry_records.h"
+
 namespace mersenne {
 namespace {
 
@@ -16,9 +18,12 @@ std::vector<std::vector<size_t>> places_of_each_request(std::span<const ProofReq
   std::map<std::tuple<u64, ProofMethod, std::vector<mpz_class>, std::optional<u64>>, size_t> first_seen;
   std::vector<std::vector<size_t>> places;
   for (size_t index = 0; index < requests.size(); ++index) {
-    const auto& [exponent, method, factors, limit] = requests[index];
+    const ProofRequest& request = requests[index];
     const size_t which =
-        first_seen.try_emplace({exponent, method, factors, limit}, places.size()).first->second;
+        first_seen
+            .try_emplace({request.exponent, request.method, request.known_factors, request.iteration_limit},
+                         places.size())
+            .first->second;
     if (which == places.size()) places.emplace_back();
     places[which].push_back(index);
   }
@@ -29,32 +34,78 @@ std::vector<std::vector<size_t>> places_of_each_request(std::span<const ProofReq
 
 class TestGroup::Job : public LongJob {
  public:
-  Job(TestGroup& group, TestOrder order)
-      : group_(group),
-        order_(std::move(order)),
-        test_(order_.request, group.scanner_.checkpoints_, group.options_.on_progress) {}
+  Job(TestGroup& group, TestOrder order) : group_(group), order_(std::move(order)) {}
 
-  u64 exponent() const override { return test_.exponent(); }
+  u64 exponent() const override { return order_.request.exponent; }
 
   bool begin(const RunContext& context) override {
     stored_ = group_.stored_verdict(order_);  // the same test may have ended while this one waited
-    return !stored_ && test_.begin(context);
+    if (stored_) return false;
+    const CheckpointSettings& checkpoints = group_.scanner_.checkpoints_;
+    if (order_.proof) {
+      proved_.emplace(order_.request, *order_.proof, checkpoints, group_.options_.on_progress, context.log);
+    } else {
+      plain_.emplace(order_.request, checkpoints, group_.options_.on_progress);
+    }
+    return job().begin(context);
   }
 
   bool run_on(SquaringDevice& device, const RunContext& context) override {
-    return test_.run_on(device, context);
+    return job().run_on(device, context);
   }
 
   void finish(const RunContext& context) override {
-    if (!stored_) test_.finish(context);
-    group_.hand_over(order_, stored_.value_or(test_.verdict()), !stored_);
+    if (stored_) return group_.hand_over(order_, *stored_, false);
+    job().finish(context);
+    const PrimalityTest& test = proved_ ? proved_->test() : *plain_;
+    if (order_.on_details)
+      order_.on_details({test.reported_residue(), proved_ ? proved_->written() : std::nullopt});
+    group_.hand_over(order_, test.verdict(), true);
+    if (proved_ && test.is_whole()) proved_->discard_residues();
+  }
+
+ private:
+  LongJob& job() { return proved_ ? static_cast<LongJob&>(*proved_) : *plain_; }
+
+  TestGroup& group_;
+  const TestOrder order_;
+  std::optional<PrimalityTest> plain_;
+  std::optional<ProvedTest> proved_;
+  std::optional<Verdict> stored_;
+};
+
+class TestGroup::Pm1 : public Pm1Job {
+ public:
+  Pm1(TestGroup& group, Pm1Order order)
+      : Pm1Job(order.request, group.scanner_.checkpoints_, group.options_.on_progress),
+        group_(group),
+        order_(std::move(order)) {}
+
+  bool begin(const RunContext& context) override {
+    for (Pm1Record& record : group_.ledger_ != nullptr ? pm1_records(group_.ledger_->look_up(exponent()))
+                                                       : std::vector<Pm1Record>()) {
+      if (record.bounds == order_.request.bounds) stored_ = {std::move(record.found)};
+    }
+    return !stored_ && Pm1Job::begin(context);
+  }
+
+  void finish(const RunContext& context) override {
+    if (!stored_) Pm1Job::finish(context);
+    if (!stored_ && group_.ledger_ != nullptr) {
+      LedgerEntry entry{.exponent = exponent()};
+      add_pm1_record(entry, {order_.request.bounds, result().found});
+      group_.ledger_->absorb({&entry, 1});
+    }
+    order_.deliver(stored_.value_or(result()));
+    if (!order_.store || !group_.scanner_.keeps_checkpoints()) return;
+    order_.store();
+    discard_pm1_checkpoints(group_.scanner_.checkpoints_.folder, exponent());
   }
 
  private:
   TestGroup& group_;
-  const TestOrder order_;
-  PrimalityTest test_;
-  std::optional<Verdict> stored_;
+  const Pm1Order order_;
+  std::optional<Pm1Result> stored_;
 };
 
 TestGroup::TestGroup(Scanner& scanner, TestOptions options)
@@ -80,12 +131,27 @@ void TestGroup::add(TestOrder order) {
   if (const std::optional<Verdict> stored = stored_verdict(order)) {
     if (!works_on(stored->exponent)) return hand_over(order, *stored, false);
   }
-  const u64 exponent = order.request.exponent;
   const Placement placement = verdict_without_test(order.request) ? Placement::Cpu : options_.placement;
+  enqueue(std::make_unique<Job>(*this, std::move(order)), placement);
+}
+
+void TestGroup::add(Pm1Order order) { add(std::make_unique<Pm1>(*this, std::move(order))); }
+
+void TestGroup::add(std::unique_ptr<LongJob> job) { enqueue(std::move(job), options_.placement); }
+
+void TestGroup::enqueue(std::unique_ptr<LongJob> job, Placement placement) {
   naming_the_ledgers_failure([&] {
-    jobs_.add(std::make_unique<Job>(*this, std::move(order)),
-              scanner_.devices().squaring_places(placement, exponent), options_.rank);
+    std::vector<SquaringPlace> places = scanner_.devices().squaring_places(placement, job->exponent());
+    jobs_.add(std::move(job), std::move(places), options_.rank);
   });
+}
+
+Pm1Choice TestGroup::best_pm1_bounds(u64 exponent, double bits, double tests_saved,
+                                     std::optional<u64> memory_bytes) const {
+  if (!memory_bytes)
+    memory_bytes =
+        scanner_.devices().squaring_places(options_.placement, exponent).front().device->spare_memory();
+  return best_bounds(exponent, bits, tests_saved, *memory_bytes);
 }
 
 bool TestGroup::has_room_for(u64 exponent) const {
@@ -100,13 +166,15 @@ bool TestGroup::wait_for_one(std::chrono::milliseconds patience) {
   return naming_the_ledgers_failure([&] { return jobs_.wait_for_one(patience); });
 }
 
-bool TestGroup::ledger_keeps(const TestOrder& order) const {
-  return ledger_ != nullptr && order.request.known_factors.empty();  // it knows no cofactors
-}
-
 std::optional<Verdict> TestGroup::stored_verdict(const TestOrder& order) const {
-  if (order.repeat || !ledger_keeps(order)) return std::nullopt;
-  const std::optional<Verdict> verdict = ledger_->find_verdict(order.request.exponent, order.request.method);
+  const ProofRequest& request = order.request;
+  if (order.repeat || ledger_ == nullptr ||
+      (order.proof && !has_proof(order.proof->folder, request.exponent)))
+    return std::nullopt;
+  const LedgerEntry entry = ledger_->look_up(request.exponent);
+  const std::optional<Verdict> verdict = request.known_factors.empty()
+                                             ? entry.verdict(request.method)
+                                             : cofactor_verdict(entry, request.known_factors);
   const bool goes_too_far =
       verdict && order.request.iteration_limit && verdict->iterations > *order.request.iteration_limit;
   // One wrong bit could store a prime so, before such residues got a second look.
@@ -115,12 +183,18 @@ std::optional<Verdict> TestGroup::stored_verdict(const TestOrder& order) const {
 }
 
 void TestGroup::hand_over(const TestOrder& order, const Verdict& verdict, bool is_new) {
-  const CheckpointFiles files(scanner_.checkpoints_.folder, verdict.exponent, verdict.method);
+  const CheckpointFiles files(scanner_.checkpoints_.folder, verdict.exponent, run_type_of(verdict.method));
   // Those of a partial test stay, for the run that goes on.
   const bool may_go = scanner_.keeps_checkpoints() && verdict.status != ProofStatus::Partial && files.exist();
   try {
-    if (ledger_keeps(order) && is_new) ledger_->record_verdict(verdict);
-    if (ledger_keeps(order) && (may_go || (is_new && verdict.iterations >= kIterationsWorthACommit)))
+    if (ledger_ != nullptr && is_new && order.request.known_factors.empty()) {
+      ledger_->record_verdict(verdict);
+    } else if (ledger_ != nullptr && is_new && verdict.res64 && verdict.status != ProofStatus::Partial) {
+      LedgerEntry entry{.exponent = verdict.exponent};
+      add_cofactor_verdict(entry, order.request.known_factors, verdict);
+      ledger_->absorb({&entry, 1});
+    }
+    if (ledger_ != nullptr && (may_go || (is_new && verdict.iterations >= kIterationsWorthACommit)))
       ledger_->commit();
   } catch (const Fault&) {
     // On a full disk, this line may be all that is left of weeks of work.
@@ -133,7 +207,7 @@ void TestGroup::hand_over(const TestOrder& order, const Verdict& verdict, bool i
   }
 
   // Checkpoints go only once the same order, given again after a kill, would be answered without them.
-  const bool ledger_answers = ledger_keeps(order) && !order.repeat;
+  const bool ledger_answers = ledger_ != nullptr && !order.repeat;
   if (may_go && ledger_answers) files.discard();
   order.deliver(verdict);
   if (!may_go || ledger_answers) return;
@@ -147,7 +221,8 @@ void TestGroup::hand_over(const TestOrder& order, const Verdict& verdict, bool i
 }
 
 void run_tests(Scanner& scanner, std::span<const ProofRequest> requests, const TestOptions& options,
-               const VerdictHandler& deliver, const std::function<void(const ProofRequest&)>& on_end) {
+               const VerdictHandler& deliver, const std::function<void(const ProofRequest&)>& on_end,
+               const std::optional<ProofSettings>& proof) {
   std::mutex mutex;
   std::vector<std::optional<Verdict>> verdicts(requests.size());
   size_t delivered = 0;
@@ -165,7 +240,8 @@ void run_tests(Scanner& scanner, std::span<const ProofRequest> requests, const T
         }
         while (delivered < verdicts.size() && verdicts[delivered]) deliver(*verdicts[delivered++]);
       };
-      tests.add({.request = requests[places.front()], .deliver = take});
+      const ProofRequest& request = requests[places.front()];
+      tests.add(TestOrder{.request = request, .repeat = request.shift != 0, .deliver = take, .proof = proof});
     }
     tests.wait();
   } catch (const Interrupted&) {

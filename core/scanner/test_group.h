@@ -1,15 +1,24 @@
-// Primality tests in the scanner's queue. The rules about verdicts are here: when the ledger answers in place
-// of a test, what it stores, and when a checkpoint may go.
+// Primality tests and P-1 in the scanner's queue. The rules about verdicts are here: when the ledger answers
+// in place of a test, what it stores, and when a checkpoint may go.
 #pragma once
 
 #include <functional>
 #include <span>
 
+#include "core/prove/pm1/pairing.h"
+#include "core/prove/pm1/pm1_job.h"
+#include "core/prove/proof/proof_jobs.h"
 #include "core/scanner/scanner.h"
 
 namespace mersenne {
 
 using VerdictHandler = std::function<void(const Verdict&)>;
+
+// What only a test that has just run can tell.
+struct TestDetails {
+  mpz_class residue;
+  std::optional<WrittenProof> proof;
+};
 
 struct TestOrder {
   ProofRequest request;
@@ -19,6 +28,17 @@ struct TestOrder {
   VerdictHandler deliver;
   // Puts what was delivered on disk. It is called only where that lets checkpoints go. Without it, they stay
   // until Scanner::finish().
+  std::function<void()> store;
+  std::optional<ProofSettings> proof;  // for PRP
+  // Just before `deliver`, unless the ledger has answered.
+  std::function<void(const TestDetails&)> on_details;
+};
+
+struct Pm1Order {
+  Pm1Request request;
+  std::function<void(const Pm1Result&)> deliver;  // from any thread
+  // If given, it puts what was delivered on disk, and the checkpoints then go. Otherwise they stay for larger
+  // bounds.
   std::function<void()> store;
 };
 
@@ -38,6 +58,12 @@ class TestGroup {
 
   // Throws as validate() does, and as wait() does.
   void add(TestOrder order);
+  void add(Pm1Order order);
+  void add(std::unique_ptr<LongJob> job);  // one of which the ledger keeps nothing
+
+  // For the memory of the device that would run it.
+  Pm1Choice best_pm1_bounds(u64 exponent, double bits, double tests_saved,
+                            std::optional<u64> memory_bytes = {}) const;
 
   // These are as in JobGroup.
   bool has_room_for(u64 exponent) const;
@@ -47,10 +73,12 @@ class TestGroup {
 
  private:
   class Job;
+  class Pm1;
+
+  void enqueue(std::unique_ptr<LongJob> job, Placement placement);
 
   std::optional<Verdict> stored_verdict(const TestOrder& order) const;
   void hand_over(const TestOrder& order, const Verdict& verdict, bool is_new);
-  bool ledger_keeps(const TestOrder& order) const;
   template <class Action>
   auto naming_the_ledgers_failure(const Action& action);
 
@@ -61,9 +89,11 @@ class TestGroup {
   JobGroup jobs_;  // last, so that its jobs end first
 };
 
-// Runs a list of tests. `deliver` gets their verdicts in the order of the list, one call at a time, and
-// `on_end` hears of each as soon as it is there. The ledger is on disk on return, also after a stop.
+// Runs a list of tests, each with the `proof` settings if they are given. A shifted one is a double check.
+// `deliver` gets their verdicts in the order of the list, one call at a time, and `on_end` hears of each as
+// soon as it is there. The ledger is on disk on return, also after a stop.
 void run_tests(Scanner& scanner, std::span<const ProofRequest> requests, const TestOptions& options,
-               const VerdictHandler& deliver, const std::function<void(const ProofRequest&)>& on_end = {});
+               const VerdictHandler& deliver, const std::function<void(const ProofRequest&)>& on_end = {},
+               const std::optional<ProofSettings>& proof = {});
 
 }  // namespace mersenne

@@ -53,6 +53,17 @@ class GmpSquarer : public Squarer {
     modulus_.multiply(registers_.at(target), operands_.at(operand));
   }
 
+  void multiply_by_differences(unsigned target, unsigned minuend,
+                               std::span<const unsigned> operands) override {
+    for (const unsigned operand : operands)
+      modulus_.multiply(registers_.at(target), operands_.at(minuend) - operands_.at(operand));
+  }
+
+  unsigned reserve_operands(unsigned most, u64 bytes) override {
+    operands_.resize(operands_in(bytes, 8 * mpz_size(modulus_.value().get_mpz_t()), operands_.size(), most));
+    return static_cast<unsigned>(operands_.size());
+  }
+
   double take_roundoff() override { return 0; }
   Transform transform() const override { return {}; }
 

@@ -3,9 +3,11 @@
 
 #include <gmpxx.h>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "core/base/integers.h"
@@ -29,6 +31,11 @@ inline SquaringStep lucas_lehmer_step(u64 /*index*/) { return {.subtracted_bit =
 // A word is wrong once its error passes 0.5, and that shows as 1 - error. Errors thin out so fast that one
 // above 0.6 comes, if ever, long after many above 0.4.
 inline constexpr double kRoundoffLimit = 0.4;
+
+// How many of `each` bytes fit, between two bounds.
+inline unsigned operands_in(u64 bytes, u64 each, size_t least, unsigned most) {
+  return static_cast<unsigned>(std::max<u64>(least, std::min<u64>(most, bytes / each)));
+}
 
 struct Transform {
   u32 words = 0;  // 0 where there is no transform of ours, as with GMP
@@ -60,6 +67,13 @@ class Squarer {
   // Operands are numbered apart from the registers.
   virtual void keep_transformed(unsigned operand, unsigned source) = 0;
   virtual void multiply_by_transformed(unsigned target, unsigned operand) = 0;
+  // By each operand's difference from the minuend, another operand, in turn. Each costs little more than a
+  // squaring.
+  virtual void multiply_by_differences(unsigned target, unsigned minuend,
+                                       std::span<const unsigned> operands) = 0;
+  // Has up to `most` operands from now on, as far as they fit the device and `bytes`. Gives their number,
+  // which is never less than before.
+  virtual unsigned reserve_operands(unsigned most, u64 bytes) = 0;
 
   // Waits for queued work, and gives its largest distance from an integer since the last call.
   // Near 0.5, the registers may be wrong. An integer transform gives its largest word as a share of its
@@ -86,6 +100,10 @@ class SquaringDevice {
 
   // False if the device declines every request. It starts nothing.
   virtual bool can_square() const { return true; }
+
+  // What a job may take for its operands, unless the user says otherwise. The CPU's is a small share of any
+  // PC's.
+  virtual u64 spare_memory() const { return u64{2} << 30; }
 
   // Null if the device cannot serve the request. Thread-safe; the device starts on first use. Throws Fault.
   virtual std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) = 0;

@@ -139,11 +139,13 @@ bool Fp64Passes::square_staggered(const View<Point>& points) {
   return true;
 }
 
-void Fp64Passes::product(const View<Point>& points, const View<Point>& factor) {
+void Fp64Passes::product(const View<Point>& points, const View<Point>& factor,
+                         const View<Point>& subtrahend) {
   const LaunchShape shape = shape_of_tiles(points, 2 * plan_.line_length);
   if (factor.size() == 0)
     return receipts_.launch(kernels_.square, shape, 0, 0, points, stage_roots_, lines_, line_roots_);
-  receipts_.launch(kernels_.multiply, shape, 0, 0, points, factor, stage_roots_, lines_, line_roots_);
+  receipts_.launch(kernels_.multiply, shape, 0, 0, points, factor, subtrahend, stage_roots_, lines_,
+                   line_roots_);
 }
 
 }  // namespace mersenne::gpu

@@ -22,8 +22,8 @@ class Fp64Passes {
   void strided(const View<Point>& points, size_t pass, bool backward);
   // All inner passes at once. False if the plan does not say so.
   bool square_staggered(const View<Point>& points);
-  // With no factor, it squares.
-  void product(const View<Point>& points, const View<Point>& factor);
+  // By the factor, less any subtrahend. With no factor, it squares.
+  void product(const View<Point>& points, const View<Point>& factor, const View<Point>& subtrahend);
 
  private:
   const TransformPlan& plan_;

@@ -80,15 +80,7 @@ class GpuSquarer : public Squarer {
   }
 
   void square(unsigned target, u64 count, const StepRule& rule) override {
-    if (count == 0) return;
-    carry({}, points_, registers_.at(target));
-    for (u64 index = 0;; ++index) {
-      multiply_points({});
-      if (index + 1 == count) break;
-      carry(points_, spare_points_, {}, rule(index));
-      std::swap(points_, spare_points_);
-    }
-    carry(points_, {}, registers_.at(target), rule(count - 1));
+    multiply_in_turn(target, count, rule, [&](u64) { multiply_points({}); });
   }
 
   void add(unsigned target, unsigned source) override { add_multiple(target, source, 1); }
@@ -104,6 +96,23 @@ class GpuSquarer : public Squarer {
   }
   void multiply_by_transformed(unsigned target, unsigned operand) override {
     multiply_by_points(target, operands_.at(operand));
+  }
+
+  void multiply_by_differences(unsigned target, unsigned minuend,
+                               std::span<const unsigned> operands) override {
+    multiply_in_turn(target, operands.size(), plain_step, [&](u64 index) {
+      multiply_points(operands_.at(minuend), operands_.at(operands[index]));
+    });
+  }
+
+  unsigned reserve_operands(unsigned most, u64 bytes) override {
+    const unsigned wanted = operands_in(bytes, points_.size() * sizeof(Point), operands_.size(), most);
+    try {
+      while (operands_.size() < wanted) operands_.emplace_back(device_, points_.size());
+    } catch (const OutOfDeviceMemory&) {
+      return static_cast<unsigned>(operands_.size());
+    }
+    return wanted;
   }
 
   double take_roundoff() override {
@@ -143,16 +152,29 @@ class GpuSquarer : public Squarer {
 
   View<Pair> balance_of(const View<Pair>& words) const { return words.view(plan_.points(), 1); }
 
+  template <class Product>
+  void multiply_in_turn(unsigned target, u64 count, const StepRule& rule, const Product& product) {
+    if (count == 0) return;
+    carry({}, points_, registers_.at(target));
+    for (u64 index = 0;; ++index) {
+      product(index);
+      if (index + 1 == count) break;
+      carry(points_, spare_points_, {}, rule(index));
+      std::swap(points_, spare_points_);
+    }
+    carry(points_, {}, registers_.at(target), rule(count - 1));
+  }
+
   void split(const View<Point>& points) {
     for (size_t pass = 0; pass < plan_.strided.size(); ++pass) passes_.strided(points, pass, false);
   }
 
-  void multiply_points(const View<Point>& factor) {
+  void multiply_points(const View<Point>& factor, const View<Point>& subtrahend = {}) {
     if constexpr (std::is_same_v<Passes, Fp64Passes>) {
       if (factor.size() == 0 && passes_.square_staggered(points_)) return;
     }
     split(points_);
-    passes_.product(points_, factor);
+    passes_.product(points_, factor, subtrahend);
     for (size_t pass = plan_.strided.size(); pass-- > 0;) passes_.strided(points_, pass, true);
   }
 

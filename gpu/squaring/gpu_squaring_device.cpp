@@ -17,6 +17,13 @@ class GpuSquaringDevice : public SquaringDevice {
   std::string name() const override { return device_->info().name; }
   bool can_square() const override { return runs(TransformKind::Fp64) || runs(TransformKind::Integer); }
 
+  u64 spare_memory() const override {
+    const DeviceInfo& info = device_->info();
+    return info.kind == DeviceKind::DiscreteGpu
+               ? info.usable_memory()
+               : std::min(info.usable_memory(), SquaringDevice::spare_memory());
+  }
+
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
     if (!can_square()) {
       if (wanted_ == TransformKind::Fp64 && !told_of_fp64_.exchange(true))

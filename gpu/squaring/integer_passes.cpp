@@ -169,14 +169,15 @@ void IntegerPasses::strided(const View<Point>& points, size_t pass, bool backwar
                    fields_, stage_roots_, block_roots_[pass], plane_bits, stride, lines, u32{backward});
 }
 
-void IntegerPasses::product(const View<Point>& points, const View<Point>& factor) {
+void IntegerPasses::product(const View<Point>& points, const View<Point>& factor,
+                            const View<Point>& subtrahend) {
   const LaunchShape shape = shape_of_tiles(points, 2 * plan_.line_length);
   const u32 plane_bits = std::countr_zero(shape.groups / plan_.primes);
   if (factor.size() == 0)
     return receipts_.launch(kernels_.square, shape, plane_bits, 0, points, fields_, stage_roots_, lines_,
                             line_roots_, plane_bits);
-  receipts_.launch(kernels_.multiply, shape, plane_bits, 0, points, factor, fields_, stage_roots_, lines_,
-                   line_roots_, plane_bits);
+  receipts_.launch(kernels_.multiply, shape, plane_bits, 0, points, factor, subtrahend, fields_, stage_roots_,
+                   lines_, line_roots_, plane_bits);
 }
 
 }  // namespace mersenne::gpu

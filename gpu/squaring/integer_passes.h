@@ -21,8 +21,8 @@ class IntegerPasses {
   void carry(const View<Point>& from, const View<Point>& to, const View<Pair>& words,
              const View<u32>& roundoff, const View<Pair>& balance, const SquaringStep& step);
   void strided(const View<Point>& points, size_t pass, bool backward);
-  // With no factor, it squares.
-  void product(const View<Point>& points, const View<Point>& factor);
+  // By the factor, less any subtrahend. With no factor, it squares.
+  void product(const View<Point>& points, const View<Point>& factor, const View<Point>& subtrahend);
 
  private:
   const TransformPlan& plan_;

@@ -17,6 +17,11 @@ FUNCTION void load_points(Point* x, GLOBAL const Point* first, u32 step) {
   for (u32 i = 0; i < TILE_RADIX; ++i) x[i] = load_point(first + i * step);
 }
 
+FUNCTION void subtract_points(Point* x, GLOBAL const Point* first, u32 step) {
+  UNROLL
+  for (u32 i = 0; i < TILE_RADIX; ++i) x[i] = minus(x[i], load_point(first + i * step));
+}
+
 FUNCTION void store_points(const Point* x, GLOBAL Point* first, u32 step) {
   UNROLL
   for (u32 i = 0; i < TILE_RADIX; ++i) first[i * step] = x[i];

@@ -39,7 +39,7 @@ class Prover {
   Verdict prove(const ProofRequest& request) {
     Verdict verdict;
     TestGroup test(scanner_, {.on_progress = on_progress_});
-    test.add({.request = request, .deliver = [&](const Verdict& given) { verdict = given; }});
+    test.add(TestOrder{.request = request, .deliver = [&](const Verdict& given) { verdict = given; }});
     test.wait();
     return verdict;
   }

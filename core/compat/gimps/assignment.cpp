@@ -10,6 +10,7 @@
 #include "core/io/input/cells.h"
 #include "core/math/factors.h"
 #include "core/math/k_range.h"
+#include "core/prove/pm1/pm1_job.h"
 
 namespace mersenne::gimps {
 namespace {
@@ -55,7 +56,11 @@ std::string take_aid(Fields& fields) {
   if (fields.empty()) return {};
   const std::string_view first = fields.front();
   const bool real = first.size() == 32 && consists_of(first, "0123456789ABCDEFabcdef");
-  if (real || first == "0" || equals_in_any_case(first, "N/A")) fields.erase(fields.begin());
+  // Any other name that is no exponent is the user's own remark.
+  const bool is_name =
+      first.find_first_not_of("0123456789", first.starts_with('M') || first.starts_with('m') ? 1 : 0) !=
+      std::string_view::npos;
+  if (real || first == "0" || (is_name && fields.size() > 1)) fields.erase(fields.begin());
   return std::string(real ? first : "");
 }
 
@@ -67,27 +72,81 @@ void read_factor_line(const Fields& fields, Assignment& work) {
   if (work.low_bits >= work.high_bits) throw UsageError("the upper bit level is not above the lower");
 }
 
-void read_test_line(const Fields& fields, Assignment& work) {
-  const auto is_number = [](std::string_view field) { return consists_of(field, "0123456789."); };
-  if (fields.empty() || fields.size() > 3 || !std::all_of(fields.begin() + 1, fields.end(), is_number)) {
-    throw UsageError("it is not Test=[AID,]p[,bits,pm1_done]");
-  }
-  work.exponent = prime_exponent(fields[0]);
+double fraction(std::string_view field, std::string_view meaning) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
+  if (error != std::errc{} || end != field.data() + field.size() || !(value >= 0 && value < 1e6))
+    throw UsageError(fmt::format("{} is not a number", meaning));
+  return value;
 }
 
-void read_prp_line(const Fields& fields, Assignment& work) {
-  if (fields.size() < 4 || fields.size() > 8 || fields.size() % 2 != 0) {
+Pm1Bounds bounds_of(std::string_view b1, std::string_view b2) {
+  const u64 first = whole_number(b1, "B1", kLargestB1);
+  if (first == 0) throw UsageError("B1 is 0");
+  return {first, std::max(first, whole_number(b2, "B2", kLargestB2))};
+}
+
+// Takes "B1=...,B2=...;" off the front.
+std::string_view take_bounds_prefix(std::string_view& text, Assignment& work) {
+  const size_t end = text.find(';');
+  if (!equals_in_any_case(text.substr(0, 3), "B1=") || end == std::string_view::npos) return {};
+  const Fields fields = split_fields(text.substr(3, end - 3));
+  const bool has_b2 = fields.size() == 2 && equals_in_any_case(fields[1].substr(0, 3), "B2=");
+  if (fields.size() != 1 && !has_b2) throw UsageError("its bounds are not B1=N[,B2=N];");
+  work.bounds = bounds_of(fields[0], has_b2 ? fields[1].substr(3) : "0");
+  const std::string_view prefix = text.substr(0, end + 1);
+  text = trimmed(text.substr(end + 1));
+  return prefix;
+}
+
+// Takes "1,2,p,-1", or a bare p.
+void take_number(Fields& fields, Assignment& work) {
+  const bool is_bare = fields.size() == 1;
+  if (!is_bare && (fields.size() < 4 || fields[0] != "1" || fields[1] != "2" || fields[3] != "-1"))
+    throw UsageError("the number is not 2^p - 1, as 1,2,p,-1");
+  work.exponent = prime_exponent(fields[is_bare ? 0 : 2]);
+  fields.erase(fields.begin(), fields.begin() + (is_bare ? 1 : 4));
+}
+
+void read_test_line(const Fields& fields, Assignment& work, ParsedLine& parsed) {
+  if (fields.empty() || fields.size() > 3) throw UsageError("it is not Test=[AID,]p[,bits,pm1_done]");
+  work.exponent = prime_exponent(fields[0]);
+  if (fields.size() > 1) work.searched_bits = fraction(fields[1], "the bit level");
+  if (fields.size() < 3 || fraction(fields[2], "pm1_done") != 0) return;
+  work.tests_saved = work.type == WorkType::Test ? 2 : 1;
+  parsed.pm1_field = fields[2];
+  parsed.pm1_done = "1";
+}
+
+void read_prp_line(const Fields& fields, Assignment& work, ParsedLine& parsed) {
+  if (fields.size() > 4 || fields.size() % 2 != 0)
     throw UsageError(R"(it is not PRP=[AID,]1,2,p,-1[,bits,saved[,base,type]][,"factors"])");
-  }
-  if (fields[0] != "1" || fields[1] != "2" || fields[3] != "-1")
-    throw UsageError("the number is not 2^p - 1");
-  work.exponent = prime_exponent(fields[2]);
   work.residue_type = work.known_factors.empty() ? 1 : 5;
-  if (fields.size() < 8) return;
-  if (fields[6] != "3") throw UsageError("only base 3 can be run");
-  if (fields[7] == "5") work.residue_type = 5;
-  if (fields[7] != std::to_string(work.residue_type)) {
-    throw UsageError("only residue type 5 can be run, and type 1 without known factors");
+  if (fields.empty()) return;
+  work.searched_bits = fraction(fields[0], "the bit level");
+  work.tests_saved = fraction(fields[1], "the number of tests saved");
+  parsed.pm1_field = fields[1];
+  parsed.pm1_done = "0";
+  if (fields.size() < 4) return;
+  if (fields[2] != "3") throw UsageError("only base 3 can be run");
+  if (fields[3] != "1" && fields[3] != "5" && (fields[3] != "4" || !work.known_factors.empty()))
+    throw UsageError("only residue types 1 and 5 can be run, and type 4 without known factors");
+  work.residue_type = fields[3].front() - '0';
+}
+
+void read_after_number(const Fields& fields, Assignment& work) {
+  if (work.type == WorkType::Pminus1) {
+    if (fields.size() < 2 || fields.size() > 4)
+      throw UsageError(R"(it is not Pminus1=[AID,]1,2,p,-1,B1,B2[,bits[,B2start]][,"factors"])");
+    work.bounds = bounds_of(fields[0], fields[1]);
+  } else if (work.type == WorkType::Pfactor) {
+    if (fields.size() != 2 && !fields.empty())
+      throw UsageError(R"(it is not PFactor=[AID,]1,2,p,-1,bits,saved[,"factors"])");
+    work.searched_bits = fields.empty() ? 0 : fraction(fields[0], "the bit level");
+    work.tests_saved = std::max(1.0, fields.empty() ? 0 : fraction(fields[1], "the number of tests saved"));
+  } else {
+    if (fields.size() != 1) throw UsageError("it is not Cert=[AID,]1,2,p,-1,squarings");
+    work.squarings = whole_number(fields[0], "the number of squarings", work.exponent);
   }
 }
 
@@ -107,41 +166,59 @@ std::vector<mpz_class> take_known_factors(std::string_view& values) {
 }
 
 WorkType work_type(std::string_view keyword) {
-  if (equals_in_any_case(keyword, "Factor")) return WorkType::Factor;
-  if (equals_in_any_case(keyword, "Test")) return WorkType::Test;
-  if (equals_in_any_case(keyword, "DoubleCheck")) return WorkType::DoubleCheck;
-  if (equals_in_any_case(keyword, "PRP")) return WorkType::Prp;
-  throw UsageError("only Factor=, Test=, DoubleCheck= and PRP= lines can be run");
+  using enum WorkType;
+  constexpr std::pair<std::string_view, WorkType> kTypes[] = {
+      {"Factor", Factor}, {"Test", Test},       {"DoubleCheck", DoubleCheck}, {"PRP", Prp},
+      {"PRPDC", Prp},     {"Pminus1", Pminus1}, {"PFactor", Pfactor},         {"Cert", Cert}};
+  for (const auto& [name, type] : kTypes) {
+    if (equals_in_any_case(keyword, name)) return type;
+  }
+  throw UsageError(
+      "only Factor=, Pminus1=, PFactor=, Test=, DoubleCheck=, PRP=, PRPDC= and Cert= lines can be run");
 }
 
 ParsedLine read_assignment(std::string_view text) {
+  ParsedLine parsed;
+  Assignment& work = parsed.assignment.emplace();
+  parsed.pm1_prefix = take_bounds_prefix(text, work);
   const size_t equals = text.find('=');
-  Assignment work{.type = work_type(equals == std::string_view::npos ? "" : trimmed(text.substr(0, equals)))};
+  work.type = work_type(equals == std::string_view::npos ? "" : trimmed(text.substr(0, equals)));
   std::string_view values = text.substr(equals + 1);
-  if (work.type == WorkType::Prp) work.known_factors = take_known_factors(values);
+  if (work.type >= WorkType::Prp && work.type != WorkType::Cert)
+    work.known_factors = take_known_factors(values);
   Fields fields = split_fields(values);
   work.aid = take_aid(fields);
   if (work.type == WorkType::Factor) {
     read_factor_line(fields, work);
-    return {.assignment = work, .low_bits = fields[1]};
+    parsed.low_bits = fields[1];
+    return parsed;
   }
-  (work.type == WorkType::Prp ? read_prp_line : read_test_line)(fields, work);
+  if (work.type < WorkType::Prp) {
+    read_test_line(fields, work, parsed);
+  } else {
+    take_number(fields, work);
+    work.type == WorkType::Prp ? read_prp_line(fields, work, parsed) : read_after_number(fields, work);
+  }
   validate(work.proof_request());
-  return {.assignment = work};
+  return parsed;
 }
 
 }  // namespace
 
 std::string Assignment::key() const {
-  constexpr const char* kKeywords[] = {"Factor", "Test", "DoubleCheck", "PRP"};
+  constexpr const char* kKeywords[] = {"Factor", "Test", "DoubleCheck", "PRP", "Pminus1", "PFactor", "Cert"};
   std::string text = fmt::format("{},{},{},{},{},{}", kKeywords[static_cast<size_t>(type)], aid, exponent,
                                  low_bits, high_bits, residue_type);
   for (const mpz_class& factor : known_factors) text += "," + factor.get_str();
+  if (bounds && !is_test()) text += fmt::format(",B1={},B2={}", bounds->b1, bounds->b2);
   return text;
 }
 
 ProofRequest Assignment::proof_request() const {
-  return {exponent, type == WorkType::Prp ? ProofMethod::Prp : ProofMethod::LucasLehmer, known_factors};
+  return {.exponent = exponent,
+          .method = type >= WorkType::Prp ? ProofMethod::Prp : ProofMethod::LucasLehmer,
+          .known_factors = known_factors,
+          .reports_root = residue_type == 4};
 }
 
 ParsedLine parse_work_line(std::string_view line) {

@@ -6,11 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "core/math/pm1_odds.h"
 #include "core/prove/proof_request.h"
 
 namespace mersenne::gimps {
 
-enum class WorkType { Factor, Test, DoubleCheck, Prp };
+enum class WorkType { Factor, Test, DoubleCheck, Prp, Pminus1, Pfactor, Cert };
 
 struct Assignment {
   WorkType type = WorkType::Factor;
@@ -18,11 +19,22 @@ struct Assignment {
   u64 exponent = 0;
   unsigned low_bits = 0;  // Factor: 2^low_bits <= q < 2^high_bits
   unsigned high_bits = 0;
-  unsigned residue_type = 0;             // Prp: 1 or 5
-  std::vector<mpz_class> known_factors;  // Prp
+  unsigned residue_type = 0;  // Prp: 1, 4 or 5
+  std::vector<mpz_class> known_factors;
+  // P-1, by itself or ahead of a test: with these bounds, or else the best for what a factor saves.
+  std::optional<Pm1Bounds> bounds;
+  double searched_bits = 0;
+  double tests_saved = 0;
+  u64 squarings = 0;  // Cert
+
+  bool is_test() const {
+    return type == WorkType::Test || type == WorkType::DoubleCheck || type == WorkType::Prp;
+  }
+  bool wants_pm1() const { return bounds || tests_saved > 0; }
 
   // Lines with one key ask for the same work, however they are spelled, and get one result.
   std::string key() const;
+  std::string pm1_key() const { return "P-1," + key(); }  // of the P-1 ahead of a test
   ProofRequest proof_request() const;
 };
 
@@ -31,6 +43,10 @@ struct ParsedLine {
   std::optional<Assignment> assignment;
   std::string problem;        // why it cannot be run
   std::string_view low_bits;  // where in the line a finished level is noted
+  // Where a finished P-1 is noted: the bounds before the keyword go, and the field becomes `pm1_done`.
+  std::string_view pm1_prefix;
+  std::string_view pm1_field;
+  std::string_view pm1_done;
 };
 
 ParsedLine parse_work_line(std::string_view line);

@@ -70,7 +70,11 @@ void Outbox::add(std::string result) {
 }
 
 void Outbox::add(std::string result, const std::string& key, std::optional<unsigned> new_low_bits) {
-  results_.push_back(std::move(result));
+  add(std::move(result));
+  edit(key, new_low_bits);
+}
+
+void Outbox::edit(const std::string& key, std::optional<unsigned> new_low_bits) {
   edits_[key] = new_low_bits;
   saved_ = false;
 }

@@ -21,6 +21,7 @@ class Outbox {
   // In memory, until save().
   void add(std::string result);
   void add(std::string result, const std::string& key, std::optional<unsigned> new_low_bits);
+  void edit(const std::string& key, std::optional<unsigned> new_low_bits);
   void save();
 
   // The caller holds the file's lock.

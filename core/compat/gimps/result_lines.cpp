@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/big_integer.h"
 #include "core/base/checksum.h"
 
 namespace mersenne::gimps {
@@ -24,6 +25,13 @@ void add_origin(ResultJson& result, const Assignment& assignment, const Reporter
 // A name from an old ini file need not be UTF-8.
 std::string as_line(const ResultJson& result) {
   return result.dump(-1, ' ', false, ResultJson::error_handler_t::replace);
+}
+
+std::string signed_line(ResultJson result, const Assignment& assignment, const Reporter& reporter,
+                        const std::string& timestamp) {
+  result["program"] = {{"name", reporter.program}, {"version", reporter.version}};
+  add_origin(result, assignment, reporter, timestamp);
+  return as_line(result);
 }
 
 }  // namespace
@@ -58,23 +66,55 @@ std::string factoring_line(const Assignment& assignment, const FactoringOutcome&
 }
 
 std::string primality_line(const Assignment& assignment, const Verdict& verdict, const Reporter& reporter,
-                           const std::string& timestamp) {
+                           const std::string& timestamp, const std::optional<TestDetails>& details) {
   const bool prp = assignment.type == WorkType::Prp;
   ResultJson result{{"status", verdict.status == ProofStatus::Composite ? "C" : "P"},
                     {"exponent", assignment.exponent},
                     {"worktype", prp ? "PRP-3" : "LL"},
-                    {"res64", fmt::format("{:016X}", verdict.res64.value_or(0))}};
+                    {"res64", fmt::format("{:016X}", details ? to_uint256(details->residue).low64()
+                                                             : verdict.res64.value_or(0))}};
+  if (prp && details)
+    result["res2048"] =
+        fmt::format("{:0>512}", mpz_class(details->residue & ((mpz_class(1) << 2048) - 1)).get_str(-16));
   if (prp) result["residue-type"] = assignment.residue_type;
   for (const mpz_class& factor : assignment.known_factors)
     result["known-factors"].push_back(factor.get_str());
   result["fft-length"] = verdict.transform_length;
-  result["shift-count"] = 0;
+  result["shift-count"] = verdict.shift;
   result["error-code"] = "00000000";  // an error that was noticed was also rolled back
   result["errors"] = {{prp ? "gerbicz" : "jacobi", verdict.check_errors},
                       {"roundoff", verdict.roundoff_errors}};
-  result["program"] = {{"name", reporter.program}, {"version", reporter.version}};
-  add_origin(result, assignment, reporter, timestamp);
-  return as_line(result);
+  if (details && details->proof)
+    result["proof"] = {
+        {"version", 2}, {"power", details->proof->power}, {"hashsize", 64}, {"md5", details->proof->md5}};
+  return signed_line(std::move(result), assignment, reporter, timestamp);
+}
+
+std::string pm1_line(const Assignment& assignment, const Pm1Bounds& bounds,
+                     std::span<const mpz_class> factors, u32 transform_length, const Reporter& reporter,
+                     const std::string& timestamp) {
+  ResultJson result{{"status", factors.empty() ? "NF" : "F"},
+                    {"exponent", assignment.exponent},
+                    {"worktype", "P-1"},
+                    {"b1", bounds.b1}};
+  if (bounds.b2 > bounds.b1) result["b2"] = bounds.b2;
+  for (const mpz_class& factor : factors) result["factors"].push_back(factor.get_str());
+  for (const mpz_class& factor : assignment.known_factors)
+    result["known-factors"].push_back(factor.get_str());
+  result["fft-length"] = transform_length;
+  return signed_line(std::move(result), assignment, reporter, timestamp);
+}
+
+std::string certificate_line(const Assignment& assignment, const mpz_class& residue, u32 transform_length,
+                             const Reporter& reporter, const std::string& timestamp) {
+  return signed_line({{"exponent", assignment.exponent},
+                      {"worktype", "Cert"},
+                      {"sha3-hash", sha3_of_residue(assignment.exponent, residue)},
+                      {"squarings", assignment.squarings},
+                      {"fft-length", transform_length},
+                      {"shift-count", 0},
+                      {"error-code", "00000000"}},
+                     assignment, reporter, timestamp);
 }
 
 }  // namespace mersenne::gimps

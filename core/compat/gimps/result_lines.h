@@ -3,6 +3,7 @@
 
 #include "core/base/uint256.h"
 #include "core/compat/gimps/assignment.h"
+#include "core/scanner/test_group.h"
 
 namespace mersenne::gimps {
 
@@ -32,6 +33,11 @@ std::string utc_timestamp();
 std::string factoring_line(const Assignment& assignment, const FactoringOutcome& outcome,
                            const Reporter& reporter, const std::string& timestamp);
 std::string primality_line(const Assignment& assignment, const Verdict& verdict, const Reporter& reporter,
-                           const std::string& timestamp);
+                           const std::string& timestamp, const std::optional<TestDetails>& details = {});
+std::string pm1_line(const Assignment& assignment, const Pm1Bounds& bounds,
+                     std::span<const mpz_class> factors, u32 transform_length, const Reporter& reporter,
+                     const std::string& timestamp);
+std::string certificate_line(const Assignment& assignment, const mpz_class& residue, u32 transform_length,
+                             const Reporter& reporter, const std::string& timestamp);
 
 }  // namespace mersenne::gimps

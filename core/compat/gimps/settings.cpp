@@ -11,9 +11,13 @@
 namespace mersenne::gimps {
 namespace {
 
-// A remark after a name has a blank on either side of its `#`, so that `rig #2` stays a name.
+// A remark after a name has a blank on either side of its `#` or `;`, so that `rig #2` stays a name.
 std::string_view name_in(std::string_view value) {
-  return trimmed(value.substr(0, std::min(value.find(" # "), value.find("\t# "))));
+  value = trimmed(value);
+  if (const size_t end = value.find('"', 1); value.starts_with('"') && end != std::string_view::npos)
+    return value.substr(1, end - 1);
+  return trimmed(value.substr(
+      0, std::min({value.find(" # "), value.find("\t# "), value.find(" ; "), value.find("\t; ")})));
 }
 
 }  // namespace
@@ -40,6 +44,10 @@ WorkSettings read_work_settings(const std::filesystem::path& folder) {
     };
     if (equals_in_any_case(key, "V5UserID")) settings.user = name_in(value);
     if (equals_in_any_case(key, "ComputerID")) settings.computer = name_in(value);
+    if (equals_in_any_case(key, "WorkFile") && !name_in(value).empty())
+      settings.files.worktodo = name_in(value);
+    if (equals_in_any_case(key, "JSONResultsFile") && !name_in(value).empty())
+      settings.files.results = name_in(value);
     if (equals_in_any_case(key, "Stages")) settings.stages = digit_up_to(1) == 1;
     if (equals_in_any_case(key, "StopAfterFactor"))
       settings.after_factor = static_cast<AfterFactor>(digit_up_to(2));

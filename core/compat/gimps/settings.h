@@ -1,5 +1,5 @@
-// The four keys of mfaktc.ini that change what is reported. Its other keys tune that program, and are
-// ignored.
+// The keys of mfaktc.ini that name the files or change what is reported. Its other keys tune that program,
+// and are ignored.
 #pragma once
 
 #include <filesystem>
@@ -9,9 +9,16 @@ namespace mersenne::gimps {
 
 enum class AfterFactor { GoOn, FinishLevel, StopAtOnce };
 
+// In the folder, unless they are absolute.
+struct WorkFiles {
+  std::filesystem::path worktodo = "worktodo.txt";
+  std::filesystem::path results = "results.json.txt";
+};
+
 struct WorkSettings {
   std::string user;
   std::string computer;
+  WorkFiles files;
   bool stages = true;  // a result for each bit level
   AfterFactor after_factor = AfterFactor::FinishLevel;
 };

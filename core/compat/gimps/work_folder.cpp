@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/base/errors.h"
+#include "core/base/stop.h"
+#include "core/base/stopwatch.h"
 #include "core/compat/gimps/text.h"
 #include "core/io/input/cells.h"
 #include "core/system/durable_file.h"
@@ -10,41 +12,52 @@
 namespace mersenne::gimps {
 namespace {
 
-constexpr const char* kWorktodo = "worktodo.txt";
-constexpr const char* kWorktodoAdd = "worktodo.add";
-constexpr const char* kResults = "results.json.txt";
-
 // A writer that only appends a line is gone by then.
 constexpr std::chrono::milliseconds kSilentWait{200};
 
-FileLock take_ownership(const std::filesystem::path& folder, const Log& log) {
+// Each queue has files of its own, so that two can share a folder.
+std::filesystem::path beside(const std::filesystem::path& queue, const std::string& name) {
+  return queue.parent_path() / (queue.filename() == WorkFiles().worktodo
+                                    ? name
+                                    : fmt::format("{}.{}", name, queue.filename().string()));
+}
+
+FileLock take_ownership(const std::filesystem::path& folder, const std::filesystem::path& queue,
+                        const Log& log) {
+  constexpr double kSecondsToDie = 4;  // a killed process holds its locks until its GPU's driver has let go
   std::error_code error;
   if (!std::filesystem::is_directory(folder, error)) throw UsageError(folder.string() + " is not a folder");
-  auto lock = FileLock::try_flock(folder / ".mersenne-scan.work", log);
-  if (!lock) {
-    throw UsageError(fmt::format("another mersenne-scan works on {}; one process can feed all devices",
-                                 (folder / kWorktodo).string()));
+  for (const Stopwatch waited; waited.seconds() < kSecondsToDie;
+       sleep_unless_stopped(std::chrono::milliseconds(50), {})) {
+    if (auto lock = FileLock::try_flock(beside(queue, ".mersenne-scan.work"), log)) return std::move(*lock);
   }
-  return std::move(*lock);
+  throw UsageError(
+      fmt::format("another mersenne-scan works on {}; one process can feed all devices", queue.string()));
 }
 
 }  // namespace
 
-WorkFolder::WorkFolder(const std::filesystem::path& folder, Log log)
+WorkFolder::WorkFolder(const std::filesystem::path& folder, Log log, const WorkFiles& files)
     : folder_(folder),
+      queue_(folder / files.worktodo),
+      added_(std::filesystem::path(queue_).replace_extension("add")),
+      results_(folder / files.results),
       log_(std::move(log)),
-      ownership_(take_ownership(folder, log_)),
-      outbox_(folder / "mersenne-scan.outbox") {
+      ownership_(take_ownership(folder, queue_, log_)),
+      outbox_(beside(queue_, "mersenne-scan.outbox")) {
+  if (queue_ == added_ || queue_.lexically_normal() == results_.lexically_normal())
+    throw UsageError(fmt::format(
+        "{} cannot be the queue: that name is taken by its results or by its added lines", queue_.string()));
   // A lock that a kill left would hold up other programs. Taking it over and letting go removes it.
-  for (const char* name : {kWorktodo, kWorktodoAdd, kResults}) {
-    const std::string lock = (folder_ / name).string() + ".lck";
+  for (const std::filesystem::path& file : {queue_, added_, results_}) {
+    const std::string lock = file.string() + ".lck";
     if (std::filesystem::exists(lock)) FileLock::try_create(lock);
   }
 }
 
 bool WorkFolder::has_queue() const {
   const std::lock_guard lock(mutex_);
-  return exists(folder_ / kWorktodo) || exists(folder_ / kWorktodoAdd) || !outbox_.empty();
+  return exists(queue_) || exists(added_) || !outbox_.empty();
 }
 
 bool WorkFolder::synchronise() {
@@ -55,7 +68,7 @@ bool WorkFolder::synchronise() {
 
 void WorkFolder::synchronise_if_needed() {
   std::unique_lock lock(mutex_);
-  if (outbox_.empty() && !exists(folder_ / kWorktodoAdd)) return;
+  if (outbox_.empty() && !exists(added_)) return;
   lock.unlock();
   synchronise();
 }
@@ -78,15 +91,15 @@ std::optional<FileLock> WorkFolder::try_lock(const std::filesystem::path& file) 
 
 bool WorkFolder::deliver_results() {
   if (outbox_.has_results()) {
-    if (const auto lock = try_lock(folder_ / kResults)) outbox_.deliver_results(folder_ / kResults);
+    if (const auto lock = try_lock(results_)) outbox_.deliver_results(results_);
   }
   outbox_.save();
   return !outbox_.has_results();
 }
 
 bool WorkFolder::update_queue() {
-  const std::filesystem::path path = folder_ / kWorktodo;
-  const std::filesystem::path add_path = folder_ / kWorktodoAdd;
+  const std::filesystem::path path = queue_;
+  const std::filesystem::path add_path = added_;
   const auto lock = try_lock(path);
   if (!lock) return false;
   const bool add_in_use = exists(add_path);
@@ -114,13 +127,13 @@ bool WorkFolder::update_queue() {
 
 WorkFolder::Stamp WorkFolder::queue_stamp() const {
   std::error_code missing;
-  return {last_write_time(folder_ / kWorktodo, missing), file_size(folder_ / kWorktodo, missing)};
+  return {last_write_time(queue_, missing), file_size(queue_, missing)};
 }
 
 void WorkFolder::read_assignments(std::string_view worktodo) {
   assignments_ = assignments_in(worktodo, [&](u64 number, std::string_view line, const std::string& problem) {
     if (!reported_lines_.emplace(line).second) return;
-    log_.notice(fmt::format("{}:{}: {} is kept and not run: {}", (folder_ / kWorktodo).string(), number,
+    log_.notice(fmt::format("{}:{}: {} is kept and not run: {}", queue_.string(), number,
                             quoted_excerpt(line), problem));
   });
   first_unfinished_ = 0;
@@ -148,6 +161,16 @@ void WorkFolder::finish(const Assignment& assignment, std::string result,
   outbox_.add(std::move(result), assignment.key(), new_low_bits);
 }
 
+void WorkFolder::finish_pm1(const Assignment& assignment, std::string result) {
+  const std::lock_guard lock(mutex_);
+  outbox_.add(std::move(result), assignment.pm1_key(), std::nullopt);
+}
+
+void WorkFolder::drop(const Assignment& assignment) {
+  const std::lock_guard lock(mutex_);
+  outbox_.edit(assignment.key(), std::nullopt);
+}
+
 void WorkFolder::report(std::string result) {
   const std::lock_guard lock(mutex_);
   outbox_.add(std::move(result));
@@ -157,8 +180,7 @@ void WorkFolder::tell_undelivered() const {
   const std::lock_guard lock(mutex_);
   if (outbox_.empty()) return;
   log_.notice(fmt::format("{}.lck is in the way: finished work is kept in {} for the next run",
-                          (folder_ / (outbox_.has_results() ? kResults : kWorktodo)).string(),
-                          outbox_.path().string()));
+                          (outbox_.has_results() ? results_ : queue_).string(), outbox_.path().string()));
 }
 
 u64 WorkFolder::rewrites() const {

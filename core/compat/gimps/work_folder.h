@@ -9,6 +9,7 @@
 
 #include "core/base/log.h"
 #include "core/compat/gimps/outbox.h"
+#include "core/compat/gimps/settings.h"
 #include "core/system/file_lock.h"
 
 namespace mersenne::gimps {
@@ -16,10 +17,11 @@ namespace mersenne::gimps {
 // Thread-safe.
 class WorkFolder {
  public:
-  // Throws UsageError if it is no folder, or if another process works in it.
-  WorkFolder(const std::filesystem::path& folder, Log log);
+  // Throws UsageError if it is no folder, or if another process works on its queue for some seconds more.
+  WorkFolder(const std::filesystem::path& folder, Log log, const WorkFiles& files = {});
 
   const std::filesystem::path& path() const { return folder_; }
+  const std::filesystem::path& queue_path() const { return queue_; }
   const Log& log() const { return log_; }
   bool has_queue() const;
 
@@ -37,7 +39,10 @@ class WorkFolder {
   // `new_low_bits` is where the line goes on; with none it is removed.
   void finish(const Assignment& assignment, std::string result, std::optional<unsigned> new_low_bits);
 
-  void report(std::string result);  // one that finishes no line
+  // The P-1 ahead of a test, whose line then says that it is done.
+  void finish_pm1(const Assignment& assignment, std::string result);
+  void drop(const Assignment& assignment);  // with no result
+  void report(std::string result);          // one that finishes no line
 
   // Says so, if finished work is still waiting for a lock.
   void tell_undelivered() const;
@@ -58,6 +63,9 @@ class WorkFolder {
   };
 
   std::filesystem::path folder_;
+  std::filesystem::path queue_;
+  std::filesystem::path added_;
+  std::filesystem::path results_;
   Log log_;
   FileLock ownership_;
   mutable std::mutex mutex_;

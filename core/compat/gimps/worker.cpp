@@ -7,9 +7,10 @@
 #include <map>
 #include <set>
 
+#include "core/base/big_integer.h"
 #include "core/base/errors.h"
+#include "core/compat/gimps/long_lines.h"
 #include "core/compat/gimps/periodic_delivery.h"
-#include "core/scanner/test_group.h"
 
 namespace mersenne::gimps {
 namespace {
@@ -37,7 +38,8 @@ class Worker {
       if (run_next_batch()) continue;
       const bool up_to_date = folder_.synchronise();
       if (run_next_batch()) continue;
-      if (up_to_date && !request_.wait) return {results_, factors_, ghz_days_};
+      if (up_to_date && !request_.wait)
+        return {results_ + long_lines_.results(), factors_ + long_lines_.factors(), ghz_days_};
       sleep_unless_stopped(up_to_date ? 500ms : 20ms, scanner_.context().stop);
     }
   }
@@ -99,6 +101,7 @@ class Worker {
     bool starts_with_test = false;
     const std::vector<Assignment> batch = folder_.upcoming([&](const Assignment& line) {
       const bool first = exponents.empty();
+      if (!long_lines_.can_run(line)) return Pass;
       if (line.type != WorkType::Factor) {
         starts_with_test = first;
         return Stop;
@@ -108,7 +111,7 @@ class Worker {
       return exponents.insert(line.exponent).second ? Take : Pass;  // its other lines go in later batches
     });
     if (starts_with_test) {
-      run_leading_tests();
+      long_lines_.run_leading_lines();
     } else if (!batch.empty()) {
       factor(batch);
     }
@@ -148,6 +151,7 @@ class Worker {
     if (!line.aid.empty()) assignment_ids_[line.exponent] = line.aid;
     ++results_;
     factors_ += outcome.factors.size();
+    for (const UInt256& factor : outcome.factors) long_lines_.note_factor(line.exponent, to_mpz(factor));
     std::string words = !found ? "no factor" : outcome.factors.size() == 1 ? "the factor" : "the factors";
     for (const UInt256& factor : outcome.factors) words += " " + factor.to_string();
     announce(
@@ -166,40 +170,6 @@ class Worker {
     return true;
   }
 
-  // Tests take from microseconds to weeks. So a line is taken only when a device is free for it, from the
-  // queue as it is by then. This goes on up to a line of factoring.
-  void run_leading_tests() {
-    TestGroup tests(scanner_, {.on_progress = observer_.on_proof_progress});
-    do {
-      while (const std::optional<Assignment> line = next_test(tests)) {
-        tests.add({.request = line->proof_request(),
-                   .repeat = line->type == WorkType::DoubleCheck,
-                   .deliver = [this, line](const Verdict& verdict) { finish_test(*line, verdict); },
-                   .store = [this] { folder_.synchronise(); }});
-      }
-    } while (tests.wait_for_one(1s));
-  }
-
-  std::optional<Assignment> next_test(const TestGroup& tests) {
-    using enum WorkFolder::Choice;
-    if (scanner_.context().stop.stop_requested()) return std::nullopt;
-    bool taken = false;
-    const std::vector<Assignment> lines = folder_.upcoming([&](const Assignment& line) {
-      if (taken || line.type == WorkType::Factor) return Stop;
-      if (tests.works_on(line.exponent)) return Pass;
-      taken = tests.has_room_for(line.exponent);
-      return taken ? Take : Stop;
-    });
-    return taken ? std::optional(lines.front()) : std::nullopt;
-  }
-
-  void finish_test(const Assignment& line, const Verdict& verdict) {
-    folder_.finish(line, primality_line(line, verdict, request_.reporter, utc_timestamp()), std::nullopt);
-    ++results_;
-    announce(fmt::format("{}M{}: {}", line.known_factors.empty() ? "" : "the cofactor of ", line.exponent,
-                         name_of(verdict.status)));
-  }
-
   void announce(const std::string& words) const {
     if (observer_.announce) observer_.announce(words);
   }
@@ -211,8 +181,9 @@ class Worker {
   const WorkObserver& observer_;
 
   std::map<u64, std::string> assignment_ids_;  // of the exponents that have had a result
+  LongLines long_lines_{scanner_, folder_, request_.reporter, observer_};
   double batch_k_ = kLeastBatchK;
-  std::atomic<u64> results_ = 0;
+  u64 results_ = 0;
   u64 factors_ = 0;
   double ghz_days_ = 0;
 };

@@ -5,6 +5,10 @@
 namespace mersenne::gimps {
 
 std::optional<Assignment> after_edits(Assignment assignment, const QueueEdits& edits) {
+  if (assignment.is_test() && edits.contains(assignment.pm1_key())) {
+    assignment.bounds.reset();
+    assignment.tests_saved = 0;
+  }
   while (true) {
     const auto edit = edits.find(assignment.key());
     if (edit == edits.end()) return assignment;
@@ -25,9 +29,14 @@ std::string with_edits(std::string_view worktodo, const QueueEdits& edits) {
     if (parsed.assignment && !left) continue;
     const size_t start = edited.size();
     edited += line;
-    if (left && left->low_bits != parsed.assignment->low_bits) {
-      edited.replace(start + (parsed.low_bits.data() - line.data()), parsed.low_bits.size(),
-                     std::to_string(left->low_bits));
+    const auto replace = [&](std::string_view part, std::string_view text) {
+      if (!part.empty()) edited.replace(start + (part.data() - line.data()), part.size(), text);
+    };
+    if (left && left->low_bits != parsed.assignment->low_bits)
+      replace(parsed.low_bits, std::to_string(left->low_bits));
+    if (left && left->wants_pm1() != parsed.assignment->wants_pm1()) {
+      replace(parsed.pm1_field, parsed.pm1_done);
+      replace(parsed.pm1_prefix, "");
     }
   }
   return edited;

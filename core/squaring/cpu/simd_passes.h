@@ -30,6 +30,12 @@ struct ColumnPart {
   double roundoff = 0;
 };
 
+// An operand, less any subtrahend. With no operand, the points are squared.
+struct Factor {
+  const double* operand = nullptr;
+  const double* subtrahend = nullptr;
+};
+
 struct SimdPasses {
   std::string_view name;
   u32 lanes;
@@ -41,8 +47,8 @@ struct SimdPasses {
 
   // These take one pair of groups. An operand's rows are transformed, and stay so.
   void (*transform_rows)(const SimdPlan& plan, u32 pair, double* points);
-  // With no operand, it squares. Pair 0 needs two groups of scratch.
-  void (*multiply_rows)(const SimdPlan& plan, u32 pair, double* points, const double* operand,
+  // Pair 0 needs two groups of scratch.
+  void (*multiply_rows)(const SimdPlan& plan, u32 pair, double* points, const Factor& factor,
                         double* scratch);
 };
 

@@ -50,14 +50,7 @@ class SimdSquarer : public Squarer {
   void copy(unsigned target, unsigned source) override { registers_.at(target) = registers_.at(source); }
 
   void square(unsigned target, u64 count, const StepRule& rule) override {
-    if (count == 0) return;
-    run_columns({.points = points_.data(), .from_words = words_of(target)});
-    for (u64 index = 0; index < count; ++index) {
-      multiply_rows(nullptr);
-      run_columns({.points = points_.data(),
-                   .to_words = index + 1 == count ? words_of(target) : nullptr,
-                   .step = carry_step(plan_.bits, plan_.rows, plan_.columns, rule(index))});
-    }
+    multiply_in_turn(target, count, rule, [](u64) { return Factor{}; });
   }
 
   void add(unsigned target, unsigned source) override { add_multiple(target, source, 1); }
@@ -73,6 +66,18 @@ class SimdSquarer : public Squarer {
   }
   void multiply_by_transformed(unsigned target, unsigned operand) override {
     multiply_by_points(target, operands_.at(operand));
+  }
+
+  void multiply_by_differences(unsigned target, unsigned minuend,
+                               std::span<const unsigned> operands) override {
+    multiply_in_turn(target, operands.size(), plain_step, [&](u64 index) {
+      return Factor{&operands_.at(minuend).at(0), &operands_.at(operands[index]).at(0)};
+    });
+  }
+
+  unsigned reserve_operands(unsigned most, u64 bytes) override {
+    operands_.resize(operands_in(bytes, points_.size() * sizeof(double), operands_.size(), most));
+    return static_cast<unsigned>(operands_.size());
   }
 
   double take_roundoff() override {
@@ -131,9 +136,21 @@ class SimdSquarer : public Squarer {
     });
   }
 
-  void multiply_rows(const double* operand) {
+  void multiply_rows(const Factor& factor) {
     for_each_pair(
-        [&](u32 pair) { passes_.multiply_rows(plan_, pair, points_.data(), operand, row_scratch_.data()); });
+        [&](u32 pair) { passes_.multiply_rows(plan_, pair, points_.data(), factor, row_scratch_.data()); });
+  }
+
+  template <class FactorOf>
+  void multiply_in_turn(unsigned target, u64 count, const StepRule& rule, const FactorOf& factor_of) {
+    if (count == 0) return;
+    run_columns({.points = points_.data(), .from_words = words_of(target)});
+    for (u64 index = 0; index < count; ++index) {
+      multiply_rows(factor_of(index));
+      run_columns({.points = points_.data(),
+                   .to_words = index + 1 == count ? words_of(target) : nullptr,
+                   .step = carry_step(plan_.bits, plan_.rows, plan_.columns, rule(index))});
+    }
   }
 
   void transform_into(AlignedDoubles& points, unsigned source) {
@@ -143,9 +160,7 @@ class SimdSquarer : public Squarer {
   }
 
   void multiply_by_points(unsigned target, const AlignedDoubles& operand) {
-    run_columns({.points = points_.data(), .from_words = words_of(target)});
-    multiply_rows(&operand.at(0));
-    run_columns({.points = points_.data(), .to_words = words_of(target)});
+    multiply_in_turn(target, 1, plain_step, [&](u64) { return Factor{&operand.at(0)}; });
   }
 
   void add_multiple(unsigned target, unsigned source, double sign) {

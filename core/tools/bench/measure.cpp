@@ -136,8 +136,8 @@ Measurement measure(const ProofJob& job, const Rig& rig) {
   const double start = now_in_seconds();
   Verdict verdict;
   TestGroup test(scanner, {.placement = Placement::Gpu, .on_progress = mark});
-  test.add({.request = {job.exponent, ProofMethod::Prp, {}, job.iterations},
-            .deliver = [&](const Verdict& given) { verdict = given; }});
+  test.add(TestOrder{.request = {job.exponent, ProofMethod::Prp, {}, job.iterations},
+                     .deliver = [&](const Verdict& given) { verdict = given; }});
   test.wait();
   if (marks.empty() || marks.back().iteration <= marks.front().iteration) {
     marks = {{start, 0}, {now_in_seconds(), job.iterations}};

@@ -1,9 +1,11 @@
 #include "core/tools/report/entry_rows.h"
 
+#include "core/ledger/entry_records.h"
+
 namespace mersenne {
 
 Status status_of(const LedgerEntry& entry) {
-  if (!entry.factor_ks.empty()) return Status::Factored;
+  if (!entry.factor_ks.empty() || !known_factors(entry).empty()) return Status::Factored;
   if (entry.proved_prime()) return Status::Prime;
   return entry.tested_composite() ? Status::Composite : Status::NoFactor;
 }

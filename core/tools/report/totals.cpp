@@ -30,7 +30,8 @@ bool is_probable_prime(const LedgerEntry& entry) {
 }
 
 void LedgerTotals::add(const LedgerEntry& entry) {
-  if (entry.searched.empty() && entry.factor_ks.empty() && entry.verdicts.empty()) return;  // only begun
+  if (entry.searched.empty() && entry.verdicts.empty() && status_of(entry) != Status::Factored)
+    return;  // only begun
   if (exponents++ == 0) first_exponent = entry.exponent;
   last_exponent = entry.exponent;
   factors += entry.factor_ks.size();

@@ -55,9 +55,10 @@ GROUP_FUNCTION void mirror_differences(Complex* d, const Complex* z, u32 mirror_
 
 // `line_roots` holds the roots of the line's order, times -1/4. A tile interleaves `count` lines.
 GROUP_FUNCTION void product_tile(u32 index, u32 tiles, u32 count, GLOBAL Complex* points,
-                                 GLOBAL const Complex* factor, const bool squares,
-                                 GLOBAL const Complex* stage_roots, GLOBAL const ProductLine* lines,
-                                 GLOBAL const Complex* line_roots, LOCAL Complex* tile) {
+                                 GLOBAL const Complex* factor, GLOBAL const Complex* subtrahend,
+                                 const bool squares, GLOBAL const Complex* stage_roots,
+                                 GLOBAL const ProductLine* lines, GLOBAL const Complex* line_roots,
+                                 LOCAL Complex* tile) {
   GLOBAL const ProductLine* line = lines + (count * index + (local_id() & (count - 1)));
   const u32 step = group_size() >> log2_of_power(count);
   const u32 place = local_id() >> log2_of_power(count);
@@ -70,6 +71,7 @@ GROUP_FUNCTION void product_tile(u32 index, u32 tiles, u32 count, GLOBAL Complex
   mirror_differences(d, z, (u32)line->mirror_sum, tile);
   if (!squares) {
     load_points(other_z, factor + first, step);
+    if (subtrahend) subtract_points(other_z, subtrahend + first, step);
     transform_tile(other_z, count, stage_roots, tile, COMPLEX_NUMBERS);
     mirror_differences(other_d, other_z, (u32)line->mirror_sum, tile);
   }
@@ -93,18 +95,20 @@ square_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT poi
             GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
   if (!is_admitted(launch, 0)) return;
-  product_tile(group_id(), launch.groups, 2, points, points, true, stage_roots, lines, line_roots, tile);
+  product_tile(group_id(), launch.groups, 2, points, points, points, true, stage_roots, lines, line_roots,
+               tile);
   if (signs_receipt()) atomic_add_u32(receipt, receipt_for(launch));
 }
 
 KERNEL(FP64_TILE_GROUP, 1)
 multiply_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* RESTRICT points,
-              GLOBAL const Complex* RESTRICT factor, GLOBAL const Complex* RESTRICT stage_roots,
-              GLOBAL const ProductLine* RESTRICT lines,
+              GLOBAL const Complex* RESTRICT factor, GLOBAL const Complex* RESTRICT subtrahend,
+              GLOBAL const Complex* RESTRICT stage_roots, GLOBAL const ProductLine* RESTRICT lines,
               GLOBAL const Complex* RESTRICT line_roots DYNAMIC_LOCAL_PARAMETER(Complex, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Complex, tile);
   if (!is_admitted(launch, 0)) return;
-  product_tile(group_id(), launch.groups, 2, points, factor, false, stage_roots, lines, line_roots, tile);
+  product_tile(group_id(), launch.groups, 2, points, factor, subtrahend, false, stage_roots, lines,
+               line_roots, tile);
   if (signs_receipt()) atomic_add_u32(receipt, receipt_for(launch));
 }
 

@@ -44,8 +44,8 @@ staggered_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Complex* points, G
     group_barrier();
   }
   if (pass == 1) {
-    product_tile(tiles - 1 - index, tiles, stagger.product_lines, points, points, true, stage_roots, lines,
-                 line_roots, tile);
+    product_tile(tiles - 1 - index, tiles, stagger.product_lines, points, points, points, true, stage_roots,
+                 lines, line_roots, tile);
   } else {
     strided_tile(index, points, stage_roots, coarse_roots, root_offsets, stagger.stride, stagger.lines,
                  pass == 2, tile);

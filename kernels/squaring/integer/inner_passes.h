@@ -40,9 +40,8 @@ strided_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Point* RESTRICT poin
 }
 
 // Leaves the spectrum z reduced, and d(k) = z(k) - conj z(-k).
-GROUP_FUNCTION void transform_lines(Point* z, Point* d, GLOBAL const Point* first, u32 mirror_sum,
-                                    GLOBAL const Point* stage_roots, LOCAL Point* tile, Field field) {
-  load_points(z, first, group_size() / 2);
+GROUP_FUNCTION void transform_lines(Point* z, Point* d, u32 mirror_sum, GLOBAL const Point* stage_roots,
+                                    LOCAL Point* tile, Field field) {
   transform_tile(z, 2, stage_roots, tile, field);
   UNROLL
   for (u32 i = 0; i < TILE_RADIX; ++i) z[i] = reduced_point(z[i], field);
@@ -56,9 +55,10 @@ GROUP_FUNCTION void transform_lines(Point* z, Point* d, GLOBAL const Point* firs
 
 // `line_roots` holds the roots of the line's order, times -1/4. The product comes out divided by 2^32.
 GROUP_FUNCTION void product_pass(u32 groups, u32 plane_bits, GLOBAL Point* points, GLOBAL const Point* factor,
-                                 const bool squares, GLOBAL const Field* fields,
-                                 GLOBAL const Point* stage_roots, GLOBAL const IntegerLine* lines,
-                                 GLOBAL const Point* line_roots, LOCAL Point* tile) {
+                                 GLOBAL const Point* subtrahend, const bool squares,
+                                 GLOBAL const Field* fields, GLOBAL const Point* stage_roots,
+                                 GLOBAL const IntegerLine* lines, GLOBAL const Point* line_roots,
+                                 LOCAL Point* tile) {
   const u32 plane = (groups - 1 - group_id()) >> plane_bits;  // the pass before ended on the last
   const Field field = fields[plane];
   const IntegerLine line = lines[2 * group_id() + local_id() % 2];
@@ -69,8 +69,17 @@ GROUP_FUNCTION void product_pass(u32 groups, u32 plane_bits, GLOBAL Point* point
   line_roots += plane * TILE_RADIX * step + local_id() / 2;
 
   Point z[TILE_RADIX], d[TILE_RADIX], other_z[TILE_RADIX], other_d[TILE_RADIX];
-  transform_lines(z, d, points + first, line.mirror_sum, stage_roots, tile, field);
-  if (!squares) transform_lines(other_z, other_d, factor + first, line.mirror_sum, stage_roots, tile, field);
+  load_points(z, points + first, step);
+  transform_lines(z, d, line.mirror_sum, stage_roots, tile, field);
+  if (!squares) {
+    load_points(other_z, factor + first, step);
+    if (subtrahend) {
+      subtract_points(other_z, subtrahend + first, step);
+      UNROLL
+      for (u32 i = 0; i < TILE_RADIX; ++i) other_z[i] = reduced_point(other_z[i], field);
+    }
+    transform_lines(other_z, other_d, line.mirror_sum, stage_roots, tile, field);
+  }
   UNROLL
   for (u32 i = 0; i < TILE_RADIX; ++i) {
     Point mix = times(line_roots[i * step], line.root, field);
@@ -91,19 +100,21 @@ square_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Point* RESTRICT point
             u32 plane_bits DYNAMIC_LOCAL_PARAMETER(Point, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Point, tile);
   if (!is_admitted(launch, plane_bits)) return;
-  product_pass(launch.groups, plane_bits, points, points, true, fields, stage_roots, lines, line_roots, tile);
+  product_pass(launch.groups, plane_bits, points, points, points, true, fields, stage_roots, lines,
+               line_roots, tile);
   if (signs_receipt()) atomic_add_u32(receipt, receipt_for(launch));
 }
 
 KERNEL(LARGEST_TILE_GROUP, 1)
 multiply_pass(PassLaunch launch, GLOBAL u32* receipt, GLOBAL Point* RESTRICT points,
-              GLOBAL const Point* RESTRICT factor, GLOBAL const Field* RESTRICT fields,
-              GLOBAL const Point* RESTRICT stage_roots, GLOBAL const IntegerLine* RESTRICT lines,
-              GLOBAL const Point* RESTRICT line_roots, u32 plane_bits DYNAMIC_LOCAL_PARAMETER(Point, tile)) {
+              GLOBAL const Point* RESTRICT factor, GLOBAL const Point* RESTRICT subtrahend,
+              GLOBAL const Field* RESTRICT fields, GLOBAL const Point* RESTRICT stage_roots,
+              GLOBAL const IntegerLine* RESTRICT lines, GLOBAL const Point* RESTRICT line_roots,
+              u32 plane_bits DYNAMIC_LOCAL_PARAMETER(Point, tile)) {
   DYNAMIC_LOCAL_DECLARATION(Point, tile);
   if (!is_admitted(launch, plane_bits)) return;
-  product_pass(launch.groups, plane_bits, points, factor, false, fields, stage_roots, lines, line_roots,
-               tile);
+  product_pass(launch.groups, plane_bits, points, factor, subtrahend, false, fields, stage_roots, lines,
+               line_roots, tile);
   if (signs_receipt()) atomic_add_u32(receipt, receipt_for(launch));
 }
 

@@ -59,6 +59,14 @@ class UnreliableDevice : public SquaringDevice {
       exact_->write(target, spoiled(target));
     }
 
+    void multiply_by_differences(unsigned target, unsigned minuend,
+                                 std::span<const unsigned> operands) override {
+      exact_->multiply_by_differences(target, minuend, operands);
+    }
+    unsigned reserve_operands(unsigned most, u64 bytes) override {
+      return exact_->reserve_operands(most, bytes);
+    }
+
     double take_roundoff() override {
       if (device_.after_slice) device_.after_slice();
       return std::exchange(roundoff_, 0);

@@ -160,7 +160,7 @@ TEST_F(OneScanner, OneExponentTwiceIsOneTest) {
   // Also where the two come from different batches, and only the ledger tells the second of the first.
   TestGroup group(scanner(), {.on_progress = count_starts});
   for (int i = 0; i < 3; ++i)
-    group.add({.request = {9689, ProofMethod::Prp}, .deliver = [](const Verdict&) {}});
+    group.add(TestOrder{.request = {9689, ProofMethod::Prp}, .deliver = [](const Verdict&) {}});
   group.wait();
   EXPECT_EQ(tests, 2);
 }

@@ -98,6 +98,7 @@ inline void expect_every_operation_to_agree(SquaringDevice& device, u64 exponent
       squarer->add(source, target);
       squarer->multiply_by_transformed(source, round % 2);
       squarer->keep_transformed(round % 2, target);
+      squarer->multiply_by_differences(source, round % 2, std::array{1 - round % 2, 1 - round % 2});
     }
   }
   for (unsigned i = 0; i < request.registers; ++i)

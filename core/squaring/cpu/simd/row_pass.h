@@ -6,10 +6,15 @@
 
 namespace mersenne::cpu::HWY_NAMESPACE::squaring {
 
+HWY_INLINE Points load(const Factor& factor, size_t at) {
+  const Points operand = load(factor.operand + at);
+  return factor.subtrahend == nullptr ? operand : operand - load(factor.subtrahend + at);
+}
+
 struct RowPair {
   const SimdPlan& plan;
   double* group;  // the mirror follows
-  const double* operand;
+  Factor factor;
   Points offsets;
   Prefetcher ahead;
 
@@ -28,13 +33,13 @@ HWY_NOINLINE void multiply_points(const RowPair& rows, u32 first, u32 end) {
   const Complex* const roots = rows.plan.column_roots.data();
   const Points offsets = rows.offsets;
   double* const group = rows.group;
-  const double* const operand = rows.operand;
+  const Factor factor = rows.factor;
   size_t mirror_at = rows.mirror_at(first);
   for (u32 column = first; column < end; ++column, mirror_at -= kPointDoubles) {
     const size_t at = column * kPointDoubles;
     const Points z = load(group + at), mirror = load(group + mirror_at);
-    const Points other = kSquares ? z : load(operand + at),
-                 other_mirror = kSquares ? mirror : load(operand + mirror_at);
+    const Points other = kSquares ? z : load(factor, at),
+                 other_mirror = kSquares ? mirror : load(factor, mirror_at);
     const Points term = mixing_term(roots[column], offsets,
                                     minus_conjugate(z, mirror) * minus_conjugate(other, other_mirror));
     store(plus_product(term, z, other), group + at);
@@ -49,8 +54,8 @@ void multiply_block(RowPair& rows, std::span<const Stage> stages, u32 first) {
                             rows.group + rows.mirror_at(first + outer.size() - 1)};
   if (outer.size() <= kVectorsInCache) {
     for (double* block : blocks) transform<false>(stages, block, rows.ahead);
-    (rows.operand == nullptr ? multiply_points<true> : multiply_points<false>)(rows, first,
-                                                                               first + outer.size());
+    (rows.factor.operand == nullptr ? multiply_points<true> : multiply_points<false>)(rows, first,
+                                                                                      first + outer.size());
     for (double* block : blocks) transform<true>(stages, block, rows.ahead);
     return;
   }
@@ -60,7 +65,7 @@ void multiply_block(RowPair& rows, std::span<const Stage> stages, u32 first) {
 }
 
 // In the first pair, lane 0 has its mirrors in its own row.
-void multiply_first_pair(const SimdPlan& plan, double* points, const double* operand, double* scratch) {
+void multiply_first_pair(const SimdPlan& plan, double* points, const Factor& factor, double* scratch) {
   const auto own_row = hn::FirstN(Tag(), 1);
   const size_t stride = plan.group_stride();
   for (const u32 group : {0, 1}) {
@@ -73,9 +78,9 @@ void multiply_first_pair(const SimdPlan& plan, double* points, const double* ope
       const size_t other_at = (1 - group) * stride + opposite * kPointDoubles;
       Points z[2], differences[2];
       MERSENNE_UNROLL for (u32 i = 0; i < 2; ++i) {
-        const double* const from = i == 0 || operand == nullptr ? points : operand;
-        const Points own = load(from + own_at), other = load(from + other_at);
-        z[i] = load(from + at);
+        const Factor from = i == 0 || factor.operand == nullptr ? Factor{points} : factor;
+        const Points own = load(from, own_at), other = load(from, other_at);
+        z[i] = load(from, at);
         differences[i] = minus_conjugate(
             z[i], {hn::IfThenElse(own_row, own.re, other.re), hn::IfThenElse(own_row, own.im, other.im)});
       }
@@ -100,18 +105,22 @@ void transform_rows(const SimdPlan& plan, u32 pair, double* points) {
     transform<false>(plan.row_stages, points + group * plan.group_stride(), ahead);
 }
 
-void multiply_rows(const SimdPlan& plan, u32 pair, double* points, const double* operand, double* scratch) {
+void multiply_rows(const SimdPlan& plan, u32 pair, double* points, const Factor& factor, double* scratch) {
   if (pair == 0) {
     transform_rows(plan, 0, points);
-    multiply_first_pair(plan, points, operand, scratch);
+    multiply_first_pair(plan, points, factor, scratch);
     Prefetcher none;
     for (const u32 group : {0, 1})
       transform<true>(plan.row_stages, points + group * plan.group_stride(), none);
     return;
   }
   const size_t at = 2 * pair * plan.group_stride();
-  RowPair rows{plan, points + at, operand == nullptr ? nullptr : operand + at,
-               load(&plan.group_offsets[2 * pair * kPointDoubles]), for_next_pair(plan, pair, points)};
+  const auto of_pair = [at](const double* all) { return all == nullptr ? nullptr : all + at; };
+  RowPair rows{plan,
+               points + at,
+               {of_pair(factor.operand), of_pair(factor.subtrahend)},
+               load(&plan.group_offsets[2 * pair * kPointDoubles]),
+               for_next_pair(plan, pair, points)};
   multiply_block(rows, plan.row_stages, 0);
 }
 

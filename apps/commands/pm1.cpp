@@ -1,0 +1,120 @@
+// `pm1`: Pollard's P-1 on each exponent.
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "apps/command.h"
+#include "apps/options/devices.h"
+#include "apps/options/exponents.h"
+#include "apps/options/ledger.h"
+#include "apps/options/output.h"
+#include "apps/options/scanner.h"
+#include "apps/runs/proof_progress.h"
+#include "core/base/counts.h"
+#include "core/io/input/typed_number.h"
+#include "core/math/factors.h"
+#include "core/scanner/test_group.h"
+
+namespace mersenne {
+namespace {
+
+std::optional<Pm1Bounds> bounds_from(const Arguments& arguments) {
+  const std::optional<u64> b1 = arguments.number("b1", 1, kLargestB1);
+  const std::optional<u64> b2 = arguments.number("b2", 1, kLargestB2);
+  if (b2 && !b1) throw UsageError("--b2 needs --b1");
+  if (!b1) return std::nullopt;
+  return Pm1Bounds{*b1, std::max(*b1, b2.value_or(0))};
+}
+
+// 8G, 8GB and 8GiB.
+std::optional<u64> memory_from(const Arguments& arguments) {
+  std::optional<std::string> text = arguments.text("memory");
+  if (!text) return std::nullopt;
+  if (text->ends_with('B')) text->pop_back();
+  const size_t prefix = text->size() > 2 && text->ends_with('i')
+                            ? std::string_view("KMGT").find((*text)[text->size() - 2])
+                            : std::string_view::npos;
+  if (prefix == std::string_view::npos) return parse_u64(*text, "--memory", 1);
+  return parse_u64(text->substr(0, text->size() - 2), "--memory", 1, u64{1} << 23) << 10 * (prefix + 1);
+}
+
+std::string pm1_rows(u64 exponent, const Pm1Bounds& bounds, const Divisors& found) {
+  std::string rows;
+  const auto add = [&](std::string_view status, const std::string& factor) {
+    rows += fmt::format("{},{},{},{},{}\n", exponent, status, factor, bounds.b1, bounds.b2);
+  };
+  for (const mpz_class& prime : found.primes) add("factored", prime.get_str());
+  for (const mpz_class& divisor : found.unsplit) add("divisor", divisor.get_str());
+  if (rows.empty()) add("no-factor", "");
+  return rows;
+}
+
+int run_pm1(const Arguments& arguments, const RunContext& context) {
+  const Stopwatch stopwatch;
+  const std::optional<Pm1Bounds> given_bounds = bounds_from(arguments);
+  const std::optional<u64> memory = memory_from(arguments);
+  const std::vector<u64> exponents = exponent_list_from(arguments, context);
+  for (const u64 exponent : exponents) validate({exponent});
+  Output output(arguments, context.stop);
+  Scanner scanner(scanner_settings_from(arguments, context), context);
+  output.write("exponent,status,factor,b1,b2\n");
+
+  std::mutex mutex;
+  std::map<size_t, std::string> waiting;
+  size_t written = 0;
+  u64 factored = 0;
+  const auto put_in_order = [&](size_t index, std::string rows, bool found) {
+    const std::lock_guard lock(mutex);
+    factored += found ? 1 : 0;
+    waiting[index] = std::move(rows);
+    for (; waiting.contains(written); ++written) output.write(waiting.extract(written).mapped());
+  };
+  TestGroup jobs(scanner, {.on_progress = progress_lines(context.log)});
+  for (size_t index = 0; index < exponents.size(); ++index) {
+    const u64 exponent = exponents[index];
+    if (!is_prime_by_gmp(exponent)) {
+      put_in_order(index, fmt::format("{},composite-exponent,,,\n", exponent), false);
+      continue;
+    }
+    const double bits = scanner.ledger() != nullptr ? scanner.ledger()->look_up(exponent).searched_bits() : 0;
+    const Pm1Bounds bounds =
+        given_bounds ? *given_bounds : jobs.best_pm1_bounds(exponent, bits, 1, memory).bounds;
+    jobs.add(Pm1Order{{exponent, bounds, memory}, [=](const Pm1Result& result) {
+                        put_in_order(index, pm1_rows(exponent, bounds, result.found),
+                                     !result.found.primes.empty() || !result.found.unsplit.empty());
+                      }});
+  }
+  jobs.wait();
+  scanner.finish();
+  output.commit();
+  context.log.inform(fmt::format("{} in {}: {} factored", counted(exponents.size(), "exponent"),
+                                 duration_text(stopwatch.seconds()), grouped(factored)));
+  return 0;
+}
+
+const CommandRegistration kPm1Command({
+    .name = "pm1",
+    .summary = "Looks for factors by Pollard's P-1",
+    .operands = {.usage = "[P|FILE...]", .most = kAnyNumber},
+    .description = "Finds every prime factor 2kp + 1 whose k is a product of prime powers up to B1 and at "
+                   "most one more prime up "
+                   "to B2, and may find others. Prints exponent,status,factor,b1,b2, with a row for each.\n"
+                   "Factors and bounds go into the ledger. A stopped run resumes, and larger bounds go on "
+                   "from saved work.",
+    .examples = {"pm1 2689 --b1 300 --b2 2000", "pm1 survivors.csv --memory 6GB"},
+    .options = {{"Bounds",
+                 {{"b1", "N",
+                   "Stage 1's bound. Default: the best two for the depth that the ledger has searched."},
+                  {"b2", "N", "Stage 2's bound. With --b1 alone there is no stage 2."},
+                  {"memory", "SIZE", "For stage 2's table. Default: what a GPU can spare, or 2 GiB."}}},
+                exponent_options(),
+                output_options(),
+                ledger_options(),
+                checkpoint_options(),
+                device_options()},
+    .run = run_pm1,
+});
+
+}  // namespace
+}  // namespace mersenne

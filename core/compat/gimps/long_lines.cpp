@@ -1,0 +1,198 @@
+#include "core/compat/gimps/long_lines.h"
+
+#include <fmt/format.h>
+
+#include "core/base/big_integer.h"
+#include "core/ledger/entry_records.h"
+#include "core/prove/power_job.h"
+#include "core/squaring/modulus.h"
+#include "core/system/durable_file.h"
+
+namespace mersenne::gimps {
+namespace {
+
+class ReportedPower : public PowerJob {
+ public:
+  template <class... Arguments>
+  explicit ReportedPower(std::function<void(const PowerJob&)> report, Arguments&&... arguments)
+      : PowerJob(std::forward<Arguments>(arguments)...), report_(std::move(report)) {}
+
+  void finish(const RunContext& /*context*/) override { report_(*this); }
+
+ private:
+  std::function<void(const PowerJob&)> report_;
+};
+
+// A line's known factor may be a product of several.
+bool is_known(const Assignment& line, const mpz_class& factor) {
+  return std::ranges::any_of(line.known_factors, [&](const mpz_class& known) { return known % factor == 0; });
+}
+
+}  // namespace
+
+void LongLines::run_leading_lines() {
+  TestGroup jobs(scanner_, {.on_progress = observer_.on_proof_progress});
+  do {
+    while (const std::optional<Assignment> line = next_line(jobs)) start(*line, jobs);
+  } while (jobs.wait_for_one(std::chrono::seconds(1)));
+}
+
+std::optional<Assignment> LongLines::next_line(const TestGroup& jobs) {
+  using enum WorkFolder::Choice;
+  if (scanner_.context().stop.stop_requested()) return std::nullopt;
+  bool taken = false;
+  const std::vector<Assignment> lines = folder_.upcoming([&](const Assignment& line) {
+    if (taken || line.type == WorkType::Factor) return Stop;
+    if (jobs.works_on(line.exponent) || !can_run(line)) return Pass;
+    taken = jobs.has_room_for(line.exponent);
+    return taken ? Take : Stop;
+  });
+  return taken ? std::optional(lines.front()) : std::nullopt;
+}
+
+std::filesystem::path LongLines::certificate_path(const Assignment& line) const {
+  return folder_.path() / fmt::format("M{}.cert", line.exponent);
+}
+
+bool LongLines::can_run(const Assignment& line) {
+  std::error_code error;
+  const u64 size = (line.exponent + 7) / 8;
+  if (line.type != WorkType::Cert || std::filesystem::file_size(certificate_path(line), error) == size)
+    return true;
+  if (told_of_certificates_.insert(line.exponent).second)
+    folder_.log().notice(
+        fmt::format("the Cert= line of M{} is kept and not run: it needs its residue, of {} bytes, in {}",
+                    line.exponent, size, certificate_path(line).string()));
+  return false;
+}
+
+void LongLines::note_factor(u64 exponent, const mpz_class& factor) {
+  const std::lock_guard lock(mutex_);
+  found_.emplace(exponent, factor);
+}
+
+// A cofactor is worth its test whatever else divides it, as far as this queue knows.
+std::optional<mpz_class> LongLines::new_factor_of(const Assignment& line) {
+  std::vector<mpz_class> factors;
+  if (scanner_.ledger() != nullptr && line.known_factors.empty())
+    factors = known_factors(scanner_.ledger()->look_up(line.exponent));
+  const std::lock_guard lock(mutex_);
+  for (auto [found, end] = found_.equal_range(line.exponent); found != end; ++found)
+    factors.push_back(found->second);
+  const auto factor =
+      std::ranges::find_if(factors, [&](const mpz_class& any) { return !is_known(line, any); });
+  return factor == factors.end() ? std::nullopt : std::optional(*factor);
+}
+
+void LongLines::start(const Assignment& line, TestGroup& jobs) {
+  if (const std::optional<mpz_class> factor = line.is_test() ? new_factor_of(line) : std::nullopt) {
+    folder_.log().notice(
+        fmt::format("M{} has the factor {}, so its test is not run", line.exponent, factor->get_str()));
+    return folder_.drop(line);
+  }
+  if (line.type != WorkType::Cert && line.wants_pm1()) {
+    if (line.bounds) return start_pm1(line, *line.bounds, jobs);
+    const Pm1Choice choice = jobs.best_pm1_bounds(line.exponent, line.searched_bits, line.tests_saved);
+    if (choice.pays || !line.is_test()) return start_pm1(line, choice.bounds, jobs);
+  }
+  if (line.type == WorkType::Cert || (line.residue_type == 1 && !line.known_factors.empty()))
+    return start_power(line, jobs);
+  start_test(line, jobs);
+}
+
+void LongLines::start_pm1(const Assignment& line, const Pm1Bounds& bounds, TestGroup& jobs) {
+  const auto deliver = [this, line, bounds](const Pm1Result& result) {
+    std::vector<mpz_class> factors = result.found.primes;
+    factors.insert(factors.end(), result.found.unsplit.begin(), result.found.unsplit.end());
+    std::erase_if(factors, [&](const mpz_class& factor) { return is_known(line, factor); });
+    std::string words;
+    for (const mpz_class& factor : factors) {
+      note_factor(line.exponent, factor);
+      words += " " + factor.get_str();
+    }
+    factors_ += factors.size();
+    std::string text = pm1_line(line, bounds, factors, result.transform_length, reporter_, utc_timestamp());
+    if (line.is_test() && factors.empty()) {
+      folder_.finish_pm1(line, std::move(text));
+    } else {
+      folder_.finish(line, std::move(text), std::nullopt);
+    }
+    announce(fmt::format("M{} has {}{} by P-1 with B1 = {} and B2 = {}", line.exponent,
+                         factors.empty()       ? "no factor"
+                         : factors.size() == 1 ? "the factor"
+                                               : "the factors",
+                         words, bounds.b1, bounds.b2));
+  };
+  jobs.add(Pm1Order{{line.exponent, bounds}, deliver, [this] { folder_.synchronise(); }});
+}
+
+// The ledger answers only a Lucas-Lehmer test with no assignment. It keeps neither whose a verdict was, nor
+// what a PRP result must hold.
+void LongLines::start_test(const Assignment& line, TestGroup& jobs) {
+  const auto details = std::make_shared<std::optional<TestDetails>>();
+  TestOrder order{
+      .request = line.proof_request(),
+      .repeat = line.type != WorkType::Test || !line.aid.empty(),
+      .deliver = [this, line, details](const Verdict& verdict) { finish_test(line, verdict, *details); },
+      .store = [this] { folder_.synchronise(); },
+      .on_details = [details](const TestDetails& given) { *details = given; }};
+  if (line.type == WorkType::Prp) {
+    order.proof = {folder_.path() / "proof"};
+    std::error_code ignored;  // then the test says that it gets no proof
+    std::filesystem::create_directories(order.proof->folder, ignored);
+  } else {
+    order.request.shift = random_shift(line.exponent);
+  }
+  jobs.add(std::move(order));
+}
+
+// A certificate, or a cofactor C with the residue of type 1, which is 3^(C - 1) modulo C.
+void LongLines::start_power(const Assignment& line, TestGroup& jobs) {
+  const bool is_certificate = line.type == WorkType::Cert;
+  MersenneModulus modulus(line.exponent);
+  const mpz_class cofactor = modulus.value() / product_of_known_factors(line.proof_request());
+  mpz_class start = is_certificate ? residue_of_bytes(read_file(certificate_path(line))) : 1;
+  modulus.reduce(start);
+  if (start == 0)
+    throw UsageError(
+        fmt::format("{} holds the residue 0, which no proof gives", certificate_path(line).string()));
+  const auto report = [=, this](const PowerJob& job) {
+    if (is_certificate) {
+      folder_.finish(
+          line, certificate_line(line, job.result(), job.run().transform_words(), reporter_, utc_timestamp()),
+          std::nullopt);
+      announce(fmt::format("M{}: {} squarings of its certificate are done", line.exponent, line.squarings));
+    } else {
+      const TestDetails details{job.result() % cofactor};
+      finish_test(line,
+                  {.exponent = line.exponent,
+                   .method = ProofMethod::Prp,
+                   .status = details.residue == 1 ? ProofStatus::ProbablePrime : ProofStatus::Composite,
+                   .transform_length = job.run().transform_words(),
+                   .check_errors = job.run().state().check_errors},
+                  details);
+    }
+    folder_.synchronise();
+    if (scanner_.keeps_checkpoints())
+      CheckpointFiles(scanner_.checkpoints().folder, line.exponent, RunType::Power).discard();
+  };
+  const mpz_class bits = is_certificate ? mpz_class(0) : cofactor - 1;
+  jobs.add(
+      std::make_unique<ReportedPower>(report, line.exponent, std::move(start),
+                                      is_certificate ? line.squarings : mpz_sizeinbase(bits.get_mpz_t(), 2),
+                                      bits, scanner_.checkpoints(), observer_.on_proof_progress));
+}
+
+void LongLines::finish_test(const Assignment& line, const Verdict& verdict,
+                            const std::optional<TestDetails>& details) {
+  folder_.finish(line, primality_line(line, verdict, reporter_, utc_timestamp(), details), std::nullopt);
+  announce(fmt::format("{}M{}: {}", line.known_factors.empty() ? "" : "the cofactor of ", line.exponent,
+                       name_of(verdict.status)));
+}
+
+void LongLines::announce(const std::string& words) {
+  ++results_;
+  if (observer_.announce) observer_.announce(words);
+}
+
+}  // namespace mersenne::gimps

@@ -1,0 +1,28 @@
+// What the ledger knows of an exponent besides its search and its tests. These stay encoded in an entry, as
+// few have any.
+#pragma once
+
+#include <gmpxx.h>
+
+#include "core/ledger/ledger_entry.h"
+#include "core/math/split_divisor.h"
+
+namespace mersenne {
+
+struct Pm1Record {
+  Pm1Bounds bounds;
+  Divisors found;
+};
+std::vector<Pm1Record> pm1_records(const LedgerEntry& entry);
+// Also lists the primes that it found as factors.
+void add_pm1_record(LedgerEntry& entry, const Pm1Record& record);
+
+// Ascending, with those of over 256 bits that GMP confirms.
+std::vector<mpz_class> known_factors(const LedgerEntry& entry);
+void add_known_factor(LedgerEntry& entry, const mpz_class& prime);
+
+// On what is left of 2^p - 1 after dividing by just these factors, in any order.
+std::optional<Verdict> cofactor_verdict(const LedgerEntry& entry, std::vector<mpz_class> factors);
+void add_cofactor_verdict(LedgerEntry& entry, std::vector<mpz_class> factors, const Verdict& verdict);
+
+}  // namespace mersenne

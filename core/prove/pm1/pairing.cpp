@@ -1,0 +1,106 @@
+#include "core/prove/pm1/pairing.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace mersenne {
+namespace {
+
+// In squarings, by the passes over memory that each takes.
+constexpr double kProductCost = 1.3;
+constexpr double kGiantStepCost = 4.5;
+constexpr double kTableCostAnOddNumber = 3.7;
+
+struct GiantStep {
+  u32 size;
+  u32 totient;
+};
+constexpr GiantStep kGiantSteps[] = {{2, 1},      {6, 2},      {12, 4},     {30, 8},     {60, 16},
+                                     {90, 24},    {210, 48},   {420, 96},   {630, 144},  {840, 192},
+                                     {1050, 240}, {1470, 336}, {2310, 480}, {4620, 960}, {9240, 1920}};
+
+}  // namespace
+
+std::vector<u32> Stage2Shape::table() const {
+  std::vector<u32> entries;
+  for (u32 j = 1; j < reach; j += 2) {
+    if (std::gcd(j, giant_step) == 1) entries.push_back(j);
+  }
+  return entries;
+}
+
+Stage2Shape best_shape(u64 first, u64 last, u64 table_size) {
+  const auto length = static_cast<double>(last - std::min(first, last));
+  const double density = 1 / std::max(1.0, std::log(static_cast<double>(last)) - 1);
+  Stage2Shape best{.cost = HUGE_VAL};
+  for (const auto [size, totient] : kGiantSteps) {
+    const u64 most = std::min<u64>(std::max<u64>(table_size, 1) / totient, 256);
+    for (u64 steps = most; steps > 0; steps = steps * 2 / 3) {
+      // Fitted to the share of primes that find a partner, by how many they can expect to one side.
+      const double partners = static_cast<double>(steps) * size / totient * density;
+      const double products = length * density * (1 - partners / (partners + 0.55) / 2);
+      const auto reach = static_cast<u32>(steps * size);
+      const double cost = kProductCost * products + kGiantStepCost * (length + reach) / size +
+                          kTableCostAnOddNumber * reach / 2;
+      if (cost < best.cost) best = {size, reach, cost};
+    }
+  }
+  return best;
+}
+
+Pm1Choice best_bounds(u64 exponent, double bits, double tests_saved, u64 memory_bytes) {
+  const u64 table_size = memory_bytes / (exponent / 2 + 1);
+  const double at_stake = tests_saved * static_cast<double>(exponent);
+  const auto gain_of = [&](const Pm1Choice& choice) { return choice.chance * at_stake - choice.cost; };
+  Pm1Choice best{.cost = HUGE_VAL};
+  // Round numbers, a fifth or so apart: the optimum is flat.
+  for (u64 decade = 1; decade == 1 || 10 * decade < static_cast<u64>(at_stake / 10); decade *= 10) {
+    for (const u64 leading : {10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 70, 85}) {
+      for (const u64 ratio : {1, 10, 15, 20, 30, 40, 60}) {
+        const Pm1Bounds bounds{leading * decade, leading * decade * ratio};
+        const double cost = 1.45 * static_cast<double>(bounds.b1) +
+                            (ratio == 1 ? 0 : best_shape(0, bounds.b2, table_size).cost);
+        const Pm1Choice choice{bounds, pm1_chance(exponent, bits, bounds), cost};
+        if (gain_of(choice) > gain_of(best)) best = choice;
+      }
+    }
+  }
+  best.pays = gain_of(best) > 0;
+  return best;
+}
+
+Pairing::Pairing(const Stage2Shape& shape, u64 done, u64 last)
+    : step_(shape.giant_step),
+      reach_(shape.reach),
+      last_(last),
+      centre_((done / step_ + 1) * step_),
+      primes_(done + 1),
+      next_prime_(primes_.next()),
+      open_(std::bit_ceil(2 * (reach_ + step_) + 1)),
+      steps_(reach_ / step_ + 1) {}
+
+// Each prime takes the nearest partner above it, which is the one that would be lost soonest.
+std::vector<u32> Pairing::take_step() {
+  for (; next_prime_ <= std::min(last_, centre_ + 2 * reach_); next_prime_ = primes_.next())
+    is_open(next_prime_) = step_ % next_prime_ != 0 ? 1 : 0;
+  for (u64 prime = centre_ - step_ + 1; prime < centre_; prime += 2) {
+    if (std::exchange(is_open(prime), 0) == 0) continue;
+    u64 j = centre_ - prime;
+    while (j < reach_ && is_open(prime + 2 * j) == 0) j += step_;
+    if (j < reach_) {
+      is_open(prime + 2 * j) = 0;
+    } else {
+      j = centre_ - prime;
+    }
+    steps_[j / step_].push_back(static_cast<u32>(j));
+  }
+  std::vector<u32> step = std::move(steps_.front());
+  steps_.pop_front();
+  steps_.emplace_back();
+  centre_ += step_;
+  return step;
+}
+
+}  // namespace mersenne

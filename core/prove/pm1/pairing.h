@@ -1,0 +1,60 @@
+// Which products stage 2 makes. With y^(n^2) at hand, y^((kD)^2) - y^(j^2) covers both kD - j and kD + j. The
+// table holds every j below its reach that is prime to D, so a longer reach gives each prime more partners.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "core/math/pm1_odds.h"
+#include "core/math/primes.h"
+
+namespace mersenne {
+
+struct Stage2Shape {
+  u32 giant_step = 2;  // D
+  u32 reach = 2;       // a multiple of it
+  double cost = 0;     // in squarings
+
+  std::vector<u32> table() const;
+};
+
+// The cheapest for the primes from `first` to `last`, with a table of at most so many operands, and one at
+// least.
+Stage2Shape best_shape(u64 first, u64 last, u64 table_size);
+
+struct Pm1Choice {
+  Pm1Bounds bounds;
+  double chance = 0;
+  double cost = 0;  // in squarings
+  bool pays = false;
+};
+
+// For the most squarings saved, where a factor saves so many tests and there is none below 2^bits.
+Pm1Choice best_bounds(u64 exponent, double bits, double tests_saved, u64 memory_bytes);
+
+// Covers each prime above `done` and up to `last` that does not divide D.
+class Pairing {
+ public:
+  Pairing(const Stage2Shape& shape, u64 done, u64 last);
+
+  u64 centre() const { return centre_; }  // kD, of the next step
+  bool at_end() const { return centre_ > last_ + reach_; }
+  // Every prime up to here was in a step before the next.
+  u64 covered() const { return centre_ > step_ + reach_ ? centre_ - step_ - reach_ : 0; }
+  // The j of one giant step.
+  std::vector<u32> take_step();
+
+ private:
+  char& is_open(u64 number) { return open_[number & (open_.size() - 1)]; }
+
+  const u64 step_;
+  const u64 reach_;
+  const u64 last_;
+  u64 centre_;
+  PrimeStream primes_;
+  u64 next_prime_;
+  std::vector<char> open_;  // the primes ahead that have no product yet
+  std::deque<std::vector<u32>> steps_;
+};
+
+}  // namespace mersenne

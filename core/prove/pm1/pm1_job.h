@@ -1,0 +1,57 @@
+// Pollard's P-1, as a long job. Stage 1 raises 3 to 2p times every prime power up to B1, and stage 2 tries
+// each prime up to B2 on top. One gcd ends it, on the host.
+#pragma once
+
+#include "core/math/split_divisor.h"
+#include "core/prove/checked_run.h"
+#include "core/prove/gerbicz.h"
+#include "core/prove/long_job.h"
+
+namespace mersenne {
+
+inline constexpr u64 kLargestB1 = 2'000'000'000;  // its exponent has under 2^32 bits
+inline constexpr u64 kLargestB2 = u64{1} << 48;
+
+struct Pm1Request {
+  u64 exponent = 0;  // a prime below kProvableExponentLimit
+  Pm1Bounds bounds;
+  std::optional<u64> memory_bytes;  // for stage 2's table; by default what the device can spare
+};
+
+struct Pm1Result {
+  Divisors found;
+  u32 transform_length = 0;
+};
+
+// The results of both stages stay among the checkpoints, and larger bounds go on from them.
+class Pm1Job : public LongJob {
+ public:
+  Pm1Job(const Pm1Request& request, CheckpointSettings checkpoints, ProofProgressHandler on_progress);
+
+  u64 exponent() const override { return request_.exponent; }
+  bool begin(const RunContext& context) override;
+  bool run_on(SquaringDevice& device, const RunContext& context) override;
+  void finish(const RunContext& context) override;
+
+  const Pm1Result& result() const { return result_; }  // after finish()
+
+ private:
+  bool plan_next_run(const Log& log);
+  void plan_stage_1(const Log& log);
+  void keep_stage_1(const Log& log);
+  CheckpointFiles files_of(RunType type) const { return {checkpoints_.folder, request_.exponent, type}; }
+
+  const Pm1Request request_;
+  const CheckpointSettings checkpoints_;
+  const ProofProgressHandler on_progress_;
+  u64 memory_bytes_ = 0;
+  u64 b1_done_ = 0;
+  mpz_class x_;
+  Powering powering_;
+  std::optional<CheckedRun> run_;
+  Pm1Result result_;
+};
+
+void discard_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent);
+
+}  // namespace mersenne

@@ -1,0 +1,117 @@
+#include "core/prove/proof/saved_residues.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/checksum.h"
+#include "core/base/errors.h"
+#include "core/prove/proof/proof_file.h"
+#include "core/system/durable_file.h"
+
+namespace mersenne {
+namespace {
+
+std::filesystem::path residues_folder(const std::filesystem::path& proofs, u64 exponent) {
+  return proofs / fmt::format("{}-residues", exponent);
+}
+
+}  // namespace
+
+unsigned default_proof_power(u64 exponent, const std::filesystem::path& folder) {
+  unsigned power = 4;
+  for (const u64 above : {105'000, 420'000, 1'700'000, 6'700'000, 26'600'000, 106'500'000, 414'200'000})
+    power += exponent > above ? 1 : 0;
+  std::error_code error;
+  u64 room = std::filesystem::space(folder, error).available / 10 * 9;
+  for (const auto& saved : std::filesystem::directory_iterator(residues_folder(folder, exponent), error))
+    room += saved.file_size(error);
+  while (power > 1 && ((u64{1} << power) + power + 8) * (exponent / 8) > room) --power;
+  return power;
+}
+
+SavedResidues::SavedResidues(const std::filesystem::path& proofs, u64 exponent, unsigned power, Log log)
+    : folder_(residues_folder(proofs, exponent)), exponent_(exponent), log_(std::move(log)), power_(power) {
+  // Spans are rounded up, and their sum must stay below p.
+  while (power_ > 0 && exponent >> power_ <= power_) --power_;
+  list_points();
+}
+
+void SavedResidues::list_points() {
+  points_ = {0};
+  for (const u64 span : proof_spans(exponent_, power_)) {
+    for (size_t i = 0, count = points_.size(); i < count; ++i) points_.push_back(points_[i] + span);
+  }
+  points_.erase(points_.begin());
+  std::ranges::sort(points_);
+}
+
+bool SavedResidues::needs(u64 iteration) const { return std::ranges::binary_search(points_, iteration); }
+
+void SavedResidues::lower_power(std::string_view cause, std::optional<u64> without) {
+  const std::vector<u64> before = points_;
+  do {
+    --power_;
+    list_points();
+  } while (without && needs(*without));
+  std::error_code ignored;
+  for (const u64 point : before) {
+    if (!needs(point)) std::filesystem::remove(path_of(point), ignored);
+  }
+  log_.notice(power_ == 0 ? fmt::format("M{} gets no proof: {}", exponent_, cause)
+                          : fmt::format("the proof of M{} falls to power {}: {}", exponent_, power_, cause));
+}
+
+void SavedResidues::require_up_to(u64 iteration) {
+  const auto is_lost = [&](u64 point) {
+    std::error_code ignored;
+    return point <= iteration && !std::filesystem::exists(path_of(point), ignored);
+  };
+  for (auto lost = std::ranges::find_if(points_, is_lost); lost != points_.end();
+       lost = std::ranges::find_if(points_, is_lost))
+    lower_power(fmt::format("{} is missing", path_of(*lost).string()), *lost);
+}
+
+u64 SavedResidues::next_after(u64 iteration) const {
+  const auto next = std::ranges::upper_bound(points_, iteration);
+  return next == points_.end() ? ~u64{0} : *next;
+}
+
+std::string SavedResidues::checksum_of(u64 iteration, std::string_view bytes) const {
+  return fmt::format("{:08X}", crc32_of(bytes, crc32_of(fmt::format("{} {}", exponent_, iteration))));
+}
+
+void SavedResidues::keep(u64 iteration, const mpz_class& residue) {
+  std::string bytes = bytes_of_residue(exponent_, residue);
+  bytes += checksum_of(iteration, bytes);
+  while (needs(iteration)) {
+    try {
+      std::error_code ignored;  // if it fails, so does the writing, which says why
+      if (std::filesystem::create_directories(folder_, ignored)) sync_folder_of(folder_);
+      return write_file_atomically(path_of(iteration), bytes);
+    } catch (const Fault& fault) {
+      lower_power(fault.what(), std::nullopt);
+    } catch (const UsageError& error) {
+      lower_power(error.what(), std::nullopt);
+    }
+  }
+}
+
+std::optional<mpz_class> SavedResidues::load(u64 iteration) {
+  const size_t size = (exponent_ + 7) / 8;
+  std::error_code error;
+  if (std::filesystem::file_size(path_of(iteration), error) == size + 8) {
+    const std::string bytes = read_file(path_of(iteration));
+    const std::string_view residue = std::string_view(bytes).substr(0, size);
+    if (bytes.ends_with(checksum_of(iteration, residue))) return residue_of_bytes(residue);
+  }
+  lower_power(fmt::format("{} is {}", path_of(iteration).string(), error ? "missing" : "damaged"), iteration);
+  return std::nullopt;
+}
+
+void SavedResidues::discard() const {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+}  // namespace mersenne

@@ -1,0 +1,61 @@
+// Proofs, shifts, cofactors and P-1, through the program.
+
+#include "tests/apps/scan_runs.h"
+
+namespace mersenne {
+namespace {
+
+using testing::HasSubstr;
+
+RunResult run_in(const TemporaryFolder& folder, const std::string& command) {
+  return run_program(folder, words_of(command + " --device cpu"));
+}
+
+TEST(Proofs, ThatOf9941IsTheKnownOneAndNoFlippedBitPasses) {
+  const TemporaryFolder folder;
+  ASSERT_EQ(run_in(folder, "prove 9941 --proof p --proof-power 3").status, 0);
+  EXPECT_THAT(run_shell(folder, "md5sum p/*").out, testing::StartsWith("0855fb05e8cd23471f199dbe92b11c44"));
+  EXPECT_THAT(run_in(folder, "verify p/9941-3.proof").out, HasSubstr("9941,prp,9941,probable-prime,"));
+  const std::string proof = folder.read("p/9941-3.proof");
+  for (size_t bit = 0; bit < 8 * proof.size(); bit += bit < 500 ? 37 : 2999) {
+    std::string flipped = proof;
+    flipped[bit / 8] = static_cast<char>(flipped[bit / 8] ^ 1 << bit % 8);
+    folder.write("x.proof", flipped);
+    EXPECT_EQ(run_in(folder, "verify x.proof").status, bit < 8 * (proof.size() - 4 * 1243) ? 2 : 1) << bit;
+  }
+  folder.write("x.proof", proof.substr(0, proof.size() - 1243) + std::string(1243, 0));
+  EXPECT_EQ(run_in(folder, "verify x.proof").status, 1);
+  folder.write("x.proof", proof + "x");
+  EXPECT_EQ(run_in(folder, "verify x.proof").status, 2);
+}
+
+TEST(Proofs, ALostResidueLowersThePower) {
+  const TemporaryFolder folder;
+  const std::string test = "prove 9941 --proof p --proof-power 3 --checkpoint-seconds 0";
+  ASSERT_EQ(run_in(folder, test + " --iterations 9000").status, 0);
+  folder.write("p/9941-residues/1243", "damaged");
+  const RunResult rest = run_in(folder, test);
+  EXPECT_THAT(rest.err, HasSubstr("falls to power 2"));
+  EXPECT_THAT(rest.out, HasSubstr("probable-prime"));
+  EXPECT_EQ(run_in(folder, "verify p/9941-2.proof").status, 0);
+}
+
+TEST(Shifts, ChangeNoResidue) {
+  const TemporaryFolder folder;
+  const std::string plain = run_in(folder, "prove 11 1277 9973 11213 --no-db").out;
+  for (const std::string shift : {"1", "1276", "5000", "random"})
+    EXPECT_EQ(run_in(folder, "prove 11 1277 9973 11213 --transform fp64 --shift " + shift).out, plain);
+}
+
+TEST(Pm1Command, FindsFactorsThatTheCofactorsTestThenUses) {
+  const TemporaryFolder folder;
+  const std::string rows =
+      "exponent,status,factor,b1,b2\n67,factored,193707721,100,3000\n15,composite-exponent,,,\n1277,no-"
+      "factor,,100,3000\n";
+  for (int run = 0; run < 2; ++run) EXPECT_EQ(run_in(folder, "pm1 67 15 1277 --b1 100 --b2 3000").out, rows);
+  EXPECT_THAT(run_in(folder, "prove 67").err, HasSubstr("has the factor 193707721"));
+  EXPECT_THAT(run_in(folder, "prove 67 --cofactor").out, HasSubstr("67,prp,67,probable-prime"));
+}
+
+}  // namespace
+}  // namespace mersenne
