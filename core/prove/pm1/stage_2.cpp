@@ -115,7 +115,7 @@ class Stage2 : public CheckedSequence {
     phase_ = phase;
     squarer_.copy(kScratch, kBase);
     pending_.resize(table_.size());
-    std::iota(pending_.begin(), pending_.end(), kTable);
+    std::iota(pending_.begin(), pending_.end(), unsigned{kTable});
   }
 
   bool end_fingerprint() {
