@@ -32,8 +32,8 @@ bool is_workbook_part(std::string_view path) {
 
 class ArchiveStream : public ByteStream {
  public:
-  ArchiveStream(std::unique_ptr<ByteStream> packed, const Packing& packing)
-      : packed_(std::move(packed)), packing_(packing) {
+  ArchiveStream(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt)
+      : packed_(std::move(packed)), packing_(packing), doubt_(doubt) {
     if (!archive_) throw std::bad_alloc();
     check(packing.enable(archive_.get()));
     if (!packing.has_entries) archive_read_support_format_raw(archive_.get());
@@ -126,7 +126,8 @@ class ArchiveStream : public ByteStream {
     const bool ended = packing_.name == "zip"
                            ? pass_zip_end()
                            : consumed > static_cast<size_t>(archive_read_header_position(archive_.get()));
-    if (!ended) throw UnreadableBytes(fmt::format("the {} data is cut short", packing_.name));
+    if (!ended && packing_.name == "zip") throw UnreadableBytes("the zip data is cut short");
+    if (!ended) doubt_ = "the tar has no end record, so further files may have been cut off";
     do {
       if (tail_.find_first_not_of('\0') != std::string::npos) {
         throw UnreadableBytes(fmt::format(
@@ -161,6 +162,7 @@ class ArchiveStream : public ByteStream {
 
   std::unique_ptr<ByteStream> packed_;
   const Packing& packing_;
+  std::string& doubt_;
   std::vector<char> input_ = std::vector<char>(kStreamChunkBytes);
   std::string tail_;  // the last bytes read: at least those that libarchive has not used
   size_t packed_bytes_ = 0;
@@ -173,8 +175,8 @@ class ArchiveStream : public ByteStream {
 
 }  // namespace
 
-std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing) {
-  return std::make_unique<ArchiveStream>(std::move(packed), packing);
+std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt) {
+  return std::make_unique<ArchiveStream>(std::move(packed), packing, doubt);
 }
 
 }  // namespace mersenne

@@ -53,6 +53,16 @@ class Bzip2Decoder {
  public:
   static constexpr std::string_view kPadding{"\0 \t\r\n\x1A", 6};  // as bzip2 itself passes over them
 
+  // bzip2 itself passes over what follows a stream. A header with one wrong byte is damage, though.
+  static bool is_junk(std::span<const char> bytes) {
+    constexpr std::string_view kHeader = "BZh?1AY&SY";
+    const size_t length = std::min(bytes.size(), kHeader.size());
+    size_t wrong = 0;
+    for (size_t i = 0; i < length; ++i) wrong += kHeader[i] != '?' && bytes[i] != kHeader[i] ? 1 : 0;
+    return length > 0 && !std::string_view(bytes.data(), length).starts_with("BZh") &&
+           wrong > (length == kHeader.size() ? 1 : 0);
+  }
+
   Bzip2Decoder() {
     if (BZ2_bzDecompressInit(&state_, 0, 0) != BZ_OK) throw std::bad_alloc();
   }
@@ -105,8 +115,8 @@ class ZstdDecoder {
 template <class Decoder>
 class CompressedStream : public ByteStream {
  public:
-  CompressedStream(std::unique_ptr<ByteStream> packed, const Packing& packing)
-      : packed_(std::move(packed)), name_(packing.name) {}
+  CompressedStream(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt)
+      : packed_(std::move(packed)), name_(packing.name), doubt_(doubt) {}
 
   size_t read(std::span<char> buffer) override {
     for (std::span<char> room = buffer;;) {
@@ -125,6 +135,11 @@ class CompressedStream : public ByteStream {
   void start_stream_if_any() {
     while (!unread_.empty() && Decoder::kPadding.find(unread_.front()) != std::string_view::npos)
       unread_ = unread_.subspan(1);
+    if constexpr (std::is_same_v<Decoder, Bzip2Decoder>) in_junk_ |= Decoder::is_junk(unread_);
+    if (in_junk_) {
+      doubt_ = "other bytes follow the bzip2 data, and are passed over";
+      unread_ = {};
+    }
     if (!unread_.empty()) decoder_ = std::make_unique<Decoder>();
   }
 
@@ -138,6 +153,8 @@ class CompressedStream : public ByteStream {
 
   std::unique_ptr<ByteStream> packed_;
   std::string_view name_;
+  std::string& doubt_;
+  bool in_junk_ = false;
   std::vector<char> input_ = std::vector<char>(kStreamChunkBytes);
   std::span<char> unread_;
   std::unique_ptr<Decoder> decoder_;  // null between streams
@@ -145,16 +162,16 @@ class CompressedStream : public ByteStream {
 
 }  // namespace
 
-std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& packing) {
-  return std::make_unique<CompressedStream<GzipDecoder>>(std::move(packed), packing);
+std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt) {
+  return std::make_unique<CompressedStream<GzipDecoder>>(std::move(packed), packing, doubt);
 }
 
-std::unique_ptr<ByteStream> open_bzip2(std::unique_ptr<ByteStream> packed, const Packing& packing) {
-  return std::make_unique<CompressedStream<Bzip2Decoder>>(std::move(packed), packing);
+std::unique_ptr<ByteStream> open_bzip2(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt) {
+  return std::make_unique<CompressedStream<Bzip2Decoder>>(std::move(packed), packing, doubt);
 }
 
-std::unique_ptr<ByteStream> open_zstd(std::unique_ptr<ByteStream> packed, const Packing& packing) {
-  return std::make_unique<CompressedStream<ZstdDecoder>>(std::move(packed), packing);
+std::unique_ptr<ByteStream> open_zstd(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt) {
+  return std::make_unique<CompressedStream<ZstdDecoder>>(std::move(packed), packing, doubt);
 }
 
 }  // namespace mersenne

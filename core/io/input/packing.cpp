@@ -13,7 +13,7 @@ namespace mersenne {
 namespace {
 
 std::unique_ptr<ByteStream> refuse_to_stream(std::unique_ptr<ByteStream> /*packed*/,  // NOLINT(performance-*)
-                                             const Packing& /*packing*/) {
+                                             const Packing& /*packing*/, std::string& /*doubt*/) {
   throw UnreadableBytes("7z and rar archives cannot be streamed; unpack it first");
 }
 

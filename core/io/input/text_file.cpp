@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/errors.h"
 #include "core/base/stop.h"
@@ -65,8 +66,8 @@ void refuse_known_binary(std::string_view head) {
 
 }  // namespace
 
-TextFile::TextFile(const std::string& path, std::stop_token stop)
-    : file_(path == "-" ? File::standard_input() : File::open_to_read(path)), stop_(std::move(stop)) {
+TextFile::TextFile(const std::string& path, RunContext context)
+    : file_(path == "-" ? File::standard_input() : File::open_to_read(path)), context_(std::move(context)) {
   if (path == "-" || !file_.is_regular()) return;
   std::error_code error;
   const u64 size = std::filesystem::file_size(path, error);
@@ -74,7 +75,7 @@ TextFile::TextFile(const std::string& path, std::stop_token stop)
 }
 
 void TextFile::open_text() {
-  std::unique_ptr<ByteStream> bytes = std::make_unique<CountedFileStream>(file_, bytes_read_, stop_);
+  std::unique_ptr<ByteStream> bytes = std::make_unique<CountedFileStream>(file_, bytes_read_, context_.stop);
   for (int layers = 0;; ++layers) {
     auto peeked = std::make_unique<PeekedStream>(std::move(bytes));
     const std::string_view head = peeked->head();
@@ -87,15 +88,18 @@ void TextFile::open_text() {
     if (layers == kMostPackingLayers) {
       throw UnreadableBytes(fmt::format("it is packed more than {} times over", kMostPackingLayers));
     }
-    bytes = std::make_unique<LimitedStream>(packing->open(std::move(peeked), *packing), bytes_read_);
+    bytes = std::make_unique<LimitedStream>(packing->open(std::move(peeked), *packing, doubt_), bytes_read_);
   }
 }
 
 size_t TextFile::read(std::span<char> buffer) {
-  throw_if_stopped(stop_);  // gigabytes may go by with no row to hand over
+  throw_if_stopped(context_.stop);  // gigabytes may go by with no row to hand over
   try {
     if (!text_) open_text();
-    return text_->read(buffer);
+    const size_t count = text_->read(buffer);
+    if (count == 0 && !doubt_.empty())
+      context_.log.notice(fmt::format("{}: warning: {}", name(), std::exchange(doubt_, {})));
+    return count;
   } catch (const UnreadableBytes& error) {
     throw UsageError(fmt::format("{}: {}", name(), error.what()));
   }

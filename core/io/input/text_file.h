@@ -2,11 +2,11 @@
 #pragma once
 
 #include <optional>
-#include <stop_token>
 
 #include "core/base/integers.h"
 #include "core/io/input/byte_stream.h"
 #include "core/system/file.h"
+#include "core/base/run_context.h"
 
 namespace mersenne {
 
@@ -18,7 +18,7 @@ inline constexpr int kMostPackingLayers = 3;
 class TextFile {
  public:
   // "-" is standard input. Reads nothing yet. Throws UsageError if the file cannot be opened.
-  TextFile(const std::string& path, std::stop_token stop);
+  TextFile(const std::string& path, RunContext context);
   TextFile(const TextFile&) = delete;
   TextFile& operator=(const TextFile&) = delete;
 
@@ -32,7 +32,8 @@ class TextFile {
   void open_text();
 
   File file_;
-  std::stop_token stop_;
+  RunContext context_;
+  std::string doubt_;
   u64 size_ = 0;  // 0 if unknown
   u64 bytes_read_ = 0;
   std::unique_ptr<ByteStream> text_;

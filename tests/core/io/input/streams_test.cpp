@@ -154,15 +154,25 @@ TEST(Archives, OfSeveralStreamsEndOnlyBetweenThem) {
     }
     expect_read(bytes, kShortExponents);
     if (filter != ARCHIVE_FILTER_ZSTD) expect_read(bytes + std::string(8, '\0'), kShortExponents);
-    if (filter == ARCHIVE_FILTER_BZIP2) expect_read(bytes + "\r\n", kShortExponents);
+    if (filter != ARCHIVE_FILTER_BZIP2) continue;
+    expect_read(bytes + "\r\n", kShortExponents);
+    expect_read(bytes + "-- end --", kShortExponents);
+    EXPECT_THAT(read_bytes(bytes + "-- end --").notices, testing::HasSubstr("other bytes follow"));
   }
 }
 
-TEST(Archives, ATarNeedsItsEndRecord) {
+TEST(Archives, ATarWithNoEndRecordGetsAWarning) {
   const std::string tar =
       packed(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_NONE, {{"p.csv", kShortList}, {"README", "x"}});
   const size_t whole = tar.size() - 512;  // some programs write one block of zeros, not two
-  for (size_t size = 101; size < whole; ++size) expect_refused(tar.substr(0, size), "");  // after the name
+  for (size_t size = 101; size < whole; ++size) {  // after the name
+    if (size % 1024 != 0) {
+      expect_refused(tar.substr(0, size), "");
+      continue;
+    }
+    expect_read(tar.substr(0, size), kShortExponents);
+    EXPECT_THAT(read_bytes(tar.substr(0, size)).notices, testing::HasSubstr("no end record"));
+  }
   expect_read(tar.substr(0, whole), kShortExponents);
 }
 
