@@ -95,21 +95,25 @@ std::shared_ptr<NumberEngine> DeviceSet::number_engine(Placement placement, u64 
 }
 
 std::vector<SquaringPlace> DeviceSet::squaring_places(Placement placement, u64 exponent) {
-  const bool only_gpus = placement == Placement::Auto ? choice_.names_gpus && !choice_.includes_cpu
-                                                      : placement != Placement::Cpu;
+  const bool by_choice = placement == Placement::Auto || placement == Placement::Every;
+  const bool only_gpus =
+      by_choice ? choice_.names_gpus && !choice_.includes_cpu : placement != Placement::Cpu;
   std::vector<SquaringPlace> places;
-  if (choice_.gpus_square &&
-      (only_gpus || (placement == Placement::Auto && exponent >= kSmallestGpuExponent))) {
+  if (choice_.gpus_square && (only_gpus || (by_choice && exponent >= kSmallestGpuExponent))) {
     for (const DeviceEngines& gpu : gpus())
-      places.push_back({gpu.squaring, records_->of(gpu.squaring->name())});
+      places.push_back(
+          {gpu.squaring, records_->of(gpu.squaring->name()), gpu.squaring->jobs_at_once(exponent)});
   }
-  const SquaringPlace cpu{choice_.cpu.squaring, records_->of(choice_.cpu.squaring->name()), choice_.threads,
-                          true};
+  SquaringPlace cpu{.device = choice_.cpu.squaring,
+                    .record = records_->of(choice_.cpu.squaring->name()),
+                    .jobs_at_once = choice_.threads,
+                    .is_cpu = true,
+                    .beside_gpus = placement == Placement::Every && choice_.includes_cpu};
   if (places.size() > (only_gpus ? 1 : 0)) {
     for (SquaringPlace& place : places) place.seconds = squaring_seconds(place, exponent);
     std::ranges::stable_sort(places, {}, &SquaringPlace::seconds);
-    const double on_cpu = only_gpus ? HUGE_VAL : squaring_seconds(cpu, exponent);
-    std::erase_if(places, [&](const SquaringPlace& place) { return place.seconds > on_cpu; });
+    cpu.seconds = only_gpus ? HUGE_VAL : squaring_seconds(cpu, exponent);
+    std::erase_if(places, [&](const SquaringPlace& place) { return place.seconds > cpu.seconds; });
   }
   places.push_back(cpu);
   return places;

@@ -49,6 +49,7 @@ enum class Placement {
   Cpu,
   Gpu,     // on the GPUs however small the job, and on the CPU if there are none
   Hybrid,  // the same, but the CPU searches too
+  Every,   // as Auto, but a CPU that was chosen beside the GPUs takes long jobs too
 };
 
 // Below this a GPU mostly waits for launches, and a few cores side by side do as well.
@@ -62,7 +63,8 @@ struct SquaringPlace {
   std::shared_ptr<DeviceRecord> record;
   unsigned jobs_at_once = 1;
   bool is_cpu = false;
-  double seconds = 0;  // for a squaring of about the job's size, where there are devices to compare
+  double seconds = 0;        // for a squaring of about the job's size, where there are devices to compare
+  bool beside_gpus = false;  // the CPU, where it takes jobs while the GPUs are busy
 };
 
 // Thread-safe. Make it with std::make_shared: a stopped scan does not wait for a driver that is slow to

@@ -145,6 +145,7 @@ class WatchedSquaring : public Watched<SquaringDevice> {
   std::string name() const override { return inner_->name(); }
   bool can_square() const override { return inner_->can_square(); }
   u64 spare_memory() const override { return inner_->spare_memory(); }
+  unsigned jobs_at_once(u64 exponent) const override { return inner_->jobs_at_once(exponent); }
 
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
     std::shared_ptr<Squarer> squarer =

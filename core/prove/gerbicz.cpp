@@ -8,9 +8,12 @@
 namespace mersenne {
 namespace {
 
-// A chain of n squarings costs about 3 sqrt(n) more. They start short, so that a bad device shows early.
-constexpr u64 kFirstChain = 10'000;
+// A product breaks a run of squarings, and so costs about two and a half. A chain of n squarings then costs
+// 3.2 sqrt(n) more, at best. A long test starts with a short chain, so that a bad device shows early.
+constexpr double kProductCost = 2.5;
+constexpr u64 kEarlyChain = 1'000;
 constexpr u64 kLongestChain = 1'000'000;
+constexpr u64 kSmallestExponentCheckedEarly = 100'000;
 
 bool has_bit(const mpz_class& number, u64 bit) { return mpz_tstbit(number.get_mpz_t(), gmp_bits(bit)) != 0; }
 
@@ -61,8 +64,14 @@ class GerbiczSequence : public CheckedSequence {
   void start_chain() {
     state_.forget_latest();
     const u64 length = std::min(chain_length_, last_ - state_.trusted.iteration);
-    block_ = static_cast<u64>(std::sqrt(static_cast<double>(length)));
-    chain_end_ = state_.trusted.iteration + length / block_ * block_;
+    // What is left over at the end needs a check of its own, so a near divisor is better.
+    const auto best = static_cast<u64>(std::ceil(std::sqrt(static_cast<double>(length) / kProductCost)));
+    u64 blocks = best;
+    for (u64 count = best - best / 3; count <= best + best / 2; ++count) {
+      if (length % count < length % blocks) blocks = count;
+    }
+    block_ = length / blocks;
+    chain_end_ = state_.trusted.iteration + blocks * block_;
   }
 
   // False if there is no saved chain, or if it cannot end by the last iteration.
@@ -71,10 +80,12 @@ class GerbiczSequence : public CheckedSequence {
     block_ = state_.check_parameter;
     const u64 start = state_.trusted.iteration;
     const u64 blocks_begun = (state_.latest.iteration - start + block_ - 1) / block_;
-    const u64 blocks = std::min(std::max(block_, blocks_begun), (last_ - start) / block_);
+    const u64 blocks =
+        std::min(std::max(static_cast<u64>(static_cast<double>(block_) / kProductCost), blocks_begun),
+                 (last_ - start) / block_);
     if (blocks < blocks_begun) return false;
     chain_end_ = start + blocks * block_;
-    chain_length_ = std::max(kFirstChain, blocks * block_);
+    chain_length_ = std::max(chain_length_, blocks * block_);
     squarer_.write(kProduct, state_.check_residues.front());
     return true;
   }
@@ -134,7 +145,7 @@ class GerbiczSequence : public CheckedSequence {
 
     state_.trusted = {iteration_, std::move(residue)};
     check_squarings_ = 0;
-    chain_length_ = std::min(10 * chain_length_, kLongestChain);
+    chain_length_ = std::min(100 * chain_length_, kLongestChain);
     if (iteration_ < last_) start_chain();
     return true;
   }
@@ -145,7 +156,7 @@ class GerbiczSequence : public CheckedSequence {
   const Powering& powering_;
   mpz_class sum_of_blocks_;
   u64 iteration_ = 0;
-  u64 chain_length_ = kFirstChain;
+  u64 chain_length_ = state_.exponent < kSmallestExponentCheckedEarly ? kLongestChain : kEarlyChain;
   u64 chain_end_ = 0;
   u64 block_ = 1;
   u64 check_squarings_ = 0;

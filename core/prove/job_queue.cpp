@@ -35,16 +35,19 @@ void JobQueue::insert(Entry entry) {
   waiting_.insert(later, std::move(entry));
 }
 
-// A job waits for a busy GPU rather than start on the CPU, which is far slower.
+// A job waits for a busy GPU rather than start on the CPU, which is far slower. It shares a GPU only if none
+// is idle.
 std::optional<size_t> JobQueue::free_place(const std::vector<SquaringPlace>& places) const {
   const bool has_gpu = std::ranges::any_of(places, is_sound_gpu);
+  std::optional<size_t> shared;
   for (size_t index = 0; index < places.size(); ++index) {
     const SquaringPlace& place = places[index];
-    if (has_gpu ? !is_sound_gpu(place) : !place.is_cpu) continue;
+    if (place.is_cpu ? has_gpu && (shared || !place.beside_gpus) : !is_sound_gpu(place)) continue;
     const auto jobs = jobs_on_.find(place.device.get());
-    if (jobs == jobs_on_.end() || jobs->second < place.jobs_at_once) return index;
+    if (jobs == jobs_on_.end() || jobs->second == 0) return index;
+    if (!shared && jobs->second < place.jobs_at_once) shared = index;
   }
-  return std::nullopt;
+  return shared;
 }
 
 void JobQueue::assign_devices() {

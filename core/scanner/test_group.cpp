@@ -97,9 +97,11 @@ class TestGroup::Pm1 : public Pm1Job {
       group_.ledger_->absorb({&entry, 1});
     }
     order_.deliver(stored_.value_or(result()));
-    if (!order_.store || !group_.scanner_.keeps_checkpoints()) return;
-    order_.store();
-    discard_pm1_checkpoints(group_.scanner_.checkpoints_.folder, exponent());
+    const std::filesystem::path& folder = group_.scanner_.checkpoints_.folder;
+    if (order_.request.may_go_on || folder.empty() || !has_pm1_checkpoints(folder, exponent())) return;
+    if (group_.ledger_ != nullptr) group_.ledger_->commit();
+    if (order_.store) order_.store();
+    discard_pm1_checkpoints(folder, exponent());
   }
 
  private:
@@ -111,6 +113,7 @@ class TestGroup::Pm1 : public Pm1Job {
 TestGroup::TestGroup(Scanner& scanner, TestOptions options)
     : scanner_(scanner),
       options_(std::move(options)),
+      rank_(options_.rank),
       ledger_(options_.use_ledger ? scanner.ledger() : nullptr),
       stop_(options_.stop, ledger_ != nullptr ? ledger_->failure() : std::stop_token()),
       jobs_(scanner.jobs_, scanner.context(), stop_.token()) {}
@@ -142,7 +145,7 @@ void TestGroup::add(std::unique_ptr<LongJob> job) { enqueue(std::move(job), opti
 void TestGroup::enqueue(std::unique_ptr<LongJob> job, Placement placement) {
   naming_the_ledgers_failure([&] {
     std::vector<SquaringPlace> places = scanner_.devices().squaring_places(placement, job->exponent());
-    jobs_.add(std::move(job), std::move(places), options_.rank);
+    jobs_.add(std::move(job), std::move(places), rank_);
   });
 }
 

@@ -37,8 +37,8 @@ struct TestOrder {
 struct Pm1Order {
   Pm1Request request;
   std::function<void(const Pm1Result&)> deliver;  // from any thread
-  // If given, it puts what was delivered on disk, and the checkpoints then go. Otherwise they stay for larger
-  // bounds.
+                                                  // Puts what was delivered on disk, before the checkpoints
+                                                  // of a request that will not go on are removed.
   std::function<void()> store;
 };
 
@@ -60,6 +60,8 @@ class TestGroup {
   void add(TestOrder order);
   void add(Pm1Order order);
   void add(std::unique_ptr<LongJob> job);  // one of which the ledger keeps nothing
+
+  void set_rank(u64 rank) { rank_ = rank; }  // of the jobs that are added from now on
 
   // For the memory of the device that would run it.
   Pm1Choice best_pm1_bounds(u64 exponent, double bits, double tests_saved,
@@ -84,6 +86,7 @@ class TestGroup {
 
   Scanner& scanner_;
   const TestOptions options_;
+  u64 rank_;
   Ledger* const ledger_;
   const LinkedStop stop_;
   JobGroup jobs_;  // last, so that its jobs end first

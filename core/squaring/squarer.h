@@ -105,6 +105,9 @@ class SquaringDevice {
   // PC's.
   virtual u64 spare_memory() const { return u64{2} << 30; }
 
+  // How many jobs of this size it takes to fill a GPU.
+  virtual unsigned jobs_at_once(u64 /*exponent*/) const { return 1; }
+
   // Null if the device cannot serve the request. Thread-safe; the device starts on first use. Throws Fault.
   virtual std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "gpu/squaring/gpu_squarer.h"
@@ -22,6 +23,15 @@ class GpuSquaringDevice : public SquaringDevice {
     return info.kind == DeviceKind::DiscreteGpu
                ? info.usable_memory()
                : std::min(info.usable_memory(), SquaringDevice::spare_memory());
+  }
+
+  unsigned jobs_at_once(u64 exponent) const override {
+    constexpr u64 kBitsThatFillAUnit = 64'000;
+    constexpr u64 kMostJobs = 4;  // more only wait for the driver's launches
+    const DeviceInfo& info = device_->info();
+    if (info.kind != DeviceKind::DiscreteGpu) return 1;
+    return static_cast<unsigned>(
+        std::clamp<u64>(info.compute_units * kBitsThatFillAUnit / exponent, 1, kMostJobs));
   }
 
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {

@@ -112,8 +112,102 @@ TEST(Work, RunsPrimalityTests) {
           "status:P,exponent:4423,worktype:LL,res64:0000000000000000",
           "status:P,exponent:4423,worktype:LL,res64:0000000000000000",
           "status:C,exponent:11,worktype:LL,res64:00000000000006C8",
-          "status:P,exponent:127,worktype:PRP-3,res64:0000000000000001,residue-type:1",
+          "status:P,exponent:127,worktype:PRP-3,res64:0000000000000001,res2048:" + std::string(511, '0') +
+              "1,residue-type:1",
           starts("status:C,exponent:2699,worktype:PRP-3"), starts("status:P,exponent:2699,worktype:PRP-3")));
+}
+
+TEST(Work, ReadsEverySpelling) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt",
+               "Factor=attic-pc,138000133,31,32\nPRPDC=5A5A5A5A00001111222233334444ABCD,1,2,4423,-1,60,0\n"
+               "PRPDC=N/A,1,2,1277,-1,70,0,3,1\nPRP=4253\n");
+  folder.write("mfaktc.ini", "V5UserID=\"ada\"\nComputerID=rig ; a remark\n");
+  ASSERT_EQ(run_program(folder, kWork).status, 0);
+  EXPECT_THAT(work_results(folder),
+              testing::UnorderedElementsAre(
+                  level_result(138000133, 31, 32, "3036002927"), HasSubstr("status:P,exponent:4423"),
+                  HasSubstr("status:C,exponent:1277,worktype:PRP-3,res64:076D5C08E15214ED"),
+                  HasSubstr("status:P,exponent:4253")));
+  EXPECT_THAT(lines_of(folder.read("results.json.txt"))[0],
+              HasSubstr(R"("user":"ada","computer":"rig","os")"));
+  EXPECT_EQ(folder.read("worktodo.txt"), "");
+  const std::string md5 = run_shell(folder, "md5sum proof/4423-4.proof").out.substr(0, 32);
+  EXPECT_THAT(folder.read("results.json.txt"),
+              HasSubstr(R"("proof":{"version":2,"power":4,"hashsize":64,"md5":")" + md5 + "\"}"));
+}
+
+// The residues and the hash are from Python's pow and hashlib.
+TEST(Work, RunsEveryTypeOfLine) {
+  const std::string kept = "ECM2=N/A,1,2,1277,-1,50000,5000000,3\nPRP=1,2,1277,-1,77,0,5,1\n";
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", kept +
+                                   "DoubleCheck=1277,70,0\n"
+                                   "PRP=1,2,1279,-1,77,1.3\n"
+                                   "PRP=1,2,1283,-1,77,0,3,4\n"
+                                   "B1=100,B2=3000;PRP=1,2,1619,-1,77,2\n"
+                                   "B1=100,B2=3000;PRP=1,2,67,-1,20,2\n"
+                                   "PRP=1,2,2699,-1,99,0,3,1,\"5399,307687\"\n"
+                                   "Pfactor=1,2,1753,-1,77,1.3\n"
+                                   "Pminus1=1,2,2689,-1,16,349,70,\"7158119\"\n"
+                                   "Cert=1,2,9787,-1,39\n");
+  folder.write("M9787.cert", "\5" + std::string(1223, 0));
+  ASSERT_EQ(run_program(folder, kWork).status, 0);
+  EXPECT_EQ(folder.read("worktodo.txt"), kept);
+  EXPECT_THAT(
+      work_results(folder),
+      testing::UnorderedElementsAre(
+          "status:C,exponent:1277,worktype:LL,res64:5613A480590E78BA", HasSubstr("status:P,exponent:1279"),
+          HasSubstr("exponent:1283,worktype:PRP-3,res64:30FFDDDE77FAD69A"),
+          "status:NF,exponent:1619,worktype:P-1,b1:100,b2:3000", HasSubstr("status:C,exponent:1619"),
+          "status:F,exponent:67,worktype:P-1,b1:100,b2:3000,factors:[193707721]",
+          HasSubstr("exponent:2699,worktype:PRP-3,res64:5E139B569826EBD8"),
+          HasSubstr("status:NF,exponent:1753,worktype:P-1"), HasSubstr("factors:[90092257"),
+          "exponent:9787,worktype:Cert,sha3-hash:"
+          "BCF3C3C3DFC3316310172D73A12D58C2D94A02DFEF2EB6D4D3F61CBEEDB71AD5,squarings:39"));
+}
+
+TEST(Work, TakesOtherFileNames) {
+  const TemporaryFolder folder;
+  folder.write("mfakto.ini", "WorkFile=queue-card0.txt\nJSONResultsFile=done-card0.json.txt\n");
+  for (const char* queue : {"queue-card0.txt", "q.txt"}) folder.write(queue, "Factor=N/A,138000133,31,32\n");
+  ASSERT_EQ(run_program(folder, kWork).status, 0);
+  ASSERT_EQ(
+      run_program(folder, {"work", "--device", "cpu", "--worktodo", "q.txt", "--results", "r.txt"}).status,
+      0);
+  for (const char* results : {"done-card0.json.txt", "r.txt"})
+    EXPECT_THAT(folder.read(results), HasSubstr("3036002927"));
+  EXPECT_EQ(folder.read("queue-card0.txt") + folder.read("q.txt"), "");
+}
+
+TEST(Work, RunsNoTestAfterAFactor) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "Factor=138000133,31,32\nPRP=1,2,138000133,-1\n");
+  EXPECT_THAT(run_program(folder, kWork).err, HasSubstr("has the factor 3036002927, so its test is not run"));
+  EXPECT_EQ(work_results(folder).size(), 1U);
+  EXPECT_EQ(folder.read("worktodo.txt"), "");
+}
+
+TEST(Work, RunsATestAgainForAnotherAssignment) {
+  const TemporaryFolder folder;
+  for (const char digit : {'A', 'B'}) {
+    folder.write("worktodo.txt", "Test=" + std::string(32, digit) + ",1277,70,1\n");
+    ASSERT_EQ(run_program(folder, kWork).status, 0);
+  }
+  // A stored verdict has no shift.
+  EXPECT_THAT(
+      lines_of(folder.read("results.json.txt")),
+      testing::AllOf(testing::SizeIs(2), testing::Each(testing::ContainsRegex("shift-count\":[1-9]"))));
+}
+
+TEST(Work, WaitsForAKilledProcessToLetGo) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "Factor=138000133,31,32\n");
+  const RunResult run = run_shell(folder,
+                                  "flock .mersenne-scan.work sh -c 'touch held; sleep 1' &\n"
+                                  "until [ -e held ]; do sleep 0.01; done; mersenne-scan work --device cpu");
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_EQ(work_results(folder).size(), 1U);
 }
 
 TEST(Work, BatchesShortLines) {

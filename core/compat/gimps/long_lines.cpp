@@ -123,7 +123,9 @@ void LongLines::start_pm1(const Assignment& line, const Pm1Bounds& bounds, TestG
                                                : "the factors",
                          words, bounds.b1, bounds.b2));
   };
-  jobs.add(Pm1Order{{line.exponent, bounds}, deliver, [this] { folder_.synchronise(); }});
+  jobs.add(Pm1Order{{.exponent = line.exponent, .bounds = bounds, .may_go_on = false}, deliver, [this] {
+                      folder_.synchronise();
+                    }});
 }
 
 // The ledger answers only a Lucas-Lehmer test with no assignment. It keeps neither whose a verdict was, nor

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/background.h"
 #include "core/base/big_integer.h"
 #include "core/base/counts.h"
@@ -12,6 +15,8 @@
 
 namespace mersenne {
 namespace {
+
+constexpr std::array kPm1Runs{RunType::Stage1, RunType::Stage1Done, RunType::Stage2};
 
 // 2p times the largest power up to B1 of each prime; 1 for no B1.
 mpz_class stage_1_exponent(u64 exponent, u64 b1) {
@@ -100,7 +105,7 @@ void Pm1Job::keep_stage_1(const Log& log) {
   b1_done_ = run_->state().parameters[1];
   x_ = run_->state().trusted.residue;
   run_.reset();
-  if (checkpoints_.folder.empty()) return;
+  if (checkpoints_.folder.empty() || !(request_.may_go_on || files_of(RunType::Stage1).exist())) return;
   try {
     files_of(RunType::Stage1Done)
         .save({.exponent = request_.exponent,
@@ -114,11 +119,11 @@ void Pm1Job::keep_stage_1(const Log& log) {
 }
 
 bool Pm1Job::run_on(SquaringDevice& device, const RunContext& context) {
-  memory_bytes_ = request_.memory_bytes.value_or(device.spare_memory());
+  memory_bytes_ = request_.memory_bytes.value_or(device.spare_memory() / device.jobs_at_once(exponent()));
   while (plan_next_run(context.log)) {
     if (!run_->run_on(device, context)) return false;
     result_.transform_length = run_->transform_words();
-    if (run_->state().type == RunType::Stage2) run_->save(context);
+    if (run_->state().type == RunType::Stage2 && request_.may_go_on) run_->save(context);
   }
   return true;
 }
@@ -135,9 +140,13 @@ void Pm1Job::finish(const RunContext& context) {
                                 {b1_done_, std::max(b1_done_ + 1, request_.bounds.b2)}, context.stop);
 }
 
+bool has_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent) {
+  return std::ranges::any_of(kPm1Runs,
+                             [&](RunType type) { return CheckpointFiles(folder, exponent, type).exist(); });
+}
+
 void discard_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent) {
-  for (const RunType type : {RunType::Stage1, RunType::Stage1Done, RunType::Stage2})
-    CheckpointFiles(folder, exponent, type).discard();
+  for (const RunType type : kPm1Runs) CheckpointFiles(folder, exponent, type).discard();
 }
 
 }  // namespace mersenne

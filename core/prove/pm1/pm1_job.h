@@ -16,6 +16,7 @@ struct Pm1Request {
   u64 exponent = 0;  // a prime below kProvableExponentLimit
   Pm1Bounds bounds;
   std::optional<u64> memory_bytes;  // for stage 2's table; by default what the device can spare
+  bool may_go_on = true;            // to larger bounds. If not, only a long run leaves checkpoints.
 };
 
 struct Pm1Result {
@@ -52,6 +53,7 @@ class Pm1Job : public LongJob {
   Pm1Result result_;
 };
 
+bool has_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent);
 void discard_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent);
 
 }  // namespace mersenne

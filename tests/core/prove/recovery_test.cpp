@@ -344,11 +344,11 @@ TEST_F(Checkpoints, Version1StaysReadableAndANewerOneIsLeftAlone) {
   EXPECT_EQ(verdict->roundoff_errors, 3);
 
   const std::string newer = bytes_of_hex(
-      "4d5343414e434b50020000000100000043000000000000001000000000000000"
-      "1a000000000000000400000002000000030000002e0f5aa5");
+      "4d5343414e434b50030000000100000043000000000000001000000000000000"
+      "1a000000000000000400000002000000030000004c37728f");
   folder_.write("M67.prp", newer);
   const auto resume = [&] { run({67, ProofMethod::Prp}); };
-  EXPECT_THAT(resume, testing::ThrowsMessage<UsageError>(HasSubstr("M67.prp is a checkpoint of version 2")));
+  EXPECT_THAT(resume, testing::ThrowsMessage<UsageError>(HasSubstr("M67.prp is a checkpoint of version 3")));
   EXPECT_EQ(folder_.read("M67.prp"), newer);
 }
 

@@ -55,6 +55,35 @@ TEST(JobQueue, StartsTheLowestRankFirstAndDropsWhatWaitsBehindAFailure) {
   EXPECT_THAT(order, testing::ElementsAre(3, 7, 11, 5));
 }
 
+TEST(JobQueue, SharesAGpuOnlyOnceNoneIsIdleAndThenTakesAChosenCpu) {
+  struct Placed : CallbackJob {
+    Placed(u64 exponent, std::function<void(const SquaringDevice*)> run)
+        : CallbackJob(exponent, {}), run_(std::move(run)) {}
+    bool run_on(SquaringDevice& device, const RunContext& /*context*/) override {
+      run_(&device);
+      return true;
+    }
+    std::function<void(const SquaringDevice*)> run_;
+  };
+  std::vector<SquaringPlace> places(3);
+  for (SquaringPlace& place : places)
+    place = {std::make_shared<GmpSquaringDevice>(), std::make_shared<DeviceRecord>("", Log()), 2};
+  places[2].is_cpu = places[2].beside_gpus = true;
+  std::array<std::atomic<const SquaringDevice*>, 5> taken{};
+  JobQueue queue;
+  JobGroup group(queue, {});
+  for (u64 job = 0; job < taken.size(); ++job) {
+    const auto run = [&, job](const SquaringDevice* device) {
+      taken[job] = device;
+      eventually([&] { return taken.back() != nullptr; });
+    };
+    group.add(std::make_unique<Placed>(job, run), places);
+  }
+  group.wait();
+  for (size_t job = 0; job < taken.size(); ++job)
+    EXPECT_EQ(taken[job].load(), places[job < 4 ? job % 2 : 2].device.get()) << job;
+}
+
 // A stand-in for a GPU whose every step takes so long.
 DeviceEngines gpu_of_pace(const std::string& name, std::chrono::microseconds step) {
   struct Paced : UnreliableDevice {

@@ -126,7 +126,10 @@ CAMPAIGN_OF(ll)
 CAMPAIGN_OF(ll_integer)
 CAMPAIGN_OF(prp)
 CAMPAIGN_OF(prp_integer)
+CAMPAIGN_OF(pm1)
 CAMPAIGN_OF(numbers)
+
+TEST_P(CampaignFull, NoFaultChanges_pm1_integer) { inject_into("pm1_integer", 50); }
 
 ON_EVERY_DEVICE(Campaign);
 ON_EVERY_DEVICE(CampaignFull);

@@ -53,6 +53,18 @@ CampaignJob test_job(ProofMethod method, TransformKind transform) {
           transform};
 }
 
+// 193707721 divides M67, and needs both stages.
+CampaignJob pm1_job(TransformKind transform) {
+  return {transform == TransformKind::Integer ? "pm1_integer" : "pm1",
+          [](Scanner& scanner, const TemporaryFolder& folder) {
+            TestGroup jobs(scanner, {});
+            jobs.add(Pm1Order{{67, {67, 2677}, 1 << 18}, [](const Pm1Result&) {}});
+            jobs.wait();
+            return ledger_text(scanner, folder);
+          },
+          transform};
+}
+
 std::string run_work(Scanner& scanner, const TemporaryFolder& folder) {
   folder.write(
       "worktodo.txt",
@@ -63,6 +75,7 @@ std::string run_work(Scanner& scanner, const TemporaryFolder& folder) {
   for (const std::string& line : lines_of(folder.read("results.json.txt"))) {
     text += line.substr(0, std::min(line.find("\"program\""), line.find("\"fft-length\""))) + '\n';
   }
+  text += folder.read("proof/67-3.proof");
   return text + ledger_text(scanner, folder);
 }
 
@@ -92,6 +105,8 @@ std::vector<CampaignJob> campaign_jobs() {
           test_job(ProofMethod::LucasLehmer, TransformKind::Integer),
           test_job(ProofMethod::Prp, TransformKind::Fp64),
           test_job(ProofMethod::Prp, TransformKind::Integer),
+          pm1_job(TransformKind::Fp64),
+          pm1_job(TransformKind::Integer),
           {"numbers", run_numbers}};
 }
 
