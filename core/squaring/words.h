@@ -15,10 +15,17 @@ namespace mersenne {
 // Limbs are read and written as bytes, eight at a time from any place, so that no loop has a branch to miss.
 static_assert(GMP_NUMB_BITS == 64 && std::endian::native == std::endian::little);
 
+// A word's weight is 2^(f / N), for this f.
+inline u64 weight_fraction(u64 bits, u64 words, u64 word) { return (words - bits % words) * word % words; }
+
 // The sizes of the words, in turn.
 class WordSizes {
  public:
-  WordSizes(u64 bits, u64 words) : words_(words), short_size_(bits / words), long_words_(bits % words) {}
+  WordSizes(u64 bits, u64 words, u64 first = 0)
+      : words_(words),
+        short_size_(bits / words),
+        long_words_(bits % words),
+        fraction_(weight_fraction(bits, words, first)) {}
 
   unsigned next() {
     fraction_ -= long_words_;
@@ -31,11 +38,8 @@ class WordSizes {
   u64 words_;
   unsigned short_size_;
   u64 long_words_;
-  u64 fraction_ = 0;
+  u64 fraction_;
 };
-
-// A word's weight is 2^(f / N), for this f.
-inline u64 weight_fraction(u64 bits, u64 words, u64 word) { return (words - bits % words) * word % words; }
 
 // A bit of the residue, as a bit of one of `count` equal parts: words, or pairs of them.
 struct BitPlace {
@@ -48,15 +52,16 @@ inline BitPlace place_of_bit(u64 bits, u64 count, u64 bit) {
   return {part, static_cast<unsigned>(bit - (bits * part + count - 1) / count)};
 }
 
-// For 0 <= value < 2^bits. A Pair has the digits `low` and `high`.
+// The pairs from `first` up to `end`, for 0 <= value < 2^bits. A Pair has the digits `low` and `high`. A word
+// borrows from the next just if its top bit is set, so parts need not wait for each other.
 template <class Pair>
-void split_into_words(const mpz_class& value, u64 bits, std::span<Pair> words) {
+void split_part(const mpz_class& value, u64 bits, std::span<Pair> words, size_t first, size_t end) {
   using Digit = decltype(Pair::low);
-  WordSizes sizes(bits, 2 * words.size());
+  WordSizes sizes(bits, 2 * words.size(), 2 * first);
   const auto* const bytes = reinterpret_cast<const char*>(mpz_limbs_read(value.get_mpz_t()));
   const size_t byte_count = 8 * mpz_size(value.get_mpz_t());
-  u64 position = 0;
-  i64 carry = 0;
+  u64 position = (bits * first + words.size() - 1) / words.size();
+  i64 carry = mpz_tstbit(value.get_mpz_t(), gmp_bits((position + bits - 1) % bits));
   const auto take_word = [&]() __attribute__((always_inline)) {
     const unsigned size = sizes.next();
     u64 window = 0;
@@ -69,8 +74,12 @@ void split_into_words(const mpz_class& value, u64 bits, std::span<Pair> words) {
     position += size;
     return static_cast<Digit>(raw + std::exchange(carry, -(raw >> 63)));
   };
-  for (Pair& pair : words) pair = {take_word(), take_word()};
-  words[0].low += static_cast<Digit>(carry);
+  for (Pair& pair : words.subspan(first, end - first)) pair = {take_word(), take_word()};
+}
+
+template <class Pair>
+void split_into_words(const mpz_class& value, u64 bits, std::span<Pair> words) {
+  split_part(value, bits, words, 0, words.size());
 }
 
 // Congruent to the words' value, and near [0, 2^bits). The digits need not be balanced.

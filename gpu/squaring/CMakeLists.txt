@@ -1,1 +1,1 @@
-mersenne_library(core_squaring gpu_runtime gpu_programs)
+mersenne_library(core_squaring gpu_runtime gpu_programs TBB::tbb)

@@ -5,6 +5,7 @@
 #include "core/squaring/modulus.h"
 #include "core/squaring/words.h"
 #include "gpu/squaring/fp64_passes.h"
+#include "gpu/squaring/host_parts.h"
 #include "gpu/squaring/integer_passes.h"
 
 namespace mersenne::gpu {
@@ -49,7 +50,8 @@ class GpuSquarer : public Squarer {
 
   void write(unsigned target, const mpz_class& value) override {
     const std::span<Pair> words = host_words_.first(plan_.points());
-    split_into_words(value, plan_.bits, words);
+    in_host_parts(words.size(),
+                  [&](size_t first, size_t end) { split_part(value, plan_.bits, words, first, end); });
     const u32 checksum = Receipts::checksum_of(words);
     host_words_.back() = {static_cast<i32>(checksum)};
     stream_.upload(registers_.at(target), host_words_);

@@ -26,8 +26,8 @@ class GpuSquaringDevice : public SquaringDevice {
   }
 
   unsigned jobs_at_once(u64 exponent) const override {
-    constexpr u64 kBitsThatFillAUnit = 64'000;
-    constexpr u64 kMostJobs = 4;  // more only wait for the driver's launches
+    constexpr u64 kBitsThatFillAUnit = 300'000;
+    constexpr u64 kMostJobs = 8;  // more only wait for the driver's launches
     const DeviceInfo& info = device_->info();
     if (info.kind != DeviceKind::DiscreteGpu) return 1;
     return static_cast<unsigned>(

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
+
+#include "gpu/squaring/host_parts.h"
 
 namespace mersenne::gpu {
 
@@ -22,17 +25,20 @@ void Receipts::check() {
 }
 
 u32 Receipts::checksum_of_bytes(std::span<const std::byte> bytes) {
-  u32 sum = 0;
-  const auto count = static_cast<u32>(bytes.size() / sizeof(u32));
-  for (u32 first = 0; first < count; first += CHECKSUM_BLOCK) {
-    std::array<u32, CHECKSUM_BLOCK> words{};
-    words.fill(~0U);  // which adds nothing
-    std::memcpy(words.data(), &bytes[first * sizeof(u32)],
-                std::min<u32>(count - first, CHECKSUM_BLOCK) * sizeof(u32));
-    const u32 factor = checksum_factor(first);
-    for (u32 i = 0; i < CHECKSUM_BLOCK; ++i) sum += (words[i] + 1) * (factor + 2 * i);
-  }
-  return sum;
+  std::atomic<u32> total = 0;
+  in_host_parts(bytes.size() / sizeof(u32), [&](size_t begin, size_t end) {
+    u32 sum = 0;
+    for (size_t first = begin; first < end; first += CHECKSUM_BLOCK) {
+      std::array<u32, CHECKSUM_BLOCK> words{};
+      words.fill(~0U);  // which adds nothing
+      std::memcpy(words.data(), &bytes[first * sizeof(u32)],
+                  std::min<size_t>(end - first, CHECKSUM_BLOCK) * sizeof(u32));
+      const u32 factor = checksum_factor(static_cast<u32>(first));
+      for (u32 i = 0; i < CHECKSUM_BLOCK; ++i) sum += (words[i] + 1) * (factor + 2 * i);
+    }
+    total += sum;
+  });
+  return total;
 }
 
 // Enough groups to fill the device, and few enough that their atomic sums cost nothing.

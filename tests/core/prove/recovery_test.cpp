@@ -51,9 +51,10 @@ TEST_F(Recovery, PrpRepairsAFlippedBitWhereverItFalls) {
 }
 
 TEST_F(Recovery, GoesBackOnlyToTheLastGoodState) {
-  const Verdict verdict = Prover(on_unreliable_device(flip_a_bit_at(11000))).prove({11213, ProofMethod::Prp});
-  EXPECT_EQ(verdict.status, ProofStatus::ProbablePrime);
-  EXPECT_THAT(notices_.text(), HasSubstr("going back to 10000"));
+  const ProofRequest request{100003, ProofMethod::Prp, {}, 1500};
+  EXPECT_EQ(Prover(on_unreliable_device(flip_a_bit_at(1300))).prove(request).res64,
+            test_with_gmp(request, {}).res64);
+  EXPECT_THAT(notices_.text(), HasSubstr("going back to 1000\n"));
 }
 
 TEST_F(Recovery, TheJacobiCheckRepairsAboutHalfOfAllErrors) {

@@ -76,6 +76,19 @@ TEST_F(CpuTransformFull, TheLargestKnownPrimeStartsWithItsKnownResidue) {
   EXPECT_EQ(Prover().prove({136279841, ProofMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
 }
 
+TEST(Words, AreTheSameWhenSplitInParts) {
+  struct Pair {
+    i32 low, high;
+    bool operator==(const Pair&) const = default;
+  };
+  const mpz_class value = gmp_randclass(gmp_randinit_default).get_z_bits(2203);
+  std::vector<Pair> whole(64), parts(64);
+  split_into_words<Pair>(value, 2203, whole);
+  for (size_t first = 0; first < parts.size(); ++first)
+    split_part<Pair>(value, 2203, parts, first, first + 1);
+  EXPECT_TRUE(parts == whole);
+}
+
 TEST(Words, AreBalancedAndJoinToTheSameResidue) {
   struct Pair {
     i64 low, high;
