@@ -46,6 +46,12 @@ class Arguments {
 
   Arguments with_operands(std::vector<std::string> operands) const { return {values_, std::move(operands)}; }
 
+  Arguments with(const std::string& name, std::string value) const {
+    Arguments changed = *this;
+    changed.values_[name] = std::move(value);
+    return changed;
+  }
+
   void refuse_together(std::string_view first, std::string_view second) const;
 
  private:

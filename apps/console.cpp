@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "apps/command.h"
+#include "core/io/input/text_encoding.h"
 #include "core/system/file.h"
 #include "core/system/machine.h"
 #include "core/system/standard_streams.h"
@@ -41,7 +42,7 @@ void print(std::string_view text, const std::stop_token& stop) {
 void show_message(std::string_view message) {
   const std::lock_guard lock(terminal_mutex);
   erase_status_line();
-  write_standard_error(fmt::format("{}: {}\n", kProgramName, message));
+  write_standard_error(fmt::format("{}: {}\n", kProgramName, printable(message)));
   draw_status_line();
 }
 

@@ -29,6 +29,15 @@ bool terminal_can_redraw() {
   return is_terminal(StandardStream::Error) && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
+// The later fields matter less.
+std::string whole_fields_within(std::string text, size_t width) {
+  for (const std::string_view separator : {", ", " "}) {
+    while (text.size() > width && text.rfind(separator) != std::string::npos)
+      text.erase(text.rfind(separator));
+  }
+  return text.substr(0, width);
+}
+
 }  // namespace
 
 class ProgressBar::Display {
@@ -43,7 +52,7 @@ class ProgressBar::Display {
     if (!samples_.empty() && now - samples_.back().seconds < kSampleSeconds) return;
     remember({now, state.work, state.fraction});
     if (redraws_) {
-      if (now >= kSilentSeconds) show_status_line(describe(state).substr(0, terminal_width() - 1));
+      if (now >= kSilentSeconds) show_status_line(whole_fields_within(describe(state), terminal_width() - 1));
     } else if (now >= next_line_) {
       log_.inform(describe(state));
       next_line_ = now + std::min(now, kLongestLineGapSeconds);

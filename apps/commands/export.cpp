@@ -1,5 +1,7 @@
 // `export`: what the ledger knows, in the columns of a scan.
+#include <algorithm>
 #include <bitset>
+#include <set>
 
 #include "apps/command.h"
 #include "apps/options/interval.h"
@@ -7,8 +9,12 @@
 #include "apps/options/output.h"
 #include "apps/spelling.h"
 #include "core/base/text.h"
+#include "core/io/input/typed_number.h"
+#include "core/ledger/entry_records.h"
 #include "core/ledger/ledger_reader.h"
+#include "core/ledger/outcome.h"
 #include "core/tools/report/entry_rows.h"
+#include "core/tools/report/summary_rows.h"
 
 namespace mersenne {
 namespace {
@@ -18,17 +24,20 @@ constexpr std::size_t kExportedRowsAWrite = 16384;
 OptionGroup export_selection_options() {
   return {"Selection",
           {{"range", "A:B", "Only the exponents from A to B."},
+           {.name = "exponents", .value = "P,Q,...", .help = "Only these exponents.", .list = true},
+           {"summary", "", "One row for each exponent, with all that is known of it, for spreadsheets."},
            {.name = "status",
             .value = "STATUS,...",
-            .help = "Only rows that are factored, no-factor, prime or composite.",
+            .help = "Only rows that are factored, no-factor, probable-prime, prime or composite.",
             .list = true}}};
 }
 
 std::bitset<kStatusCount> exported_statuses(const Arguments& arguments) {
   std::bitset<kStatusCount> wanted;
   const auto list = arguments.text("status");
-  if (!list) return wanted.set();
-  const std::vector statuses{Status::Factored, Status::NoFactor, Status::Prime, Status::Composite};
+  if (!list) return wanted.set().reset(static_cast<std::size_t>(Status::ProbablePrime));
+  const std::vector statuses{Status::Factored, Status::NoFactor, Status::ProbablePrime, Status::Prime,
+                             Status::Composite};
   std::vector<std::string> names;
   names.reserve(statuses.size());
   for (const Status status : statuses) names.emplace_back(name_of(status));
@@ -41,28 +50,78 @@ std::bitset<kStatusCount> exported_statuses(const Arguments& arguments) {
   return wanted;
 }
 
-int run_export(const Arguments& arguments, const RunContext& context) {
-  const auto range_text = arguments.text("range");
-  const ExponentRange range =
-      range_text ? parse_exponent_range(*range_text) : ExponentRange{0, kExponentLimit - 1};
-  const std::bitset<kStatusCount> wanted = exported_statuses(arguments);
-  const bool one_row_each = arguments.text("format") == "legacy";  // that layout never has an exponent twice
-  LedgerReader ledger(*ledger_path(arguments), context);
-  RowOutput output(arguments, context.stop);
+class ExportSelection {
+ public:
+  explicit ExportSelection(const Arguments& arguments) : statuses_(exported_statuses(arguments)) {
+    if (const auto text = arguments.text("range")) range_ = parse_exponent_range(*text);
+    const auto list = arguments.text("exponents");
+    if (!list) return;
+    for (const std::string& text : split_at(',', *list))
+      exponents_.insert(parse_exponent(text, "--exponents"));
+    range_ = {std::max(range_.first, *exponents_.begin()), std::min(range_.last, *exponents_.rbegin())};
+  }
 
+  // A probable prime is no proof, so it has that status only where it is asked for.
+  void read(LedgerReader& ledger, const std::function<void(const LedgerEntry&, Status)>& visit) const {
+    const auto wants = [&](Status status) { return statuses_[static_cast<std::size_t>(status)]; };
+    const auto select = [&](const LedgerEntry& entry) {
+      if (!exponents_.empty() && !exponents_.contains(entry.exponent)) return;
+      const Status status =
+          wants(Status::ProbablePrime) && is_probable_prime(entry) ? Status::ProbablePrime : status_of(entry);
+      if (wants(status)) visit(entry, status);
+    };
+    if (range_.first <= range_.last) ledger.read_each(select, range_.first, range_.last);
+  }
+
+ private:
+  std::bitset<kStatusCount> statuses_;
+  ExponentRange range_{0, kExponentLimit - 1};
+  std::set<u64> exponents_;
+};
+
+void export_summary(LedgerReader& ledger, const ExportSelection& selection, const Arguments& arguments,
+                    const RunContext& context) {
+  if (arguments.text("format") == "legacy") throw UsageError("--summary has no legacy layout");
+  Output output(arguments, context.stop);
+  const TableText table = summary_table(arguments.text("format") == "jsonl");
+  std::string text = table.heading();
+  selection.read(ledger, [&](const LedgerEntry& entry, Status /*status*/) {
+    text += summary_row(table, entry);
+    if (text.size() > 1 << 16) output.write(std::exchange(text, {}));
+  });
+  output.write(text);
+  output.commit();
+}
+
+void export_rows(LedgerReader& ledger, const ExportSelection& selection, const Arguments& arguments,
+                 const RunContext& context) {
+  const bool one_row_each = arguments.text("format") == "legacy";  // that layout never has an exponent twice
+  RowOutput output(arguments, context.stop);
   std::vector<Row> rows;
-  const auto add_rows = [&](const LedgerEntry& entry) {
-    if (!wanted[static_cast<std::size_t>(status_of(entry))]) return;
-    const std::size_t before = rows.size();
-    append_rows(entry, rows);
-    if (one_row_each && rows.size() > before) rows.resize(before + 1);
-    if (rows.size() < kExportedRowsAWrite) return;
+  const auto flush = [&] {
     output.write(rows);
     rows.clear();
   };
-  ledger.read_each(add_rows, range.first, range.last);
-  output.write(rows);
+  selection.read(ledger, [&](const LedgerEntry& entry, Status status) {
+    const std::size_t before = rows.size();
+    status == Status::ProbablePrime ? rows.push_back({entry.exponent, status}) : append_rows(entry, rows);
+    if (one_row_each && rows.size() > before) rows.resize(before + 1);
+    if (rows.size() >= kExportedRowsAWrite) flush();
+    if (entry.other_records.empty()) return;
+    const std::vector<mpz_class> factors = known_factors(entry);
+    for (size_t i = entry.factor_ks.size(); i < factors.size() && (i == 0 || !one_row_each); ++i) {
+      flush();
+      output.write_long_factor(entry.exponent, factors[i]);
+    }
+  });
+  flush();
   output.commit();
+}
+
+int run_export(const Arguments& arguments, const RunContext& context) {
+  const ExportSelection selection(arguments);
+  LedgerReader ledger(*ledger_path(arguments), context);
+  (arguments.has("summary") ? export_summary : export_rows)(ledger, selection, arguments, context);
   ledger.throw_if_unsound();
   return 0;
 }

@@ -13,6 +13,7 @@
 #include "apps/runs/proof_progress.h"
 #include "core/base/counts.h"
 #include "core/io/input/typed_number.h"
+#include "core/ledger/outcome.h"
 #include "core/math/factors.h"
 #include "core/scanner/test_group.h"
 
@@ -77,7 +78,8 @@ int run_pm1(const Arguments& arguments, const RunContext& context) {
       put_in_order(index, fmt::format("{},composite-exponent,,,\n", exponent), false);
       continue;
     }
-    const double bits = scanner.ledger() != nullptr ? scanner.ledger()->look_up(exponent).searched_bits() : 0;
+    const double bits =
+        scanner.ledger() != nullptr ? survivor_of(scanner.ledger()->look_up(exponent)).bits : 0;
     const Pm1Bounds bounds =
         given_bounds ? *given_bounds : jobs.best_pm1_bounds(exponent, bits, 1, memory).bounds;
     jobs.add(Pm1Order{{exponent, bounds, memory}, [=](const Pm1Result& result) {
@@ -107,7 +109,7 @@ const CommandRegistration kPm1Command({
                  {{"b1", "N",
                    "Stage 1's bound. Default: the best two for the depth that the ledger has searched."},
                   {"b2", "N", "Stage 2's bound. With --b1 alone there is no stage 2."},
-                  {"memory", "SIZE", "For stage 2's table. Default: what a GPU can spare, or 2 GiB."}}},
+                  {"memory", "SIZE", "For stage 2's table. Default: what a GPU can spare, or up to 2 GiB."}}},
                 exponent_options(),
                 output_options(),
                 ledger_options(),

@@ -16,6 +16,7 @@
 #include "core/io/input/typed_number.h"
 #include "core/io/output/verdict_text.h"
 #include "core/ledger/entry_records.h"
+#include "core/ledger/outcome.h"
 #include "core/scanner/test_group.h"
 
 namespace mersenne {
@@ -31,7 +32,7 @@ OptionGroup proof_options() {
         .help = "Known factors of the one exponent: test what is left of 2^p - 1, by PRP.",
         .list = true},
        {"cofactor", "", "Likewise, with the factors that the ledger holds of each exponent."},
-       {"skip-known", "", "Pass over each exponent of which the ledger holds a factor."},
+       {"skip-known", "", "Pass over each exponent that the ledger has eliminated."},
        {"shift", "N|random", "Lucas-Lehmer on a residue shifted by N bits, as an independent double check."},
        {"proof", "DIR", "Write a proof of each PRP test here, as <p>-<power>.proof."},
        {"proof-power", "N", "From 1 to 13. By default it suits the exponent and the free disk."}}};
@@ -77,32 +78,30 @@ std::vector<ProofRequest> proof_requests_from(const Arguments& arguments, const 
 
 std::optional<ProofSettings> proof_settings_from(const Arguments& arguments) {
   const std::optional<u64> power = arguments.number("proof-power", 1, kLargestProofPower);
-  const std::optional<std::string> folder = arguments.text("proof");
+  const std::optional<std::string> folder = folder_from(arguments, "proof");
   if (power && !folder) throw UsageError("--proof-power needs --proof DIR");
   if (!folder) return std::nullopt;
-  std::error_code error;
-  std::filesystem::create_directories(*folder, error);
-  if (error) throw UsageError(fmt::format("--proof: cannot use {}: {}", *folder, error.message()));
   return ProofSettings{*folder, power ? std::optional(static_cast<unsigned>(*power)) : std::nullopt};
 }
 
-void apply_known_factors(std::vector<ProofRequest>& requests, Ledger& ledger, const Arguments& arguments,
-                         const Log& log) {
+void pass_over_or_warn(std::vector<ProofRequest>& requests, Ledger& ledger, bool skips, const Log& log) {
   const size_t skipped = std::erase_if(requests, [&](const ProofRequest& request) {
-    const std::vector<mpz_class> factors = known_factors(ledger.look_up(request.exponent));
-    if (factors.empty() || arguments.has("cofactor") || arguments.has("factors")) return false;
-    if (!arguments.has("skip-known"))
+    const std::optional<Elimination> fallen = elimination_of(ledger.look_up(request.exponent));
+    if (!skips && fallen && fallen->factor != 0)
       log.notice(fmt::format("M{} has the factor {}, so it is composite", request.exponent,
-                             factors.front().get_str()));
-    return arguments.has("skip-known");
+                             fallen->factor.get_str()));
+    return skips && fallen;
   });
   if (skipped > 0)
-    log.inform(fmt::format("passed over {} with a known factor", counted(skipped, "exponent")));
-  if (!arguments.has("cofactor")) return;
+    log.inform(fmt::format("passed over {} that the ledger has eliminated", counted(skipped, "exponent")));
+}
+
+void take_known_factors(std::vector<ProofRequest>& requests, Ledger& ledger) {
   for (ProofRequest& request : requests) {
     request.known_factors = known_factors(ledger.look_up(request.exponent));
     // Where they make up all of it, the largest is the cofactor.
-    if (mpz_sizeinbase(product_of_known_factors(request).get_mpz_t(), 2) >= request.exponent)
+    if (!request.known_factors.empty() &&
+        mpz_sizeinbase(product_of_known_factors(request).get_mpz_t(), 2) >= request.exponent)
       request.known_factors.pop_back();
   }
 }
@@ -114,12 +113,17 @@ int run_prove(const Arguments& arguments, const RunContext& context) {
   Output output(arguments, context.stop);
   Scanner scanner(scanner_settings_from(arguments, context), context);
 
-  if (scanner.ledger() != nullptr) apply_known_factors(requests, *scanner.ledger(), arguments, context.log);
+  if (scanner.ledger() != nullptr && arguments.has("cofactor")) {
+    take_known_factors(requests, *scanner.ledger());
+  } else if (scanner.ledger() != nullptr && !arguments.has("factors")) {
+    pass_over_or_warn(requests, *scanner.ledger(), arguments.has("skip-known"), context.log);
+  }
   std::map<ProofStatus, u64> statuses;
   u64 errors = 0;
-  output.write(kVerdictHeading);
+  const TableText table = verdict_table(arguments.text("format") == "jsonl");
+  output.write(table.heading());
   const auto write_row = [&](const Verdict& verdict) {
-    output.write(verdict_row(verdict));
+    output.write(verdict_row(table, verdict));
     ++statuses[verdict.status];
     errors += verdict.check_errors + verdict.roundoff_errors;
   };
@@ -153,8 +157,8 @@ const CommandRegistration kProveCommand({
         "ledger, and an interrupted test resumes from its checkpoint, on any device.",
     .examples = {"prove 11213 23227", "prove 136279841 --method prp --iterations 2000",
                  "prove 11 --factors 23"},
-    .options = {proof_options(), exponent_options(), output_options(), ledger_options(), checkpoint_options(),
-                device_options()},
+    .options = {proof_options(), exponent_options(), table_output_options(), ledger_options(),
+                checkpoint_options(), device_options()},
     .run = run_prove,
 });
 

@@ -5,6 +5,7 @@
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "core/base/errors.h"
+#include "core/io/input/text_encoding.h"
 #include "core/ledger/ledger_reader.h"
 #include "core/system/machine.h"
 #include "core/tools/report_page/page.h"
@@ -22,9 +23,9 @@ int run_report(const Arguments& arguments, const RunContext& context) {
   Survey survey;
   ledger.read_each([&](const LedgerEntry& entry) { survey.add(entry); });
   // Pages get passed around, so the ledger's folder stays out of it.
-  output.write(report_page(
-      survey,
-      {path.filename().string(), fmt::format("{} {}", kProgramName, program_version()), ledger.problems()}));
+  output.write(
+      report_page(survey, {printable(path.filename().string()),
+                           fmt::format("{} {}", kProgramName, program_version()), ledger.problems()}));
   output.commit();
   ledger.throw_if_unsound();
   return 0;

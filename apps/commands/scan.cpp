@@ -1,6 +1,8 @@
 // `scan`: the main job. Every option is read and every file opened before any work starts.
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "apps/command.h"
 #include "apps/options/depth.h"
 #include "apps/options/devices.h"
@@ -8,11 +10,11 @@
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "apps/options/scanner.h"
+#include "apps/options/shard.h"
 #include "apps/runs/watched_scan.h"
 #include "core/base/counts.h"
 #include "core/base/errors.h"
-#include "core/base/text.h"
-#include "core/io/input/typed_number.h"
+#include "core/hunt/informed_questions.h"
 #include "core/search/pipeline/ledger_questions.h"
 
 namespace mersenne {
@@ -23,29 +25,48 @@ OptionGroup scan_stage_options() {
       "Stages",
       {{"all-factors", "", "Print every prime factor in the range, not only the smallest."},
        {"prove", "", "Send each survivor on to the Lucas-Lehmer test."},
+       {"method", "ll|prp", "With --prove: PRP in its place, which can give the status probable-prime."},
+       {"skip-known", "",
+        "Give no row for an exponent that the ledger has eliminated, and start the rest above their imported "
+        "depth."},
        {"cycles-limit", "N",
         "First find the factors up to N for all exponents at once, from the cycles of 2."},
        {"confirm-order", "", "Also confirm each hit q by the order kernel: the order of 2 modulo q is p."},
        {"recheck", "",
         "Search again what the ledger has done, and correct it. With no exponents, all that it holds."},
-       {"shard", "I/N", "Do share I, from 0, of N shares of near equal cost."}}};
+       shard_option()}};
 }
 
-Shard shard_from(const Arguments& arguments) {
-  const auto text = arguments.text("shard");
-  if (!text) return {};
-  const std::vector<std::string> parts = split_at('/', *text);
-  if (parts.size() != 2) throw UsageError(fmt::format("--shard: '{}' is not I/N, as in --shard 0/4", *text));
-  const Shard shard{parse_u64(parts[0], "--shard"), parse_u64(parts[1], "--shard", 1, kMostShards)};
-  if (shard.index >= shard.count) {
-    throw UsageError(fmt::format("--shard: in {}, I must be from 0 to {}", *text, shard.count - 1));
-  }
-  return shard;
+// The share is taken first, as it must not depend on a ledger or a machine.
+ScanSummary scan_by_the_ledger(Scanner& scanner, QuestionSource& questions, RowSink& sink,
+                               ScanRequest request, const ScanOptions& options, const Arguments& arguments) {
+  const bool to_best_depth = arguments.text("bits") == "auto";
+  const Shard shard = std::exchange(request.shard, {});
+  const auto share =
+      shard.count == 1 ? nullptr : share_of(questions, shard, !options.prove && !to_best_depth);
+  MeasuredSpeeds speeds(scanner.devices(), scanner.context(), request.kernel, request.sieve);
+  Planner planner(speeds);
+  InformedQuestions informed(share ? *share : questions, scanner.ledger(), arguments.has("skip-known"),
+                             to_best_depth ? &planner : nullptr);
+  ScanSummary summary = run_watched_scan(scanner, informed, sink, request, options);
+  if (arguments.has("skip-known"))
+    scanner.context().log.inform(fmt::format("passed over {} that the ledger has eliminated",
+                                             counted(informed.skipped(), "exponent")));
+  return summary;
 }
 
 int run_scan_command(const Arguments& arguments, const RunContext& context) {
   arguments.refuse_together("recheck", "no-db");
-  const Depth depth = depth_from(arguments);
+  arguments.refuse_together("skip-known", "no-db");
+  arguments.refuse_together("skip-known", "recheck");
+  arguments.refuse_together("bits", "k");
+  if (arguments.has("method") && !arguments.has("prove")) throw UsageError("--method needs --prove");
+  const bool to_best_depth = arguments.text("bits") == "auto";
+  if (to_best_depth) arguments.refuse_together("bits", "recheck");
+  const Depth depth = to_best_depth ? Depth() : depth_from(arguments);
+  const ScanOptions options{
+      .prove = arguments.has("prove"),
+      .method = arguments.text("method") == "prp" ? ProofMethod::Prp : ProofMethod::LucasLehmer};
   const ScanRequest request{
       .all_factors = arguments.has("all-factors"),
       .shard = shard_from(arguments),
@@ -68,7 +89,9 @@ int run_scan_command(const Arguments& arguments, const RunContext& context) {
   Scanner scanner(scanner_settings_from(arguments, context), context);
 
   const ScanSummary summary =
-      run_watched_scan(scanner, *questions, output, request, {.prove = arguments.has("prove")});
+      to_best_depth || arguments.has("skip-known")
+          ? scan_by_the_ledger(scanner, *questions, output, request, options, arguments)
+          : run_watched_scan(scanner, *questions, output, request, options);
   output.commit();
   scanner.finish();
   if (summary.missed_factors > 0) {
@@ -91,7 +114,7 @@ const CommandRegistration kScanCommand({
     .examples = {"scan --exponents 11,67,138000133 --k 1000",
                  "scan --range 138M:139M --bits 44 --out first.csv",
                  "scan first.csv --bits 44:50 --out second.csv"},
-    .options = {exponent_options(), depth_options(), scan_stage_options(), row_output_options(),
+    .options = {exponent_options(), depth_options(true), scan_stage_options(), row_output_options(),
                 ledger_options(), search_device_options(), checkpoint_options()},
     .run = run_scan_command,
 });

@@ -6,34 +6,40 @@
 #include "apps/command.h"
 #include "apps/console.h"
 #include "apps/options/depth.h"
+#include "apps/options/devices.h"
 #include "apps/options/exponents.h"
 #include "apps/options/ledger.h"
+#include "apps/runs/status_text.h"
 #include "core/base/counts.h"
+#include "core/hunt/planner.h"
+#include "core/io/output/table_text.h"
 #include "core/tools/report/coverage.h"
 #include "core/tools/report/entry_rows.h"
-#include "core/tools/report/percent.h"
 #include "core/tools/report/totals.h"
 
 namespace mersenne {
 namespace {
 
-// Takes gaps as they come, and either prints them all as CSV or keeps the first few for a summary.
+// Takes gaps as they come, and either prints them all as a table or keeps the first few for a summary.
 class GapListing {
  public:
-  GapListing(bool as_csv, std::stop_token stop)
-      : as_csv_(as_csv), stop_(std::move(stop)), text_(as_csv ? "exponent,k_from,k_to\n" : "") {}
+  GapListing(bool in_full, bool as_json, std::stop_token stop)
+      : in_full_(in_full),
+        as_json_(as_json),
+        stop_(std::move(stop)),
+        text_(in_full ? table_.heading() : "") {}
 
   void add(u64 exponent, const KRange& gap) {
-    if (as_csv_) {
-      text_ += fmt::format("{},{},{}\n", exponent, gap.first.to_string(), gap.last.to_string());
+    if (in_full_) {
+      text_ += table_.row({exponent, gap.first.to_string(), gap.last.to_string()});
       if (text_.size() >= kBlockBytes) print(std::exchange(text_, {}), stop_);
-    } else if (++count_ <= kShown) {
+    } else if (!as_json_ && ++count_ <= kShown) {
       text_ += fmt::format("  {}: k from {} to {}\n", exponent, gap.first.to_string(), gap.last.to_string());
     }
   }
 
   void print_after(const std::string& summary) const {
-    if (as_csv_) return print(text_, stop_);
+    if (in_full_) return print(text_, stop_);
     print(summary + text_, stop_);
     if (count_ > kShown)
       print(fmt::format("  and {} more; --uncovered lists them all\n", grouped(count_ - kShown)), stop_);
@@ -43,72 +49,44 @@ class GapListing {
   static constexpr u64 kShown = 10;
   static constexpr std::size_t kBlockBytes = 1 << 16;
 
-  bool as_csv_;
+  bool in_full_;
+  bool as_json_;
+  TableText table_{{"exponent", "k_from", "k_to"}, as_json_};
   std::stop_token stop_;
   std::string text_;
   u64 count_ = 0;
 };
 
-std::string share_line(std::string_view label, u64 count, u64 whole, std::string_view remark = {}) {
-  if (count == 0) return {};
-  return fmt::format("  {:<10}{:>12}{:>8}{}{}\n", label, grouped(count), percent(count, whole),
-                     remark.empty() ? "" : "  ", remark);
-}
-
-std::string describe_totals(const LedgerTotals& totals) {
-  if (totals.exponents == 0) return "The ledger is empty.\n";
-  const u64 survivors = totals.count_of(Status::NoFactor);
-  std::string text = counted(totals.exponents, "exponent");
-  text += totals.exponents == 1
-              ? fmt::format(": {}\n", totals.first_exponent)
-              : fmt::format(" from {} to {}\n", totals.first_exponent, totals.last_exponent);
-  text += share_line("factored", totals.count_of(Status::Factored), totals.exponents,
-                     counted(totals.factors, "factor"));
-  text += share_line("composite", totals.count_of(Status::Composite), totals.exponents);
-  text += share_line("prime", totals.count_of(Status::Prime), totals.exponents);
-  text += share_line("no-factor", survivors, totals.exponents,
-                     totals.probable_primes > 0 ? counted(totals.probable_primes, "probable prime") : "");
-  if (totals.disputed > 0)
-    text += counted(totals.disputed, "exponent") + " with results that contradict each other\n";
-
-  if (!totals.survivors_by_depth.empty()) text += "Survivors by depth\n";
-  for (const auto& [depth, count] : totals.survivors_by_depth) {
-    text += share_line(fmt::format("2^{}", depth), count.all(), survivors,
-                       count.with_gaps > 0 ? grouped(count.with_gaps) + " with gaps" : "");
-  }
-  if (const u64 absent = totals.absent_primes().value_or(0); absent > 0) {
-    text += fmt::format("Uncovered: {} between the first and the last exponent\n", counted(absent, "prime"));
-  }
-  if (const u64 count = totals.survivors_with_gaps(); count > 0) {
-    text += fmt::format("Uncovered: gaps in the search of {}\n", counted(count, "survivor"));
-  }
-  return text;
-}
-
-std::string describe_coverage(const Coverage& coverage) {
-  const u64 exponents = coverage.exponents();
-  std::string text = counted(exponents, "exponent") + " in the question\n";
-  text += share_line("finished", coverage.finished, exponents, grouped(coverage.factored) + " factored");
-  text += share_line("begun", coverage.begun, exponents);
-  text += share_line("untouched", coverage.untouched, exponents);
-  if (coverage.finished == exponents) return text + "Nothing is uncovered.\n";
-  return text + fmt::format("Uncovered: {}k, or {} of the search\n", with_prefix(coverage.uncovered_k),
-                            percent(coverage.uncovered_k, coverage.needed_k));
+void show_coverage(LedgerReader& ledger, const CoverageQuestion& question, GapListing& gaps,
+                   const Arguments& arguments, const RunContext& context) {
+  const auto devices = std::make_shared<DeviceSet>(devices_from(arguments, context), context);
+  MeasuredSpeeds speeds(*devices, context, kernel_from(arguments), sieve_from(arguments));
+  const bool needs_time = !arguments.has("uncovered");
+  double seconds = 0;
+  const Coverage coverage =
+      find_coverage(ledger, question, [&](u64 exponent, const KRange& gap, double share_left) {
+        gaps.add(exponent, gap);
+        if (needs_time)
+          seconds += share_left * expected_search_seconds(speeds, exponent, gap, question.all_factors);
+      });
+  gaps.print_after(arguments.text("format") == "jsonl"
+                       ? coverage_as_json(coverage, seconds)
+                       : describe_coverage(coverage, seconds, seconds > 0 ? speeds.device_names() : ""));
 }
 
 int run_status(const Arguments& arguments, const RunContext& context) {
   const bool asks = names_exponents(arguments) || arguments.has("bits") || arguments.has("k") ||
-                    arguments.has("all-factors");
+                    arguments.has("all-factors") || arguments.has("skip-known");
+  const bool as_json = arguments.text("format") == "jsonl";
   const Depth depth = depth_from(arguments);
   const auto exponents = names_exponents(arguments) ? exponents_from(arguments, depth, context) : nullptr;
   LedgerReader ledger(*ledger_path(arguments), context);
-
-  GapListing gaps(arguments.has("uncovered"), context.stop);
+  GapListing gaps(arguments.has("uncovered"), as_json, context.stop);
   if (asks) {
-    const Coverage coverage =
-        find_coverage(ledger, {exponents.get(), depth, arguments.has("all-factors"), context.stop},
-                      [&](u64 exponent, const KRange& gap) { gaps.add(exponent, gap); });
-    gaps.print_after(describe_coverage(coverage));
+    show_coverage(
+        ledger,
+        {exponents.get(), depth, arguments.has("all-factors"), context.stop, arguments.has("skip-known")},
+        gaps, arguments, context);
   } else {
     LedgerTotals totals;
     ledger.read_each([&](const LedgerEntry& entry) {
@@ -116,7 +94,7 @@ int run_status(const Arguments& arguments, const RunContext& context) {
       if (status_of(entry) != Status::NoFactor) return;
       for (const KRange& gap : gaps_of(entry)) gaps.add(entry.exponent, gap);
     });
-    gaps.print_after(describe_totals(totals));
+    gaps.print_after(as_json ? totals_as_json(totals) : describe_totals(totals));
   }
   ledger.throw_if_unsound();
   return 0;
@@ -128,7 +106,8 @@ const CommandRegistration kStatusCommand({
     .operands = {.usage = "[FILE...]", .most = kAnyNumber},
     .description = "On its own, it counts the ledger's exponents by status and its survivors by depth, and "
                    "lists the gaps in their search.\n"
-                   "With the exponents or the depth of a scan, it says how much of that scan is done. A "
+                   "With the exponents or the depth of a scan, it says how much of that scan is done, and "
+                   "how long the rest takes on the chosen devices. A "
                    "depth alone is asked of every exponent in the ledger. It works beside a running scan.",
     .examples = {"status", "status --range 138M:139M --bits 50", "status --bits 44 --uncovered"},
     .options = {exponent_options(),
@@ -136,8 +115,11 @@ const CommandRegistration kStatusCommand({
                 {"Status",
                  {{"all-factors", "",
                    "The question is for every factor in the range, not only the smallest."},
-                  {"uncovered", "", "Print only the uncovered ranges, all of them, as CSV."}}},
-                ledger_file_options()},
+                  {"uncovered", "", "Print only the uncovered ranges, all of them, as CSV."},
+                  {"skip-known", "", "The question is that of a scan with this option."},
+                  {"format", "text|jsonl", "Default: text."}}},
+                ledger_file_options(),
+                search_device_options()},
     .run = run_status,
 });
 

@@ -6,9 +6,11 @@
 #include "apps/command.h"
 #include "apps/console.h"
 #include "apps/options/devices.h"
+#include "apps/options/exponents.h"
 #include "apps/runs/proof_progress.h"
 #include "core/base/errors.h"
 #include "core/devices/device_set.h"
+#include "core/io/input/text_encoding.h"
 #include "core/io/output/verdict_text.h"
 #include "core/scanner/test_group.h"
 
@@ -34,7 +36,7 @@ int verify_proof(const std::filesystem::path& path, const Arguments& arguments, 
                                          [&](const std::optional<Verdict>& given) { verdict = given; }));
   check.wait();
   if (!verdict) throw Fault(fmt::format("{}: the proof does not hold", path.string()));
-  print(std::string(kVerdictHeading) + verdict_row(*verdict), context.stop);
+  print(verdict_table().heading() + verdict_row(verdict_table(), *verdict), context.stop);
   context.log.inform("the proof holds");
   return 0;
 }
@@ -46,9 +48,10 @@ int run_verify(const Arguments& arguments, const RunContext& context) {
   const VerifyRequest request{.path = arguments.operands().front(),
                               .sample_k = arguments.number("sample").value_or(kDefaultSampleK),
                               .seed = arguments.number("seed").value_or(0),
-                              .threads = bounded_threads(arguments.number("threads", 1).value_or(0))};
-  const VerifyReport report =
-      verify_file(request, context, [&](const std::string& problem) { print(problem + "\n", context.stop); });
+                              .threads = bounded_threads(arguments.number("threads", 1).value_or(0)),
+                              .column = arguments.text("column").value_or("")};
+  const VerifyReport report = verify_file(
+      request, context, [&](const std::string& problem) { print(printable(problem) + "\n", context.stop); });
   context.log.inform(verify_summary(report));
   if (report.wrong > 0)
     throw Fault(fmt::format("{}: {}", request.path, counted(report.wrong, "wrong claim")));
@@ -67,10 +70,11 @@ const CommandRegistration kVerifyCommand({
     .description =
         "Checks every factor, repeats the small primality tests, and searches a sample of the ranges "
         "again. Prints a line for each wrong row, and exits with 1 if there is one.\n"
-        "FILE is a ledger, or results as CSV, JSONL or in a layout of EvenPerfectBitScanner.\nOf a PRP "
+        "FILE is a ledger, or any file that import takes.\nOf a PRP "
         "proof, it prints the verdict if the proof holds. Only that uses a GPU.",
     .examples = {"verify results.csv", "verify mersenne-scan.db --sample 10e9 --seed 2"},
-    .options = {{"Sampling",
+    .options = {{"Input", {column_option()}},
+                {"Sampling",
                  {{"sample", "N", "Search N values of k in all. Default: 50M."},
                   {"seed", "N", "Take another sample."}}},
                 device_options()},

@@ -7,10 +7,12 @@
 
 namespace mersenne {
 
-OptionGroup depth_options() {
+OptionGroup depth_options(bool offers_auto) {
   return {
       "Depth",
-      {{"bits", "[LO:]HI", "Search the candidates q with 2^LO <= q < 2^HI."},
+      {{"bits", "[LO:]HI",
+        std::string("Search the candidates q with 2^LO <= q < 2^HI.") +
+            (offers_auto ? " With auto, each exponent goes as deep as pays." : "")},
        {"k", "[LO:]HI", fmt::format("Search q = 2kp + 1 for LO <= k <= HI. Default: {}.", kDefaultLastK)}}};
 }
 

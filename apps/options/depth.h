@@ -6,7 +6,7 @@
 
 namespace mersenne {
 
-OptionGroup depth_options();
+OptionGroup depth_options(bool offers_auto = false);
 Depth depth_from(const Arguments& arguments);
 
 }  // namespace mersenne

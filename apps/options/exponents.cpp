@@ -12,13 +12,17 @@
 
 namespace mersenne {
 
+Option column_option() {
+  return {"column", "NAME|N|all",
+          "The column of FILE (N from 1) that holds the exponents, where that is not clear."};
+}
+
 OptionGroup exponent_options() {
   return {"Exponents",
           {{.name = "range", .value = "A:B", .help = "Every prime from A to B.", .list = true},
            {.name = "exponents", .value = "P,Q,...", .help = "These exponents.", .list = true},
-           {.name = "column",
-            .value = "NAME|N|all",
-            .help = "The column of FILE (N from 1) that holds the exponents, where that is not clear."}}};
+           column_option(),
+           {"keep-factored", "", "In a file of results, also take the exponents that have a factor."}}};
 }
 
 bool names_exponents(const Arguments& arguments) {
@@ -40,7 +44,8 @@ std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const
         !std::filesystem::exists(file, error)) {
       throw UsageError(fmt::format("there is no file {0}; for exponents, write --exponents {0}", file));
     }
-    sources.push_back(exponents_from_file(file, arguments.text("column").value_or(""), context));
+    sources.push_back(exponents_from_file(file, arguments.text("column").value_or(""), context,
+                                          arguments.has("keep-factored") || arguments.has("cofactor")));
   }
   u64 largest = 0;
   if (const auto ranges = arguments.text("range")) {
@@ -63,8 +68,8 @@ std::unique_ptr<ExponentSource> exponents_from(const Arguments& arguments, const
   return sources.size() == 1 ? std::move(sources.front()) : exponents_from_each(std::move(sources));
 }
 
-std::vector<u64> exponent_list_from(const Arguments& arguments, const RunContext& context) {
-  constexpr size_t kMostExponents = 10'000'000;
+std::unique_ptr<ExponentSource> numbers_and_exponents_from(const Arguments& arguments,
+                                                           const RunContext& context) {
   std::vector<u64> exponents;
   std::vector<std::string> files;
   for (const std::string& operand : arguments.operands()) {
@@ -77,8 +82,17 @@ std::vector<u64> exponent_list_from(const Arguments& arguments, const RunContext
     }
   }
   const Arguments rest = arguments.with_operands(std::move(files));
-  if (!exponents.empty() && !names_exponents(rest)) return exponents;
-  const std::unique_ptr<ExponentSource> source = exponents_from(rest, Depth(), context);
+  if (exponents.empty()) return exponents_from(rest, Depth(), context);
+  std::vector<std::unique_ptr<ExponentSource>> sources;
+  sources.push_back(exponents_from_list(std::move(exponents)));
+  if (names_exponents(rest)) sources.push_back(exponents_from(rest, Depth(), context));
+  return exponents_from_each(std::move(sources));
+}
+
+std::vector<u64> exponent_list_from(const Arguments& arguments, const RunContext& context) {
+  constexpr size_t kMostExponents = 10'000'000;
+  const std::unique_ptr<ExponentSource> source = numbers_and_exponents_from(arguments, context);
+  std::vector<u64> exponents;
   std::vector<InputExponent> batch(4096);
   while (const size_t count = source->read(batch)) {
     for (const InputExponent& row : std::span(batch).first(count)) exponents.push_back(row.exponent);

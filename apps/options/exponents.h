@@ -10,9 +10,14 @@
 namespace mersenne {
 
 OptionGroup exponent_options();
+Option column_option();
 
-// For commands that also take bare numbers, which go first. All are read at once.
+// As below, but all are read at once.
 std::vector<u64> exponent_list_from(const Arguments& arguments, const RunContext& context);
+
+// For commands that also take bare numbers, which go first.
+std::unique_ptr<ExponentSource> numbers_and_exponents_from(const Arguments& arguments,
+                                                           const RunContext& context);
 
 bool names_exponents(const Arguments& arguments);
 

@@ -4,6 +4,7 @@
 
 #include "apps/console.h"
 #include "apps/options/ledger.h"
+#include "core/base/big_integer.h"
 #include "core/base/errors.h"
 #include "core/ledger/ledger_reader.h"
 #include "core/system/standard_streams.h"
@@ -62,6 +63,20 @@ OptionGroup row_output_options() {
   return group;
 }
 
+OptionGroup table_output_options(const std::string& formats) {
+  OptionGroup group = output_options();
+  group.options.push_back({"format", formats, "The layout of the rows. Default: csv."});
+  return group;
+}
+
+std::optional<std::string> folder_from(const Arguments& arguments, std::string_view option) {
+  std::optional<std::string> folder = arguments.text(option);
+  std::error_code error;
+  if (folder) fs::create_directories(*folder, error);
+  if (error) throw UsageError(fmt::format("--{}: cannot use {}: {}", option, *folder, error.message()));
+  return folder;
+}
+
 Output::Output(const Arguments& arguments, std::stop_token stop) : stop_(std::move(stop)) {
   const std::string path = arguments.text("out").value_or("-");
   // Opened anew, /dev/stdout would lose its place in a file that the shell also writes.
@@ -86,6 +101,10 @@ void Output::commit() {
 RowOutput::RowOutput(const Arguments& arguments, const std::stop_token& stop)
     : output_(arguments, stop),
       writer_(layout_from(arguments), [this](std::string_view text) { output_.write(text); }) {}
+
+void RowOutput::write_long_factor(u64 exponent, const mpz_class& factor) {
+  writer_.write_long_factor(exponent, factor.get_str(), mpz_class(factor / to_mpz(2 * exponent)).get_str());
+}
 
 void RowOutput::commit() {
   writer_.finish();

@@ -1,6 +1,8 @@
 // Where results go, and in what form: --out and --format.
 #pragma once
 
+#include <gmpxx.h>
+
 #include <optional>
 #include <stop_token>
 #include <string_view>
@@ -13,6 +15,10 @@ namespace mersenne {
 
 OptionGroup output_options();      // --out
 OptionGroup row_output_options();  // --out and --format
+OptionGroup table_output_options(const std::string& formats = "csv|jsonl");
+
+// The value of an option that names a folder to write in, which is made now.
+std::optional<std::string> folder_from(const Arguments& arguments, std::string_view option);
 
 // Standard output, or the file of --out, which changes only on commit().
 class Output {
@@ -35,6 +41,7 @@ class RowOutput : public RowSink {
   RowOutput(const Arguments& arguments, const std::stop_token& stop);
 
   void write(std::span<const Row> rows) override { writer_.write(rows); }
+  void write_long_factor(u64 exponent, const mpz_class& factor);
   void commit();
 
  private:

@@ -1,9 +1,8 @@
 #include "apps/options/scanner.h"
 
-#include <fmt/format.h>
-
 #include "apps/options/devices.h"
 #include "apps/options/ledger.h"
+#include "apps/options/output.h"
 
 namespace mersenne {
 namespace {
@@ -11,12 +10,7 @@ namespace {
 CheckpointSettings checkpoint_settings_from(const Arguments& arguments) {
   CheckpointSettings settings;
   if (auto ledger = ledger_path(arguments)) settings.folder = ledger->replace_extension("checkpoints");
-  if (const auto folder = arguments.text("checkpoints")) {
-    std::error_code error;
-    std::filesystem::create_directories(*folder, error);
-    if (error) throw UsageError(fmt::format("--checkpoints: cannot use {}: {}", *folder, error.message()));
-    settings.folder = *folder;
-  }
+  if (const auto folder = folder_from(arguments, "checkpoints")) settings.folder = *folder;
   settings.seconds = arguments.number("checkpoint-seconds");
   if (settings.seconds && settings.folder.empty()) {
     throw UsageError("--checkpoint-seconds: under --no-db nothing is saved without --checkpoints DIR");

@@ -22,7 +22,8 @@ double effort_of(const ProofRequest& request) {
   return effort_of(request.exponent, std::min(request.exponent, request.iteration_limit.value_or(~u64{0})));
 }
 
-// "M756839 at iteration 1,200 on cuda:0, 14.2 us each"
+}  // namespace
+
 std::string progress_text(const ProofProgress& progress) {
   if (!progress.stage.empty())
     return fmt::format("M{} in {}, at {} of {} on {}", progress.exponent, progress.stage,
@@ -35,8 +36,6 @@ std::string progress_text(const ProofProgress& progress) {
                      microseconds < 1e4 ? microseconds : microseconds / 1e3,
                      microseconds < 1e4 ? "us" : "ms");
 }
-
-}  // namespace
 
 ProofProgressHandler progress_lines(const Log& log) {
   return [log](const ProofProgress& progress) {

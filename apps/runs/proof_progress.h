@@ -10,6 +10,9 @@
 
 namespace mersenne {
 
+// "M756839 at iteration 1,200 on cuda:0, 14.2 us each"
+std::string progress_text(const ProofProgress& progress);
+
 // Where tests run among other work: a line for each long one, now and then.
 ProofProgressHandler progress_lines(const Log& log);
 

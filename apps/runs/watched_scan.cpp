@@ -41,7 +41,7 @@ std::string engine_account(const EngineSummary& engine) {
   return engine.retired ? text + ", retired" : text;
 }
 
-std::string summary_text(const ScanSummary& summary, const ScanRequest& request, bool proves) {
+std::string summary_text(const ScanSummary& summary, const ScanRequest& request, const ScanOptions& options) {
   std::string text = headline(summary);
   const auto stage = [&](std::string_view name, const std::string& account) {
     text += fmt::format("\n  {:<10} {}", name, account);
@@ -66,7 +66,9 @@ std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
     stage("orders",
           fmt::format("{} confirmed on {}", counted(summary.orders_confirmed, "hit"), summary.orders_device));
   }
-  if (proves) stage("proofs", counted(summary.proofs, "survivor") + " sent to Lucas-Lehmer");
+  if (options.prove)
+    stage("proofs", counted(summary.proofs, "survivor") +
+                        (options.method == ProofMethod::Prp ? " sent to PRP" : " sent to Lucas-Lehmer"));
   return text;
 }
 
@@ -89,7 +91,7 @@ ScanSummary run_watched_scan(Scanner& scanner, QuestionSource& questions, RowSin
                              const ScanRequest& request, const ScanOptions& options) {
   const Log& log = scanner.context().log;
   ScanSummary summary = run_with_progress(scanner, questions, sink, request, options);
-  log.inform(summary_text(summary, request, options.prove));
+  log.inform(summary_text(summary, request, options));
   if (summary.interrupted) {
     if (options.use_ledger && scanner.ledger() != nullptr)
       log.inform("the work so far is saved: repeat the command to resume");

@@ -16,12 +16,13 @@ enum class Status : u8 {
   Composite,          // a primality test failed
   CompositeExponent,  // p is not prime
   Skipped,            // left out by a filter; nothing is claimed
+  ProbablePrime,      // passed a PRP test
 };
-inline constexpr std::size_t kStatusCount = 6;
+inline constexpr std::size_t kStatusCount = 7;
 
 constexpr std::string_view name_of(Status status) {
-  constexpr std::string_view kNames[kStatusCount] = {"factored",  "no-factor",          "prime",
-                                                     "composite", "composite-exponent", "skipped"};
+  constexpr std::string_view kNames[kStatusCount] = {
+      "factored", "no-factor", "prime", "composite", "composite-exponent", "skipped", "probable-prime"};
   return kNames[static_cast<std::size_t>(status)];
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 #include "core/base/big_integer.h"
@@ -55,11 +54,6 @@ bool LedgerEntry::add_other_record(std::string_view record) {
   if (place != other_records.end() && *place == record) return false;
   other_records.emplace(place, record);
   return true;
-}
-
-double LedgerEntry::searched_bits() const {
-  const KRange* const first = searched.find(1);
-  return first == nullptr ? 0 : std::log2(2 * static_cast<double>(exponent) * (first->last.to_double() + 1));
 }
 
 KRangeSet LedgerEntry::touched() const {

@@ -35,8 +35,6 @@ struct LedgerEntry {
   void add_verdict(const Verdict& verdict);
   bool add_other_record(std::string_view record);  // likewise
 
-  // How many bits deep the search is, unbroken from k = 1; 0 if it has not begun there.
-  double searched_bits() const;
   // The ranges that are searched or begun.
   KRangeSet touched() const;
 

@@ -2,6 +2,7 @@
 
 #include <gmp.h>
 
+#include "core/base/big_integer.h"
 #include "core/math/modular_power.h"
 
 namespace mersenne {
@@ -19,6 +20,15 @@ DivisorKind classify_divisor(u64 exponent, const UInt256& q) {
   if (!divides(exponent, q)) return DivisorKind::NoDivisor;
   if (is_mersenne_number(exponent, q)) return DivisorKind::Itself;
   return is_prime_by_gmp(q) ? DivisorKind::Factor : DivisorKind::Composite;
+}
+
+std::optional<DivisorKind> classify_long_divisor(u64 exponent, const mpz_class& q) {
+  constexpr size_t kMostTestedBits = 10'000;
+  const size_t bits = mpz_sizeinbase(q.get_mpz_t(), 2);
+  if (bits == exponent && mpz_popcount(q.get_mpz_t()) == bits) return DivisorKind::Itself;
+  if (long_power_of_two_modulo(exponent, q) != 1) return DivisorKind::NoDivisor;
+  if (bits > kMostTestedBits) return std::nullopt;
+  return mpz_probab_prime_p(q.get_mpz_t(), 1) != 0 ? DivisorKind::Factor : DivisorKind::Composite;
 }
 
 std::string_view describe(DivisorKind kind) {

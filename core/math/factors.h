@@ -2,6 +2,9 @@
 // here.
 #pragma once
 
+#include <gmpxx.h>
+
+#include <optional>
 #include <string_view>
 
 #include "core/base/uint256.h"
@@ -17,6 +20,9 @@ enum class DivisorKind {
 
 // For any exponent, prime or not. The two below are faster.
 DivisorKind classify_divisor(u64 exponent, const UInt256& q);
+
+// For a q > 1 of any size. Nothing for a proper divisor of over 10,000 bits, whose test would take too long.
+std::optional<DivisorKind> classify_long_divisor(u64 exponent, const mpz_class& q);
 
 // Completes "<q> ...", as in "does not divide M_p".
 std::string_view describe(DivisorKind kind);

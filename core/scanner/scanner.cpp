@@ -31,6 +31,7 @@ ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest 
   if (request.confirm_order)
     services.orders = devices_->number_engine(placements.orders, request.cycles_limit);
   if (options.prove) {
+    if (options.method == ProofMethod::Prp) services.passed_as = Status::ProbablePrime;
     services.prove = [&](std::span<const u64> survivors, u64 batch, const std::stop_token& stop) {
       std::vector<u8> is_prime(survivors.size());  // written from several threads, so not packed into bits
       TestGroup tests(*this, {.placement = placements.tests,
@@ -39,10 +40,10 @@ ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest 
                               .stop = stop,
                               .on_progress = options.on_proof_progress});
       for (size_t i = 0; i < survivors.size(); ++i) {
-        tests.add(TestOrder{.request = {survivors[i]},
+        tests.add(TestOrder{.request = {survivors[i], options.method},
                             .repeat = request.recheck,
                             .deliver = [&is_prime, i](const Verdict& verdict) {
-                              is_prime[i] = verdict.status == ProofStatus::Prime;
+                              is_prime[i] = verdict.status != ProofStatus::Composite;
                             }});
       }
       tests.wait();

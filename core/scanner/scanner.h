@@ -30,9 +30,10 @@ struct Placements {
   Placement tests = Placement::Auto;
 };
 
-// How a scan runs. Only `prove` changes its rows.
+// How a scan runs. Only `prove` and `method` change its rows.
 struct ScanOptions {
-  bool prove = false;  // survivors go on to the Lucas-Lehmer test
+  bool prove = false;  // survivors go on to a test
+  ProofMethod method = ProofMethod::LucasLehmer;
   bool use_ledger = true;
   Placements placements;
   std::stop_token until;  // see ScanServices

@@ -5,11 +5,15 @@
 #include <optional>
 #include <string>
 
+#include "core/base/integers.h"
+
 namespace mersenne {
 
 // The hardware threads that this process may run on (taskset, Slurm, containers), or its CPU quota if that
 // is less. At least 1.
 unsigned usable_cores();
+
+u64 memory_bytes();  // installed
 
 std::string os_name();       // "Linux" or "Windows"
 std::string architecture();  // "x86_64"

@@ -35,9 +35,11 @@ class ExponentSource {
 
 // A list or a table (docs/files.md); "-" is standard input. `column` is a name, a number from 1, "all", or
 // empty to go by the header. A file that cannot be opened is refused here. At its end, a notice counts the
-// rows that were passed over as already eliminated.
+// rows that were passed over as already eliminated. With `keep_factored`, an exponent that has factors comes
+// once.
 std::unique_ptr<ExponentSource> exponents_from_file(const std::filesystem::path& path,
-                                                    const std::string& column, const RunContext& context);
+                                                    const std::string& column, const RunContext& context,
+                                                    bool keep_factored = false);
 
 // Every prime in [first, last], for last < 2^63.
 std::unique_ptr<ExponentSource> exponents_from_range(u64 first, u64 last);

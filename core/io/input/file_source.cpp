@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "core/io/input/cell_number.h"
 #include "core/io/input/cells.h"
@@ -28,9 +29,10 @@ std::string doubt_about_divisor(const Record& record) {
 
 class FileSource : public ExponentSource {
  public:
-  FileSource(std::string path, const std::string& column, RunContext context)
+  FileSource(std::string path, const std::string& column, RunContext context, bool keep_factored)
       : path_(std::move(path)),
         column_(column),
+        keep_factored_(keep_factored),
         context_(std::move(context)),
         lines_(std::make_unique<LineReader>(path_, context_)) {
     // Thousands of files may wait their turn, but not all of them open. A pipe can be opened only once.
@@ -64,6 +66,8 @@ class FileSource : public ExponentSource {
     const Status status = claimed_status(record, *lines_);
     std::string doubt;
     if (status == Status::Factored) {
+      const bool repeats = std::exchange(last_factored_, record.exponent) == record.exponent;
+      if (keep_factored_) return repeats;
       doubt = doubt_about_divisor(record);
     } else if (status == Status::CompositeExponent) {
       if (is_prime(record.exponent)) doubt = "the exponent is listed as composite, but is prime";
@@ -85,8 +89,10 @@ class FileSource : public ExponentSource {
                                       lines_->name(), doubted_ - kMostWarnings));
     }
     if (eliminated_ != 0) {
-      context_.log.inform(fmt::format("{}: passed over {} {} already eliminated", lines_->name(), eliminated_,
-                                      eliminated_ == 1 ? "row" : "rows"));
+      context_.log.inform(
+          fmt::format("{}: passed over {} {} already eliminated", lines_->name(), eliminated_,
+                      eliminated_ == 1 ? "row" : "rows") +
+          (last_factored_ != 0 && !keep_factored_ ? "; --keep-factored goes on with the factored" : ""));
     }
     finished_ = true;
     records_.reset();
@@ -95,6 +101,8 @@ class FileSource : public ExponentSource {
 
   std::string path_;
   ColumnChoice column_;
+  bool keep_factored_;
+  u64 last_factored_ = 0;
   RunContext context_;
   std::unique_ptr<LineReader> lines_;
   std::unique_ptr<RecordReader> records_;
@@ -106,8 +114,9 @@ class FileSource : public ExponentSource {
 }  // namespace
 
 std::unique_ptr<ExponentSource> exponents_from_file(const std::filesystem::path& path,
-                                                    const std::string& column, const RunContext& context) {
-  return std::make_unique<FileSource>(path.string(), column, context);
+                                                    const std::string& column, const RunContext& context,
+                                                    bool keep_factored) {
+  return std::make_unique<FileSource>(path.string(), column, context, keep_factored);
 }
 
 }  // namespace mersenne

@@ -31,7 +31,10 @@ class FieldCollector : public nlohmann::json_sax<nlohmann::json> {
   bool number_float(number_float_t /*value*/, const string_t& text) override { return store(text); }
   bool string(string_t& value) override { return store(trimmed(value)); }
   bool binary(binary_t& /*value*/) override { return true; }
-  bool start_object(size_t /*size*/) override { return nest(1); }
+  bool start_object(size_t /*size*/) override {
+    target_ = nullptr;
+    return nest(1);
+  }
   bool end_object() override { return nest(-1); }
   bool start_array(size_t /*size*/) override { return nest(1); }
   bool end_array() override { return nest(-1); }
@@ -60,12 +63,14 @@ class FieldCollector : public nlohmann::json_sax<nlohmann::json> {
       if (field_named(column_.name) != Field::Exponent || field_named(key_name) == Field::Exponent)
         return nullptr;
     }
-    const std::optional<Field> field = field_named(key_name);
+    const std::optional<Field> field = field_named(key_name, column_.for_results);
     return field ? &values.of(*field) : nullptr;
   }
 
   bool store(std::string_view text) {
     if (depth_ == 1 && target_ != nullptr) *target_ = text;
+    const bool is_list = target_ == &values.of(Field::Factors) || target_ == &values.of(Field::KnownFactors);
+    if (depth_ == 2 && is_list) target_->append(text).push_back(',');
     return true;
   }
   bool nest(int step) {

@@ -28,6 +28,18 @@ constexpr std::pair<std::string_view, Field> kFieldNames[] = {
     {"res64", Field::Residue},
     {"searchedmersenne", Field::Searched},
     {"passedalltests", Field::Passed},
+    {"k", Field::K},
+    {"bits", Field::Bits},
+    {"bitsdone", Field::Bits},
+    {"depth", Field::Bits},
+    {"b1", Field::B1},
+    {"b2", Field::B2},
+    {"factors", Field::Factors},
+    {"knownfactors", Field::KnownFactors},
+    {"worktype", Field::WorkType},
+    {"bitlo", Field::BitLo},
+    {"bithi", Field::BitHi},
+    {"rangecomplete", Field::Complete},
 };
 
 bool truth_of(Field field, const Record& record, const LineReader& lines) {
@@ -53,10 +65,10 @@ Status legacy_status(const Record& record, const LineReader& lines) {
 
 }  // namespace
 
-std::optional<Field> field_named(std::string_view name) {
+std::optional<Field> field_named(std::string_view name, bool for_results) {
   const std::string key = folded(name);
   for (const auto& [known, field] : kFieldNames) {
-    if (key == known) return field;
+    if (key == known && (for_results || field < Field::K)) return field;
   }
   return std::nullopt;
 }
@@ -69,8 +81,9 @@ std::optional<Status> status_named(std::string_view name) {
   for (size_t i = 0; i < kStatusCount; ++i) {
     if (key == folded(name_of(static_cast<Status>(i)))) return static_cast<Status>(i);
   }
-  // Of what `prove` prints, these settle nothing.
-  if (key == "probableprime" || key == "partial") return Status::Skipped;
+  // From `pm1`, `prove` and `export --summary`.
+  if (key == "divisor") return Status::Factored;
+  if (key == "partial" || key == "unsearched") return Status::Skipped;
   return std::nullopt;
 }
 
@@ -84,7 +97,7 @@ Status claimed_status(const Record& record, const LineReader& lines) {
   return *status;
 }
 
-ColumnChoice::ColumnChoice(std::string_view text) {
+ColumnChoice::ColumnChoice(std::string_view text, bool wants_results) : for_results(wants_results) {
   if (folded(text) == "all") {
     all = true;
   } else if (!text.empty() && std::ranges::all_of(text, is_digit)) {

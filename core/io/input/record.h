@@ -12,33 +12,54 @@
 
 namespace mersenne {
 
-enum class Field { Exponent, Status, Factor, KFrom, KTo, Residue, Searched, Passed };
+// Those from K on are looked for only where results are wanted.
+enum class Field {
+  Exponent,
+  Status,
+  Factor,
+  KFrom,
+  KTo,
+  Residue,
+  Searched,
+  Passed,
+  K,
+  Bits,
+  B1,
+  B2,
+  Factors,
+  KnownFactors,
+  WorkType,
+  BitLo,
+  BitHi,
+  Complete
+};
 
 template <class T>
-struct PerField : std::array<T, static_cast<size_t>(Field::Passed) + 1> {
+struct PerField : std::array<T, static_cast<size_t>(Field::Complete) + 1> {
   T& of(Field field) { return (*this)[static_cast<size_t>(field)]; }
   const T& of(Field field) const { return (*this)[static_cast<size_t>(field)]; }
 };
 
 // What a column or a key of this name holds.
-std::optional<Field> field_named(std::string_view name);
+std::optional<Field> field_named(std::string_view name, bool for_results = false);
 std::optional<Status> status_named(std::string_view name);
 
 struct Record {
   u64 line = 0;
   u64 exponent = 0;
-  std::optional<ResultLayout> layout;  // if it is a row of results, and only then are there cells
+  std::optional<ResultLayout> layout;  // if it is a row of results. Otherwise there may be no cells.
   PerField<std::string_view> cells{};  // empty where absent; they last until the next record
   char decimal_mark = '.';
 };
 
 // The value of `--column`. With none of these, the header decides.
 struct ColumnChoice {
-  explicit ColumnChoice(std::string_view text);
+  explicit ColumnChoice(std::string_view text, bool wants_results = false);
 
   // Whether a column of this name is the one asked for by name or, if none is, has a usual name.
   bool matches(std::string_view column_name) const;
 
+  bool for_results;  // not only the exponents are wanted
   bool all = false;
   std::optional<size_t> index;  // from 0
   std::string name;
@@ -52,6 +73,8 @@ class RecordReader {
   virtual const Record* next(bool may_wait) = 0;
   // What the top of the file says. Nothing if it is no results file.
   virtual std::optional<ResultLayout> layout() const { return std::nullopt; }
+  // Whether it tells more than exponents, in a layout or not.
+  virtual bool has_results() const { return layout().has_value(); }
 
  protected:
   // Throws MalformedRow if the cell holds no exponent.
@@ -68,6 +91,9 @@ std::unique_ptr<RecordReader> read_table(LineReader& lines, const ColumnChoice& 
                                          const TableShape& shape);
 std::unique_ptr<RecordReader> read_json_lines(LineReader& lines, const ColumnChoice& column);
 std::unique_ptr<RecordReader> read_every_cell(LineReader& lines);
+// The results.txt of mfaktc, mfakto and Prime95, as the fields of their JSON.
+std::unique_ptr<RecordReader> read_sentences(LineReader& lines);
+bool is_result_sentence(std::string_view line);
 
 // What a row of results claims. Throws MalformedRow.
 Status claimed_status(const Record& record, const LineReader& lines);

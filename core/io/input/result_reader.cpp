@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <vector>
+
+#include "core/base/big_integer.h"
 #include "core/io/input/cell_number.h"
 #include "core/io/input/cells.h"
+#include "core/io/input/malformed_row.h"
 #include "core/io/input/record.h"
 
 namespace mersenne {
@@ -11,38 +16,152 @@ namespace {
 
 class ResultFile : public ResultReader {
  public:
-  ResultFile(const std::string& path, const RunContext& context)
-      : lines_(path, context), records_(open_records(lines_, ColumnChoice(""))) {
-    const std::optional<ResultLayout> layout = records_->layout();
-    if (!layout) {
+  ResultFile(const std::string& path, const RunContext& context, const std::string& column)
+      : lines_(path, context), records_(open_records(lines_, ColumnChoice(column, true))) {
+    if (!records_->has_results()) {
       throw UsageError(
-          fmt::format("{}: not a results file: no header names `status` and `factor`, or "
-                      "`passedAllTests`",
+          fmt::format("{}: not a results file: beside the exponents, it needs a column `factor`, `k`, `bits` "
+                      "or `passedAllTests`",
                       lines_.name()));
     }
-    layout_ = *layout;
   }
 
-  ResultLayout layout() const override { return layout_; }
+  std::optional<ResultLayout> layout() const override { return records_->layout(); }
   std::optional<double> share_read() const override { return lines_.share_read(); }
 
   std::optional<ListedResult> next() override {
-    const Record* record = records_->next(true);
-    if (record == nullptr) return std::nullopt;
-    ListedResult result{
-        .line = record->line, .exponent = record->exponent, .status = claimed_status(*record, lines_)};
-    const auto has = [&](Field field) { return !record->cells.of(field).empty(); };
-    if (result.status == Status::Factored) result.factor = digits(*record, Field::Factor, "factor");
-    const bool has_range = result.status == Status::Factored || result.status == Status::NoFactor;
-    if (has_range && (has(Field::KFrom) || has(Field::KTo))) {
-      result.searched = {k(*record, Field::KFrom, "k_from"), k(*record, Field::KTo, "k_to")};
+    if (given_ == results_.size()) {
+      const Record* record = records_->next(true);
+      if (record == nullptr) return std::nullopt;
+      results_.clear();
+      given_ = 0;
+      try {
+        read(*record);
+      } catch (const MalformedRow&) {
+        results_.clear();
+        throw;
+      }
     }
-    return result;
+    return std::move(results_[given_++]);
   }
 
  private:
+  static bool has(const Record& record, Field field) { return !record.cells.of(field).empty(); }
+
+  ListedResult& add(const Record& record, Status status) {
+    return results_.emplace_back(
+        ListedResult{.line = record.line, .exponent = record.exponent, .status = status});
+  }
+
+  void read(const Record& record) {
+    if (record.layout) {
+      read_our_row(record);
+    } else if (has(record, Field::WorkType)) {
+      read_gimps_result(record);
+    } else {
+      read_table_row(record);
+    }
+    if (results_.empty()) add(record, Status::Skipped);
+  }
+
+  void read_our_row(const Record& record) {
+    ListedResult& result = add(record, claimed_status(record, lines_));
+    if (result.status == Status::Factored) {
+      result.factor = digits(record, Field::Factor, "factor");
+      result.may_be_composite = folded(record.cells.of(Field::Status)) == "divisor";
+    }
+    // Any other residue is that of a cofactor.
+    if (result.status == Status::ProbablePrime && has(record, Field::Residue) &&
+        digits_in(record.cells.of(Field::Residue), record.decimal_mark).value != "1")
+      result.status = Status::Skipped;
+    if (result.status != Status::Factored && result.status != Status::NoFactor) return;
+    if (has(record, Field::B1)) result.pm1 = bounds(record);
+    if (result.status == Status::Factored && !UInt256::from_decimal(result.factor))
+      return;  // no search reaches it
+    if (has(record, Field::KFrom) || has(record, Field::KTo)) {
+      result.searched = {k(record, Field::KFrom, "k_from"), k(record, Field::KTo, "k_to")};
+    } else if (result.status == Status::NoFactor && has(record, Field::Bits)) {
+      result.searched = k_range_of_bits(record.exponent, 0, level(record, Field::Bits, "bits"));
+    }
+  }
+
+  void read_gimps_result(const Record& record) {
+    const std::string type = folded(record.cells.of(Field::WorkType));
+    const std::string status = folded(record.cells.of(Field::Status));
+    add_factors(record);
+    if (status == "f" && results_.empty()) lines_.refuse(record.line, "the row has no factor");
+    if (type == "tf" && status == "nf" && folded(record.cells.of(Field::Complete)) != "false") {
+      const unsigned low = level(record, Field::BitLo, "bitlo"), high = level(record, Field::BitHi, "bithi");
+      if (low > high) lines_.refuse(record.line, "its bit levels run backwards");
+      // Known factors may lie in the range.
+      if (results_.empty())
+        add(record, Status::NoFactor).searched = k_range_of_bits(record.exponent, low, high);
+    } else if ((type == "p1" || type == "pm1") && (status == "nf" || has(record, Field::B1))) {
+      const Pm1Bounds tried = bounds(record);
+      (results_.empty() ? add(record, Status::NoFactor) : results_.back()).pm1 = tried;
+    } else if ((type == "ll" || type.starts_with("prp")) && results_.empty()) {
+      if (status != "p" && status != "c")
+        lines_.refuse(record.line,
+                      quoted_excerpt(record.cells.of(Field::Status)) + " is not the status of a test");
+      add(record, status == "c" ? Status::Composite : type == "ll" ? Status::Prime : Status::ProbablePrime);
+    }
+  }
+
+  // Beside a factor, `bits` is most likely its size.
+  void read_table_row(const Record& record) {
+    add_factors(record);
+    if (results_.empty() && has(record, Field::K)) {
+      const mpz_class k(digits(record, Field::K, "k"), 10);
+      if (k != 0) add_factor(record, mpz_class(k * to_mpz(2 * record.exponent) + 1).get_str());
+    }
+    if (results_.empty() && has(record, Field::Bits))
+      add(record, Status::NoFactor).searched =
+          k_range_of_bits(record.exponent, 0, level(record, Field::Bits, "bits"));
+  }
+
+  void add_factors(const Record& record) {
+    if (has(record, Field::Factor)) add_factor(record, digits(record, Field::Factor, "factor"));
+    for (const Field field : {Field::Factors, Field::KnownFactors}) {
+      for (std::string_view list = record.cells.of(field); !list.empty();) {
+        const size_t end = std::min(list.find_first_of(",; *"), list.size());
+        if (end > 0) add_factor(record, digits_of(list.substr(0, end), record, "factor"));
+        list.remove_prefix(std::min(end + 1, list.size()));
+      }
+    }
+  }
+
+  void add_factor(const Record& record, std::string factor) {
+    if (factor == "0") return;
+    ListedResult& result = add(record, Status::Factored);
+    result.factor = std::move(factor);
+    result.may_be_composite = true;
+  }
+
+  // Also 2^70, and 70.5, of which the half does not count.
+  unsigned level(const Record& record, Field field, std::string_view name) const {
+    std::string_view cell = record.cells.of(field);
+    if (cell.starts_with("2^")) cell.remove_prefix(2);
+    if (digits_in(cell, record.decimal_mark).flaw == NumberFlaw::NotWhole &&
+        cell.find_first_of("eE") == std::string_view::npos)
+      cell = cell.substr(0, cell.find_first_of(".,"));
+    const std::optional<UInt256> value = UInt256::from_decimal(digits_of(cell, record, name));
+    if (!value || *value > kCandidateBits)
+      lines_.refuse(record.line, fmt::format("{} is past the limit of {}", name, kCandidateBits));
+    return static_cast<unsigned>(value->low64());
+  }
+
+  Pm1Bounds bounds(const Record& record) const {
+    const UInt256 b1 = k(record, Field::B1, "b1");
+    const UInt256 b2 = std::max(b1, has(record, Field::B2) ? k(record, Field::B2, "b2") : b1);
+    if (!b1.fits_u64()) lines_.refuse(record.line, "b1 is not below 2^64");
+    return {b1.low64(), b2.fits_u64() ? b2.low64() : ~u64{0}};
+  }
+
   std::string digits(const Record& record, Field field, std::string_view name) const {
-    const std::string_view cell = record.cells.of(field);
+    return digits_of(record.cells.of(field), record, name);
+  }
+
+  std::string digits_of(std::string_view cell, const Record& record, std::string_view name) const {
     if (cell.empty()) lines_.refuse(record.line, fmt::format("the row has no {}", name));
     auto number = digits_in(cell, record.decimal_mark);
     if (number.flaw != NumberFlaw::None) {
@@ -59,13 +178,15 @@ class ResultFile : public ResultReader {
 
   LineReader lines_;
   std::unique_ptr<RecordReader> records_;
-  ResultLayout layout_{};
+  std::vector<ListedResult> results_;  // of one line
+  size_t given_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<ResultReader> open_results(const std::filesystem::path& path, const RunContext& context) {
-  return std::make_unique<ResultFile>(path.string(), context);
+std::unique_ptr<ResultReader> open_results(const std::filesystem::path& path, const RunContext& context,
+                                           const std::string& column) {
+  return std::make_unique<ResultFile>(path.string(), context, column);
 }
 
 }  // namespace mersenne

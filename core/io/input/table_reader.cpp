@@ -19,6 +19,13 @@ class TableReader : public RecordReader {
 
   std::optional<ResultLayout> layout() const override { return shape_.layout; }
 
+  bool has_results() const override {
+    return shape_.layout ||
+           std::ranges::any_of(
+               std::array{Field::Factor, Field::Factors, Field::KnownFactors, Field::K, Field::Bits},
+               [&](Field field) { return shape_.columns.of(field).has_value(); });
+  }
+
   const Record* next(bool may_wait) override {
     while (const std::optional<std::string_view> line = lines_.next(may_wait)) {
       const bool begins_with_digit = !line->empty() && is_digit(line->front());
@@ -72,7 +79,7 @@ class TableReader : public RecordReader {
     const std::optional<TableShape> header = shape_of_header(line, column_, lines_);
     if (!header || (header->separator == kBlankSeparator && shape_.separator != kBlankSeparator))
       return false;
-    if (shape_.width == 0) {
+    if (shape_.width == 0 && !column_.for_results) {
       lines_.refuse(lines_.number(),
                     "a header below numbers: remove those, or give them a header of their own");
     }
@@ -111,7 +118,7 @@ class TableReader : public RecordReader {
       return column && *column < cells_.size() ? cells_[*column] : std::string_view();
     };
     begin_record(lines_, number, cell(shape_.exponent_column()));
-    if (!shape_.layout) return;
+    if (!shape_.layout && !column_.for_results) return;
     std::ranges::transform(shape_.columns, record_.cells.begin(), cell);
     // The last cell carries any remark.
     for (std::string_view& text : record_.cells) {

@@ -32,7 +32,8 @@ TableShape shape_of_names(const CellList& names, char separator, const ColumnCho
   }
   TableShape shape{.separator = names.size() == 1 ? kNoSeparator : separator, .width = names.size()};
   for (size_t i = names.size(); i-- > 0;) {
-    if (const std::optional<Field> field = field_named(names[i])) shape.columns.of(*field) = i;
+    if (const std::optional<Field> field = field_named(names[i], column.for_results))
+      shape.columns.of(*field) = i;
   }
   const size_t chosen = column.index.value_or(first - names.begin());
   if (chosen >= names.size()) {
@@ -112,6 +113,14 @@ std::optional<TableShape> shape_of_first_row(std::string_view line, const Column
   split_cells(separator == kBlankSeparator ? entry : line, separator, cells);
   const size_t numbers = std::ranges::count_if(cells, looks_like_number);
 
+  // With no header, a factor follows its exponent.
+  if (const size_t first = column.index.value_or(0); column.for_results && first + 1 < cells.size() &&
+                                                     looks_like_number(cells[first]) &&
+                                                     looks_like_number(cells[first + 1])) {
+    TableShape shape = headless_shape(separator, first, false);
+    shape.columns.of(Field::Factor) = first + 1;
+    return shape;
+  }
   if (column.index) {
     const bool fits = *column.index < cells.size() && looks_like_number(cells[*column.index]);
     if (!fits && !begins_like_number(entry)) return std::nullopt;

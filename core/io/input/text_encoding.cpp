@@ -117,6 +117,20 @@ std::string from_utf8(std::string_view text, const TextEncoding& encoding) {
   return encoding.unit_bytes == 1 ? std::string(text) : convert(text, kUtf8, encoding, false);
 }
 
+std::string printable(std::string_view text) {
+  using Utf8 = boost::locale::utf::utf_traits<char>;
+  std::string shown;
+  for (auto next = text.begin(); next != text.end();) {
+    const auto start = next;
+    const boost::locale::utf::code_point code = Utf8::decode(next, text.end());
+    const bool is_valid = boost::locale::utf::is_valid_codepoint(code);
+    if (!is_valid) next = start + 1;
+    const bool is_control = (code < 0x20 && code != '\n') || (code >= 0x7F && code < 0xA0);
+    Utf8::encode(is_valid && !is_control ? code : 0xFFFD, std::back_inserter(shown));
+  }
+  return shown;
+}
+
 std::unique_ptr<ByteStream> open_as_utf8(std::unique_ptr<PeekedStream> text) {
   const TextEncoding encoding = encoding_of(text->head());
   if (encoding.unit_bytes == 1) return text;

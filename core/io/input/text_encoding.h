@@ -24,6 +24,9 @@ TextEncoding encoding_of(std::string_view bytes);
 std::string to_utf8(std::string_view bytes, const TextEncoding& encoding);
 std::string from_utf8(std::string_view text, const TextEncoding& encoding);
 
+// For showing a name: what is not UTF-8, and control codes other than a line end, become U+FFFD.
+std::string printable(std::string_view text);
+
 std::unique_ptr<ByteStream> open_as_utf8(std::unique_ptr<PeekedStream> text);
 
 }  // namespace mersenne

@@ -1,5 +1,7 @@
 #include "core/io/output/row_writer.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <utility>
@@ -56,7 +58,7 @@ void put_json(Cursor& out, const Row& row) {
 
 // searchedMersenne, detailedCheck, passedAllTests
 std::string_view legacy_flags(Status status) {
-  if (status == Status::NoFactor) return ",True,False,True\n";
+  if (status == Status::NoFactor || status == Status::ProbablePrime) return ",True,False,True\n";
   if (status == Status::Prime) return ",True,True,True\n";
   if (status == Status::CompositeExponent) return ",False,False,False\n";
   return ",True,True,False\n";
@@ -90,6 +92,16 @@ RowWriter::RowWriter(ResultLayout layout, TextSink sink, Header header)
       sink_(std::move(sink)),
       header_due_(header == Header::Write),
       block_(kBlockBytes + kLongestRow) {}
+
+void RowWriter::write_long_factor(u64 exponent, std::string_view factor, std::string_view k) {
+  write({});
+  if (layout_ == ResultLayout::Csv)
+    return sink_(fmt::format("{0},factored,{1},{2},{2}\n", exponent, factor, k));
+  if (layout_ != ResultLayout::JsonLines)
+    return sink_(fmt::format("{},{}{}", exponent, factor, legacy_flags(Status::Factored)));
+  sink_(fmt::format(R"({{"exponent":{0},"status":"factored","factor":"{1}","k_from":"{2}","k_to":"{2}"}}{3})",
+                    exponent, factor, k, '\n'));
+}
 
 void RowWriter::write(std::span<const Row> rows) {
   Cursor out{block_.data()};

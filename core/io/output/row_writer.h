@@ -24,6 +24,9 @@ class RowWriter : public RowSink {
   // Passes all of them on before it returns. The legacy layouts have no row for a skipped exponent.
   void write(std::span<const Row> rows) override;
 
+  // One of over 256 bits, which no Row holds.
+  void write_long_factor(u64 exponent, std::string_view factor, std::string_view k);
+
   // The header waits for the first row, so that refused input prints nothing. This gives an empty table one.
   void finish() { write({}); }
 

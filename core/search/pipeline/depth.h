@@ -16,6 +16,13 @@ class Depth {
   // first <= k <= last, where a first of 0 is taken as 1. Throws UsageError if first > last.
   static Depth of_k(const UInt256& first, const UInt256& last);
 
+  // It may be empty.
+  static Depth of_range(const KRange& range) {
+    Depth depth;
+    depth.bounds_ = range;
+    return depth;
+  }
+
   // May be empty. Throws UsageError if this exponent's candidates would pass 2^256.
   KRange range_for(u64 exponent) const;
 

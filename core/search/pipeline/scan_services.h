@@ -40,6 +40,7 @@ struct ScanServices {
   // the earlier should go first. It throws Interrupted once `stop` is stopped.
   std::function<std::vector<bool>(std::span<const u64> survivors, u64 batch, const std::stop_token& stop)>
       prove;
+  Status passed_as = Status::Prime;  // of those that pass
 
   ScanProgressHandler progress;
 };

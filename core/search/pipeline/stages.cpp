@@ -123,7 +123,7 @@ void Stages::prove_survivors(Batch& batch, const std::stop_token& stop) const {
   std::size_t proved = 0;
   for (Row& row : batch.rows) {
     if (row.status == Status::NoFactor)
-      row = {row.exponent, is_prime.at(proved++) ? Status::Prime : Status::Composite};
+      row = {row.exponent, is_prime.at(proved++) ? services_.passed_as : Status::Composite};
   }
   meter_.add<u64>(&ScanSummary::proofs, proved);
 }

@@ -1,7 +1,10 @@
 #include "core/squaring/cpu/cpu_squaring_device.h"
 
+#include <algorithm>
+
 #include "core/squaring/cpu/simd_squarer.h"
 #include "core/squaring/gmp_squarer.h"
+#include "core/system/machine.h"
 
 namespace mersenne {
 namespace {
@@ -15,6 +18,11 @@ class CpuSquaringDevice : public GmpSquaringDevice {
  public:
   CpuSquaringDevice(unsigned threads, std::optional<TransformKind> wanted)
       : cores_(std::make_shared<cpu::SharedCores>(threads)), wanted_(wanted) {}
+
+  // Each core may run a job.
+  u64 spare_memory() const override {
+    return std::min(SquaringDevice::spare_memory(), memory_bytes() / 2 / cores_->count);
+  }
 
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
     const std::span<const cpu::SimdPasses> passes = cpu::supported_simd_passes();

@@ -41,6 +41,10 @@ unsigned usable_cores() {
   return std::min(allowed_cores(), quota.value_or(~0U));
 }
 
+u64 memory_bytes() {
+  return static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE));
+}
+
 std::string os_name() { return system_names().sysname; }
 std::string architecture() { return system_names().machine; }
 std::string host_name() { return system_names().nodename; }

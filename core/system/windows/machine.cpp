@@ -24,6 +24,12 @@ unsigned usable_cores() {
                                             : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
+u64 memory_bytes() {
+  MEMORYSTATUSEX status{.dwLength = sizeof status};
+  GlobalMemoryStatusEx(&status);
+  return status.ullTotalPhys;
+}
+
 std::string os_name() { return "Windows"; }
 std::string architecture() { return "x86_64"; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ledger/outcome.h"
 #include "core/math/number_engine.h"
 
 namespace mersenne {
@@ -30,6 +31,7 @@ class CoverageCounter {
 
   void add(const LedgerEntry& entry) {
     KRange needed = question_.depth.range_for(entry.exponent);
+    if (question_.skip_known) needed = elimination_of(entry) ? KRange{1, 0} : above_claims(entry, needed);
     const auto factor = std::lower_bound(entry.factor_ks.begin(), entry.factor_ks.end(), needed.first);
     const bool factored = factor != entry.factor_ks.end() && *factor <= needed.last;
     if (factored && !question_.all_factors) needed.last = *factor - 1;
@@ -51,7 +53,8 @@ class CoverageCounter {
     ++(gaps.front() == needed && !factored && half_done_k == 0 ? coverage.untouched : coverage.begun);
     for (const KRange& gap : gaps) {
       coverage.uncovered_k += gap.size().to_double();
-      on_gap_(entry.exponent, gap);
+      on_gap_(entry.exponent, gap,
+              half_done_k == 0 ? 1 : 1 - entry.begun.k_done(entry.exponent, gap) / gap.size().to_double());
     }
   }
 

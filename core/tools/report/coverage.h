@@ -14,6 +14,7 @@ struct CoverageQuestion {
   Depth depth;
   bool all_factors = false;
   std::stop_token stop;
+  bool skip_known = false;
 };
 
 struct Coverage {
@@ -28,7 +29,8 @@ struct Coverage {
   u64 exponents() const { return finished + begun + untouched; }
 };
 
-using GapVisitor = std::function<void(u64 exponent, const KRange& gap)>;
+// `share_left` is below 1 where a search through forms has begun.
+using GapVisitor = std::function<void(u64 exponent, const KRange& gap, double share_left)>;
 
 // Gaps come ascending by exponent, within each four million exponents of the question.
 Coverage find_coverage(LedgerReader& ledger, const CoverageQuestion& question, const GapVisitor& on_gap);

@@ -1,13 +1,15 @@
 #include "core/tools/report/entry_rows.h"
 
 #include "core/ledger/entry_records.h"
+#include "core/ledger/outcome.h"
 
 namespace mersenne {
 
 Status status_of(const LedgerEntry& entry) {
   if (!entry.factor_ks.empty() || !known_factors(entry).empty()) return Status::Factored;
   if (entry.proved_prime()) return Status::Prime;
-  return entry.tested_composite() ? Status::Composite : Status::NoFactor;
+  const std::optional<Elimination> fallen = elimination_of(entry);
+  return fallen && fallen->by != Evidence::Import ? Status::Composite : Status::NoFactor;
 }
 
 void append_rows(const LedgerEntry& entry, std::vector<Row>& rows) {

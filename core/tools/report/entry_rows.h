@@ -8,7 +8,7 @@
 
 namespace mersenne {
 
-// Factored, Prime, Composite or NoFactor: the first that holds.
+// Factored, Prime, Composite or NoFactor: the first that holds. No claim counts.
 Status status_of(const LedgerEntry& entry);
 
 // A row for each factor; or else the verdict; or else a row for each searched range.

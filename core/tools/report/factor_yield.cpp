@@ -28,7 +28,9 @@ void FactorYield::add(const LedgerEntry& entry) {
   if (last_k_to_root(exponent) != UInt256::max()) return;  // the rule fails where a search can pass the root
   const UInt256 smallest = entry.factor_ks.empty() ? UInt256::max() : entry.factor_ks.front();
   for (const KRange& range : entry.searched.ranges()) {
-    const KRange watched{std::max<UInt256>(range.first, kFirstComparedK), std::min(range.last, smallest)};
+    // A search stops just below a factor that it knows of, as from an import.
+    const KRange watched{std::max<UInt256>(range.first, kFirstComparedK),
+                         range.last + 1 >= smallest ? smallest : range.last};
     if (watched.empty() || range.size() < kShortestComparedRange) continue;
     const double from = bits_of(exponent, watched.first);
     const double to = bits_of(exponent, watched.last);

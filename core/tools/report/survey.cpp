@@ -1,5 +1,9 @@
 #include "core/tools/report/survey.h"
 
+#include <cmath>
+
+#include "core/math/prime_odds.h"
+
 namespace mersenne {
 namespace {
 
@@ -12,6 +16,23 @@ void keep_if_among_largest(std::vector<ListedFactor>& largest, const ListedFacto
   largest.insert(std::partition_point(largest.begin(), largest.end(), is_larger), found);
 }
 
+void add_survivor(Survey& survey, const Survivor& survivor) {
+  const double missed = survivor.pm1 ? pm1_chance(survivor.exponent, survivor.bits, *survivor.pm1) : 0;
+  const ListedSurvivor listed{
+      survivor.exponent, survivor.bits, survivor.pm1.has_value(),
+      survivor.probable_prime ? 1 : prime_chance(survivor.exponent, survivor.bits, missed)};
+  ++survey.open;
+  survey.expected_primes += listed.prime_chance;
+  survey.log_chance_of_none += std::log1p(-listed.prime_chance);
+  // A test is p squarings of p bits.
+  const auto work_a_prime = [](const ListedSurvivor& one) {
+    return std::pow(static_cast<double>(one.exponent), 2) / one.prime_chance;
+  };
+  std::vector<ListedSurvivor>& best = survey.best_next;
+  best.insert(std::ranges::upper_bound(best, work_a_prime(listed), {}, work_a_prime), listed);
+  if (best.size() > Survey::kListedSurvivors) best.pop_back();
+}
+
 std::optional<PrimeEvidence> evidence_of(const LedgerEntry& entry) {
   if (entry.proved_prime())
     return entry.prime_by_search() ? PrimeEvidence::Search : PrimeEvidence::LucasLehmer;
@@ -22,7 +43,13 @@ std::optional<PrimeEvidence> evidence_of(const LedgerEntry& entry) {
 }  // namespace
 
 void Survey::add(const LedgerEntry& entry) {
+  const u64 counted_before = totals.exponents;
   totals.add(entry);
+  if (const std::optional<Elimination> elimination = elimination_of(entry)) {
+    ++fallen[static_cast<size_t>(elimination->by)];
+  } else if (totals.exponents > counted_before && !entry.proved_prime()) {
+    add_survivor(*this, survivor_of(entry));
+  }
   map.add(entry);
   yield.add(entry);
   for (const UInt256& k : entry.factor_ks) {

@@ -1,8 +1,10 @@
 // All that the report shows of a ledger, gathered in one ascending pass and in bounded memory.
 #pragma once
 
+#include <array>
 #include <vector>
 
+#include "core/ledger/outcome.h"
 #include "core/tools/report/depth_map.h"
 #include "core/tools/report/factor_yield.h"
 #include "core/tools/report/totals.h"
@@ -22,9 +24,18 @@ struct ListedPrime {
   PrimeEvidence evidence = PrimeEvidence::Search;
 };
 
+struct ListedSurvivor {
+  u64 exponent = 0;
+  unsigned bits = 0;
+  bool has_pm1 = false;
+  double prime_chance = 0;
+};
+
 struct Survey {
   static constexpr std::size_t kListedFactors = 10;
   static constexpr std::size_t kListedPrimes = 200;  // 52 are known
+
+  static constexpr std::size_t kListedSurvivors = 10;
 
   void add(const LedgerEntry& entry);
 
@@ -34,6 +45,13 @@ struct Survey {
   ByLevel<u64> factors_by_level{};
   std::vector<ListedFactor> largest_factors;  // descending
   std::vector<ListedPrime> primes;            // ascending
+
+  // These count imports too.
+  std::array<u64, kEvidenceCount> fallen{};
+  u64 open = 0;
+  double expected_primes = 0;  // among the open
+  double log_chance_of_none = 0;
+  std::vector<ListedSurvivor> best_next;  // by chance for the work of a test
 };
 
 }  // namespace mersenne

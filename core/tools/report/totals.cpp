@@ -1,5 +1,8 @@
 #include "core/tools/report/totals.h"
 
+#include "core/ledger/claims.h"
+#include "core/ledger/entry_records.h"
+#include "core/ledger/outcome.h"
 #include "core/math/primes.h"
 #include "core/tools/report/entry_rows.h"
 
@@ -11,40 +14,45 @@ constexpr u64 kLargestCountedExponent = u64{1} << 48;
 constexpr u64 kMostSpanAnExponent = 2000;
 constexpr u64 kFewestExponentsOfARange = 20;
 
-// The first unsearched candidate is 2^depth or more.
-unsigned depth_of(u64 exponent, const UInt256& last_k) {
-  if (!last_k.fits_u64() && last_k >= last_k_below(exponent, kCandidateBits)) return kCandidateBits;
-  return candidate_at(exponent, last_k + 1).bit_width() - 1;
+void add_claims(ClaimTotals& totals, const LedgerEntry& entry, const Claims& claims) {
+  ++totals.exponents;
+  totals.with_pm1 += claims.pm1.empty() ? 0 : 1;
+  if (claims.verdict) {
+    ++(claims.verdict == ProofStatus::Composite ? totals.composite : totals.prime);
+  } else if (!claims.searched.empty()) {
+    ++totals.by_depth[survivor_of(entry).bits];
+  }
 }
 
 }  // namespace
 
 std::vector<KRange> gaps_of(const LedgerEntry& entry) {
   if (entry.searched.empty()) return {};
-  return entry.searched.gaps_in({1, entry.searched.ranges().back().last});
-}
-
-bool is_probable_prime(const LedgerEntry& entry) {
-  const std::optional<Verdict> verdict = entry.verdict(ProofMethod::Prp);
-  return verdict && verdict->status == ProofStatus::ProbablePrime && !entry.proved_prime();
+  KRangeSet known = claims_of(entry).searched;
+  for (const KRange& range : entry.searched.ranges()) known.add(range);
+  return known.gaps_in({1, entry.searched.ranges().back().last});
 }
 
 void LedgerTotals::add(const LedgerEntry& entry) {
-  if (entry.searched.empty() && entry.verdicts.empty() && status_of(entry) != Status::Factored)
-    return;  // only begun
+  const Status status = status_of(entry);
+  const bool has_work = status != Status::NoFactor || !entry.searched.empty() || !entry.verdicts.empty() ||
+                        !pm1_records(entry).empty();
+  const Claims claimed = status == Status::NoFactor ? claims_of(entry) : Claims();
+  if (!has_work && claimed.empty()) return;  // only begun
   if (exponents++ == 0) first_exponent = entry.exponent;
   last_exponent = entry.exponent;
-  factors += entry.factor_ks.size();
-  if (!entry.verdicts.empty()) {
-    probable_primes += is_probable_prime(entry) ? 1 : 0;
-    disputed += entry.in_dispute() ? 1 : 0;
+  if (!claimed.empty()) add_claims(claims, entry, claimed);
+  if (!has_work) {
+    ++claims.with_no_work;
+    return;
   }
-  const Status status = status_of(entry);
+  factors += entry.other_records.empty() ? entry.factor_ks.size() : known_factors(entry).size();
+  if (is_probable_prime(entry)) probable_primes.push_back(entry.exponent);
+  disputed += entry.in_dispute() ? 1 : 0;
   ++by_status[static_cast<std::size_t>(status)];
-  const std::span<const KRange> ranges = entry.searched.ranges();
-  if (status != Status::NoFactor || ranges.empty()) return;
-  SurvivorCount& count = survivors_by_depth[depth_of(entry.exponent, ranges.back().last)];
-  ++(ranges.size() == 1 && ranges.front().first == 1 ? count.unbroken : count.with_gaps);
+  if (status != Status::NoFactor || entry.searched.empty()) return;
+  SurvivorCount& count = survivors_by_depth[unbroken_bits(entry.exponent, entry.searched)];
+  ++(gaps_of(entry).empty() ? count.unbroken : count.with_gaps);
 }
 
 u64 LedgerTotals::survivors_with_gaps() const {

@@ -10,12 +10,22 @@
 
 namespace mersenne {
 
-// A survivor has no known factor and no verdict. Its depth is b if its search has reached 2^b.
+// A survivor has no known factor and no verdict. Its depth is b if its search is unbroken from k = 1 to 2^b.
 struct SurvivorCount {
-  u64 unbroken = 0;  // searched from k = 1 with nothing left out
+  u64 unbroken = 0;  // with nothing left out
   u64 with_gaps = 0;
 
   u64 all() const { return unbroken + with_gaps; }
+};
+
+// What imports say of exponents that our own work has left open.
+struct ClaimTotals {
+  u64 exponents = 0;
+  u64 with_no_work = 0;  // of our own; these have no status
+  u64 composite = 0;
+  u64 prime = 0;
+  u64 with_pm1 = 0;
+  std::map<unsigned, u64> by_depth;  // of those that have no verdict
 };
 
 struct LedgerTotals {
@@ -32,15 +42,14 @@ struct LedgerTotals {
   u64 first_exponent = 0;
   u64 last_exponent = 0;
   u64 factors = 0;
-  u64 probable_primes = 0;  // among the survivors
+  std::vector<u64> probable_primes;  // among the survivors
   u64 disputed = 0;
   std::array<u64, kStatusCount> by_status{};
   std::map<unsigned, SurvivorCount> survivors_by_depth;
+  ClaimTotals claims;
 };
 
-// The unsearched k below the deepest searched one.
+// The k below the deepest searched one that neither we nor an import have searched.
 std::vector<KRange> gaps_of(const LedgerEntry& entry);
-
-bool is_probable_prime(const LedgerEntry& entry);
 
 }  // namespace mersenne

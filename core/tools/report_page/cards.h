@@ -8,6 +8,10 @@
 namespace mersenne {
 
 std::string depth_map_card(const DepthMap& map);
+std::string funnel_card(const Survey& survey);
+std::string best_next_card(const Survey& survey);
+std::string claims_card(const ClaimTotals& claims);
+
 std::string survivors_card(const LedgerTotals& totals);
 std::string factor_sizes_card(const ByLevel<u64>& factors);
 std::string yield_card(const FactorYield& yield);

@@ -54,14 +54,15 @@ std::string draw_survivors(const LedgerTotals& totals) {
   TableRows rows{{"Depth", "Survivors", "Share", "With gaps"}};
   for (const auto& [depth, count] : totals.survivors_by_depth) {
     bars.push_back({depth, count.all(), count.with_gaps,
-                    fmt::format("2^{}: {}", depth, counted(count.all(), "survivor"))});
-    rows.push_back({power_of_two_markup(depth), grouped(count.all()),
+                    fmt::format("{}: {}", depth == 0 ? "none" : fmt::format("2^{}", depth),
+                                counted(count.all(), "survivor"))});
+    rows.push_back({depth == 0 ? "none" : power_of_two_markup(depth), grouped(count.all()),
                     escaped(percent(count.all(), totals.count_of(Status::NoFactor))),
                     grouped(count.with_gaps)});
   }
   std::string markup = draw_bars("Survivors by search depth", "depth in bits", "survivor", bars);
   if (totals.survivors_with_gaps() > 0) {
-    markup += legend({{"survivor", "searched from the start"}, {"gaps", "with gaps below"}});
+    markup += legend({{"survivor", "with no gap"}, {"gaps", "searched higher too, after a gap"}});
   }
   return markup + folded_table(rows);
 }

@@ -66,9 +66,8 @@ std::string perfect_numbers_card(const std::vector<ListedPrime>& primes) {
   return card(CardWidth::Narrow, "Perfect numbers",
               "2<sup><var>p</var>−1</sup>(2<sup><var>p</var></sup> − 1) is perfect when "
               "2<sup><var>p</var></sup> − 1 is prime.",
-              primes.empty()
-                  ? nothing_yet("None is proved yet. <code>scan --prove</code> tests the survivors.")
-                  : table("finds", rows));
+              primes.empty() ? nothing_yet("None is proved yet. <code>hunt</code> tests the survivors.")
+                             : table("finds", rows));
 }
 
 }  // namespace mersenne

@@ -37,6 +37,12 @@ std::string overview(const LedgerTotals& totals) {
                            part.style, part.label, grouped(count), escaped(percent(count, totals.exponents)));
     if (count > 0) shares += fmt::format("<span class='{}' style='flex: {}'></span>", part.style, count);
   }
+  if (const u64 count = totals.claims.with_no_work; count > 0) {
+    figures +=
+        fmt::format("<div><dt><i class='floor'></i>Only imported</dt><dd>{}<small>{}</small></dd></div>\n",
+                    grouped(count), escaped(percent(count, totals.exponents)));
+    shares += fmt::format("<span class='floor' style='flex: {}'></span>", count);
+  }
   return fmt::format("<section class='wide'><dl>\n{}</dl><div class='shares'>{}</div></section>\n", figures,
                      shares);
 }
@@ -46,9 +52,10 @@ std::string sections(const Survey& survey) {
     return card(CardWidth::Wide, "The ledger is empty", "A scan records its work here as it goes.",
                 nothing_yet("Try <code>mersenne-scan scan --range 2:100000</code>"));
   }
-  return overview(survey.totals) + depth_map_card(survey.map) + survivors_card(survey.totals) +
-         factor_sizes_card(survey.factors_by_level) + yield_card(survey.yield) +
-         largest_factors_card(survey.largest_factors) + perfect_numbers_card(survey.primes);
+  return overview(survey.totals) + funnel_card(survey) + best_next_card(survey) + depth_map_card(survey.map) +
+         survivors_card(survey.totals) + factor_sizes_card(survey.factors_by_level) +
+         yield_card(survey.yield) + largest_factors_card(survey.largest_factors) +
+         perfect_numbers_card(survey.primes) + claims_card(survey.totals.claims);
 }
 
 std::string subject_of(const LedgerTotals& totals) {

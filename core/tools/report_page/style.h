@@ -82,6 +82,8 @@ th { position: sticky; top: 0; background: var(--card); font-weight: 500 }
 th:first-child, td:first-child { padding-left: 0; text-align: left }
 td span { white-space: normal; overflow-wrap: anywhere }
 
+.funnel td:last-child { width: 45% }
+.left { height: 10px; min-width: 2px; border-radius: 2px; background: var(--c) }
 @media (max-width: 860px) { .narrow { grid-column: 1 / -1 } }
 @media (max-width: 640px) {
   body { padding: 20px 10px }

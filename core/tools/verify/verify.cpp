@@ -22,17 +22,6 @@ namespace {
 constexpr u64 kLargestRetestedPrime = 25'000;
 constexpr u64 kLargestRetestedComposite = 2500;
 
-// A file may list a divisor that no search of ours could find. Testing a huge one for primality takes too
-// long.
-std::optional<DivisorKind> classify_long_divisor(u64 exponent, const mpz_class& q) {
-  constexpr size_t kMostTestedBits = 10'000;
-  const size_t bits = mpz_sizeinbase(q.get_mpz_t(), 2);
-  if (bits == exponent && mpz_popcount(q.get_mpz_t()) == bits) return DivisorKind::Itself;
-  if (long_power_of_two_modulo(exponent, q) != 1) return DivisorKind::NoDivisor;
-  if (bits > kMostTestedBits) return std::nullopt;
-  return mpz_probab_prime_p(q.get_mpz_t(), 1) != 0 ? DivisorKind::Factor : DivisorKind::Composite;
-}
-
 class Verifier {
  public:
   Verifier(const VerifyRequest& request, const RunContext& context,
@@ -65,13 +54,13 @@ class Verifier {
   }
 
   void read_results() {
-    const std::unique_ptr<ResultReader> reader = open_results(request_.path, context_);
+    const std::unique_ptr<ResultReader> reader = open_results(request_.path, context_, request_.column);
     while (true) {
       throw_if_stopped(context_.stop);
       try {
         const std::optional<ListedResult> row = reader->next();
         if (!row) return;
-        ++report_.rows;
+        report_.rows += row->line != claim_.line ? 1 : 0;
         const std::string fault = fault_in(*row);
         if (!fault.empty()) wrong(row->line, row->exponent, fault);
       } catch (const MalformedRow& error) {
@@ -92,8 +81,9 @@ class Verifier {
     if (prime_exponent == (row.status == Status::CompositeExponent)) {
       return prime_exponent ? "the exponent is prime" : "the exponent is composite";
     }
-    if (row.status == Status::Prime || row.status == Status::Composite) {
-      return fault_in_verdict(row.exponent, row.status == Status::Prime);
+    if (row.status == Status::Prime || row.status == Status::ProbablePrime ||
+        row.status == Status::Composite) {
+      return fault_in_verdict(row.exponent, row.status != Status::Composite);
     }
     if (row.searched) return fault_in_search(row);
     report_.unchecked += row.status == Status::NoFactor;
@@ -107,7 +97,8 @@ class Verifier {
         factor ? classify_divisor(row.exponent, *factor)
                : classify_long_divisor(row.exponent, mpz_class(row.factor, 10));
     report_.unchecked += !kind;
-    if (!kind || kind == DivisorKind::Factor) return {};
+    if (!kind || kind == DivisorKind::Factor || (kind == DivisorKind::Composite && row.may_be_composite))
+      return {};
     return fmt::format("{} {}", factor && kind != DivisorKind::Itself ? row.factor : "the number listed",
                        describe(*kind));
   }

@@ -17,6 +17,7 @@ struct VerifyRequest {
   u64 sample_k = kDefaultSampleK;
   u64 seed = 0;
   unsigned threads = 1;
+  std::string column;  // of the exponents
 };
 
 struct VerifyReport {

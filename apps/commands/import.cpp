@@ -1,0 +1,79 @@
+// `import`: what others know, into the ledger.
+
+#include <fmt/format.h>
+
+#include "apps/command.h"
+#include "apps/options/exponents.h"
+#include "apps/options/ledger.h"
+#include "apps/progress.h"
+#include "core/base/counts.h"
+#include "core/base/errors.h"
+#include "core/system/file.h"
+#include "core/tools/import/import.h"
+
+namespace mersenne {
+namespace {
+
+std::string import_summary(const std::string& file, const ImportReport& report) {
+  std::string text =
+      fmt::format("{}: {}, {} with something new; {} checked", file, counted(report.rows, "row"),
+                  counted(report.changed, "exponent"), counted(report.factors, "factor"));
+  if (report.depths + report.pm1_bounds + report.verdicts > 0) {
+    text += fmt::format("; on its word {}, {} and {}", counted(report.depths, "searched range"),
+                        counted(report.pm1_bounds, "P-1 run"), counted(report.verdicts, "verdict"));
+  }
+  if (report.composite_exponents > 0)
+    text +=
+        fmt::format("; passed over {} with a composite exponent", counted(report.composite_exponents, "row"));
+  return text;
+}
+
+int run_import(const Arguments& arguments, const RunContext& context) {
+  // A wrong name is refused before anything changes. A pipe can be opened only once.
+  for (const std::string& file : arguments.operands()) {
+    std::error_code ignored;
+    if (file != "-" && !std::filesystem::is_other(std::filesystem::status(file, ignored)))
+      File::open_to_read(file);
+  }
+  Ledger ledger(*ledger_path(arguments), context);
+  u64 wrong = 0;
+  u64 unreadable = 0;
+  for (const std::string& file : arguments.operands()) {
+    try {
+      ProgressBar bar("import", "", context.log);
+      const ImportReport report =
+          import_file(file, arguments.text("column").value_or(""), ledger, context,
+                      [&](std::optional<double> share) { bar.update({.fraction = share}); });
+      context.log.inform(import_summary(file, report));
+      wrong += report.wrong;
+      unreadable += report.unreadable;
+    } catch (const UsageError& error) {
+      if (arguments.operands().size() == 1) throw;
+      context.log.notice(error.what());
+      ++unreadable;
+    }
+  }
+  if (wrong > 0) throw Fault(fmt::format("{}; the rest is imported", counted(wrong, "wrong claim")));
+  if (unreadable > 0)
+    throw UsageError(fmt::format("{} could not be read; the rest is imported", counted(unreadable, "part")));
+  return 0;
+}
+
+const CommandRegistration kImportCommand({
+    .name = "import",
+    .summary = "Adds the factors, depths and verdicts that others know to the ledger",
+    .operands = {.usage = "FILE...", .least = 1, .most = kAnyNumber},
+    .description = "FILE is a table of exponent,factor or exponent,k or exponent,bits; the results of "
+                   "mfaktc, PRPLL, Prime95 or "
+                   "EvenPerfectBitScanner; or our own. It is safe to repeat.\n"
+                   "GMP checks each factor. A false one is named, the rest is imported, and the exit status "
+                   "is 1. Depths, P-1 bounds "
+                   "and verdicts are on the file's word: they guide plan, hunt and --skip-known, and never "
+                   "count as our own work.",
+    .examples = {"import factors.csv.gz results.json.txt"},
+    .options = {{"Input", {column_option()}}, ledger_file_options()},
+    .run = run_import,
+});
+
+}  // namespace
+}  // namespace mersenne

@@ -1,0 +1,115 @@
+// `plan`: what each survivor still needs.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "apps/command.h"
+#include "apps/options/devices.h"
+#include "apps/options/exponents.h"
+#include "apps/options/ledger.h"
+#include "apps/options/output.h"
+#include "core/base/counts.h"
+#include "core/hunt/planner.h"
+#include "core/io/output/table_text.h"
+#include "core/ledger/ledger_reader.h"
+#include "core/math/number_engine.h"
+#include "core/prove/proof_request.h"
+
+namespace mersenne {
+namespace {
+
+// Of the prime exponents that have no verdict yet. It only reads, so it works beside a running hunt.
+std::vector<Survivor> survivors_among(std::vector<u64> exponents,
+                                      const std::optional<std::filesystem::path>& ledger,
+                                      const RunContext& context) {
+  std::ranges::sort(exponents);
+  exponents.erase(std::unique(exponents.begin(), exponents.end()), exponents.end());
+  std::erase_if(exponents, [](u64 exponent) { return !is_prime(exponent); });
+  std::vector<Survivor> survivors;
+  auto next = exponents.begin();
+  const auto take = [&](const LedgerEntry& entry) {
+    for (; next != exponents.end() && *next <= entry.exponent; ++next) {
+      if (*next != entry.exponent) {
+        survivors.push_back({*next});
+      } else if (!elimination_of(entry) && !entry.proved_prime()) {
+        survivors.push_back(survivor_of(entry));
+      }
+    }
+  };
+  if (ledger && !exponents.empty() && std::filesystem::exists(*ledger)) {
+    LedgerReader reader(*ledger, context);
+    reader.read_each(take, exponents.front(), exponents.back());
+    reader.throw_if_unsound();
+  }
+  take({.exponent = kExponentLimit});
+  if (!survivors.empty()) validate({survivors.back().exponent});
+  return survivors;
+}
+
+std::string work_lines(const Plan& plan) {
+  std::string lines;
+  if (plan.best_bits > plan.bits)
+    lines += fmt::format("Factor=N/A,{},{},{}\n", plan.exponent, std::max(plan.bits, 1U), plan.best_bits);
+  if (plan.pm1)
+    lines += fmt::format("Pminus1=N/A,1,2,{},-1,{},{}\n", plan.exponent, plan.pm1->b1, plan.pm1->b2);
+  if (plan.needs_prp) lines += fmt::format("PRP=N/A,1,2,{},-1,{},0\n", plan.exponent, plan.best_bits);
+  if (plan.needs_lucas_lehmer) lines += fmt::format("Test=N/A,{},{},1\n", plan.exponent, plan.best_bits);
+  return lines;
+}
+
+std::string plan_row(const TableText& table, const Plan& plan) {
+  return table.row({plan.exponent, u64{plan.bits}, u64{plan.best_bits},
+                    plan.pm1 ? Cell(plan.pm1->b1) : Cell(), plan.pm1 ? Cell(plan.pm1->b2) : Cell(),
+                    Cell::real(plan.prime_chance), Cell::real(plan.seconds / 3600)});
+}
+
+int run_plan(const Arguments& arguments, const RunContext& context) {
+  const std::vector<Survivor> survivors =
+      survivors_among(exponent_list_from(arguments, context), ledger_path(arguments), context);
+  Output output(arguments, context.stop);
+  const auto devices = std::make_shared<DeviceSet>(devices_from(arguments, context), context);
+  MeasuredSpeeds speeds(*devices, context, kernel_from(arguments), sieve_from(arguments));
+  Planner planner(speeds);
+  std::vector<Plan> plans;
+  plans.reserve(survivors.size());
+  for (const Survivor& survivor : survivors) plans.push_back(planner.plan(survivor));
+  std::ranges::stable_sort(plans, {}, [](const Plan& plan) { return plan.seconds / plan.prime_chance; });
+
+  const std::string format = arguments.text("format").value_or("csv");
+  const TableText table({"exponent", "bits", "best_bits", "b1", "b2", "prime_chance", "hours"},
+                        format != "csv");
+  std::string text = table.heading();
+  double seconds = 0;
+  double primes = 0;
+  for (const Plan& plan : plans) {
+    text += format == "worktodo" ? work_lines(plan) : plan_row(table, plan);
+    if (text.size() > 1 << 16) output.write(std::exchange(text, {}));
+    seconds += plan.seconds;
+    primes += plan.prime_chance;
+  }
+  output.write(text);
+  output.commit();
+  context.log.inform(plans.empty() ? "0 survivors: nothing is left to do"
+                                   : fmt::format("{}: about {} on {}, with {:.3g} primes to expect",
+                                                 counted(plans.size(), "survivor"), duration_text(seconds),
+                                                 speeds.device_names(), primes));
+  return 0;
+}
+
+const CommandRegistration kPlanCommand({
+    .name = "plan",
+    .summary = "Says what each survivor still needs, and how long that takes",
+    .operands = {.usage = "[P|FILE...]", .most = kAnyNumber},
+    .description =
+        "Prints exponent,bits,best_bits,b1,b2,prime_chance,hours, the best chance for each hour first. The "
+        "hours are those of all the chosen devices together, which it times for a moment, so they add up. "
+        "It changes nothing in the ledger.",
+    .examples = {"plan --range 138M:138.01M", "plan survivors.csv --format worktodo --out worktodo.add"},
+    .options = {exponent_options(), table_output_options("csv|jsonl|worktodo"), ledger_options(),
+                search_device_options()},
+    .run = run_plan,
+});
+
+}  // namespace
+}  // namespace mersenne

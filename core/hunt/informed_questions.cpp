@@ -1,0 +1,38 @@
+#include "core/hunt/informed_questions.h"
+
+#include "core/math/number_engine.h"
+
+namespace mersenne {
+
+std::vector<LedgerEntry> entries_of(std::span<const Question> questions, Ledger* ledger) {
+  std::vector<u64> exponents;
+  exponents.reserve(questions.size());
+  for (const Question& question : questions) exponents.push_back(question.exponent);
+  if (ledger != nullptr) return ledger->look_up(exponents);
+  std::vector<LedgerEntry> entries(exponents.size());
+  for (size_t i = 0; i < entries.size(); ++i) entries[i].exponent = exponents[i];
+  return entries;
+}
+
+size_t InformedQuestions::read(std::span<Question> questions) {
+  size_t kept = 0;
+  while (kept == 0) {
+    const size_t count = source_.read(questions);
+    if (count == 0) break;
+    const std::vector<LedgerEntry> entries = entries_of(questions.first(count), ledger_);
+    for (size_t i = 0; i < count; ++i) {
+      const LedgerEntry& entry = entries[i];
+      if (skip_known_ && elimination_of(entry)) {
+        ++skipped_;
+        continue;
+      }
+      Question& question = questions[kept++] = questions[i];
+      if (planner_ != nullptr && is_prime(entry.exponent))
+        question.depth = Depth::of_bits(0, planner_->plan(survivor_of(entry)).best_bits);
+      question.depth = Depth::of_range(above_claims(entry, question.depth.range_for(entry.exponent)));
+    }
+  }
+  return kept;
+}
+
+}  // namespace mersenne

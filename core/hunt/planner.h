@@ -1,0 +1,56 @@
+// What a survivor still needs, for the least expected time to a verdict. docs/hunt.md has the model.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "core/hunt/speeds.h"
+#include "core/ledger/outcome.h"
+#include "core/prove/pm1/pairing.h"
+
+namespace mersenne {
+
+struct Plan {
+  u64 exponent = 0;
+  unsigned bits = 0;
+  unsigned best_bits = 0;
+  std::optional<Pm1Bounds> pm1;
+  bool needs_prp = false;  // not after a probable prime, nor if the search passes the square root
+  bool needs_lucas_lehmer = false;
+  double prime_chance = 0;
+
+  // All are expected times, on all the devices together.
+  double seconds = 0;
+  double search_seconds = 0;
+  double seconds_after_search = 0;  // should it survive that
+  double test_seconds = 0;
+};
+
+// For one thread at a time.
+class Planner {
+ public:
+  explicit Planner(Speeds& speeds) : speeds_(speeds) {}
+
+  Plan plan(const Survivor& survivor);
+
+ private:
+  // At one depth.
+  struct Pm1Odds {
+    double spent_chance = 0;  // of the bounds that were tried
+    std::optional<Pm1Bounds> bounds;
+    double gain = 0;  // as a share of a test
+  };
+
+  const Pm1Odds& pm1_odds(const Survivor& survivor, unsigned bits);
+  unsigned best_bits(const Survivor& survivor, unsigned least, double test_seconds);
+
+  Speeds& speeds_;
+  double seconds_a_k_ = 1e-9;  // the latest, and a first guess for the next exponent
+  std::map<std::tuple<u64, unsigned, u64, u64>, Pm1Odds> pm1_odds_;
+};
+
+// To search this range, or as far as its first factor.
+double expected_search_seconds(Speeds& speeds, u64 exponent, const KRange& range, bool all_factors);
+
+}  // namespace mersenne

@@ -1,0 +1,54 @@
+// What work costs on the chosen devices together. Each size of work is timed when it is first asked for, in a
+// moment, with all that a device runs at once.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+
+#include "core/devices/device_set.h"
+#include "core/search/pipeline/sieve_choice.h"
+
+namespace mersenne {
+
+class Speeds {
+ public:
+  virtual ~Speeds() = default;
+  virtual double seconds_a_k(u64 exponent, unsigned level) = 0;
+  virtual double seconds_a_squaring(u64 exponent) = 0;
+  virtual u64 spare_memory(u64 exponent) = 0;  // for one job
+};
+
+// For one thread at a time. Throws Interrupted.
+class MeasuredSpeeds : public Speeds {
+ public:
+  MeasuredSpeeds(DeviceSet& devices, RunContext context, std::optional<KernelFamily> kernel = {},
+                 SieveMode sieve = SieveMode::Auto)
+      : devices_(devices), context_(std::move(context)), kernel_(kernel), sieve_(sieve) {}
+
+  double seconds_a_k(u64 exponent, unsigned level) override;
+  double seconds_a_squaring(u64 exponent) override;
+  u64 spare_memory(u64 exponent) override { return squaring_class(exponent).spare_memory; }
+
+  std::string device_names();
+
+ private:
+  struct SquaringClass {
+    u64 bits = 0;  // of the timed squarings
+    double seconds = 0;
+    u64 spare_memory = 0;
+  };
+
+  double search_rate(SearchEngine& engine, u64 exponent, unsigned level) const;
+  const SquaringClass& squaring_class(u64 exponent);
+
+  DeviceSet& devices_;
+  const RunContext context_;
+  const std::optional<KernelFamily> kernel_;
+  const SieveMode sieve_;
+  std::map<std::pair<int, unsigned>, double> search_seconds_;
+  std::map<std::pair<u64, bool>, SquaringClass> squaring_classes_;
+};
+
+}  // namespace mersenne

@@ -1,0 +1,102 @@
+// Results in words, such as: UID: ada/rig, no factor for M138000061 from 2^70 to 2^71 [mfaktc 0.23]
+
+#include <algorithm>
+
+#include "core/io/input/cells.h"
+#include "core/io/input/record.h"
+
+namespace mersenne {
+namespace {
+
+constexpr size_t kNotThere = std::string_view::npos;
+
+// Without the time and the user that may come first.
+std::string_view sentence_of(std::string_view line) {
+  line = trimmed(line);
+  if (line.starts_with('"')) line.remove_prefix(1);  // a spreadsheet quotes a line that has a comma
+  if (line.starts_with('[') && line.find(']') != kNotThere) line = trimmed(line.substr(line.find(']') + 1));
+  if (line.starts_with("UID:") && line.find(", ") != kNotThere) line.remove_prefix(line.find(", ") + 2);
+  return line;
+}
+
+// The word after the first `mark`, up to a blank or a comma; empty if there is none.
+std::string_view word_after(std::string_view sentence, std::string_view mark) {
+  const size_t start = sentence.find(mark);
+  if (start == kNotThere) return {};
+  sentence = trimmed(sentence.substr(start + mark.size()));
+  return sentence.substr(0, sentence.find_first_of(" \t,/[)\""));
+}
+
+std::string_view exponent_of(std::string_view sentence) {
+  const std::string_view word = word_after(sentence, sentence.starts_with('M') ? "M" : " for M");
+  return !word.empty() && is_digit(word.front()) ? word : std::string_view();
+}
+
+struct Phrase {
+  std::string_view words;
+  std::string_view work_type;
+  std::string_view status;
+};
+
+// "found 2 factors for" only sums up the lines above it, and curves of ECM rule nothing out.
+constexpr Phrase kPhrases[] = {{"has a factor", "TF", "F"},    {"no factor", "TF", "NF"},
+                               {"completed P-1", "P-1", "NF"}, {"is not prime", "LL", "C"},
+                               {"is prime", "LL", "P"},        {"is a probable prime", "PRP", "P"},
+                               {"found ", "-", "NF"},          {"completed ", "-", "NF"}};
+
+const Phrase* phrase_in(std::string_view sentence) {
+  const Phrase* const found = std::ranges::find_if(
+      kPhrases, [&](const Phrase& phrase) { return sentence.find(phrase.words) != kNotThere; });
+  return found == std::end(kPhrases) || exponent_of(sentence).empty() ? nullptr : found;
+}
+
+class SentenceReader : public RecordReader {
+ public:
+  explicit SentenceReader(LineReader& lines) : lines_(lines) {}
+
+  bool has_results() const override { return true; }
+
+  const Record* next(bool may_wait) override {
+    while (const std::optional<std::string_view> line = lines_.next(may_wait)) {
+      const std::string_view sentence = sentence_of(*line);
+      if (is_filler(sentence) || is_comment(sentence)) continue;
+      const Phrase* const phrase = phrase_in(sentence);
+      if (phrase == nullptr)
+        lines_.refuse(lines_.number(), quoted_excerpt(sentence) + " is no result on a Mersenne number");
+      read(sentence, *phrase);
+      return &record_;
+    }
+    return nullptr;
+  }
+
+ private:
+  void read(std::string_view sentence, const Phrase& phrase) {
+    const std::string_view exponent = exponent_of(sentence);
+    begin_record(lines_, lines_.number(), exponent);
+    PerField<std::string_view>& cells = record_.cells = {};
+    cells.of(Field::WorkType) = phrase.work_type;
+    cells.of(Field::Status) = phrase.status;
+    cells.of(Field::Factors) = word_after(sentence, "has a factor:");
+    cells.of(Field::BitLo) = sentence.find("from 2^") == kNotThere ? "0" : word_after(sentence, "from 2^");
+    cells.of(Field::BitHi) = word_after(sentence, "to 2^");
+    cells.of(Field::B1) = word_after(sentence, "B1=");
+    cells.of(Field::B2) = word_after(sentence, "B2=");
+    // A verdict on M31/23 is on a cofactor.
+    if (sentence.substr(exponent.end() - sentence.begin()).starts_with('/') && phrase.status == "P")
+      cells.of(Field::WorkType) = "-";
+    if (phrase.status == "F" && cells.of(Field::Factors).empty())
+      lines_.refuse(lines_.number(), "the row has no factor");
+  }
+
+  LineReader& lines_;
+};
+
+}  // namespace
+
+bool is_result_sentence(std::string_view line) { return phrase_in(sentence_of(line)) != nullptr; }
+
+std::unique_ptr<RecordReader> read_sentences(LineReader& lines) {
+  return std::make_unique<SentenceReader>(lines);
+}
+
+}  // namespace mersenne

@@ -1,0 +1,38 @@
+#include "core/ledger/claims.h"
+
+#include <algorithm>
+
+#include "core/ledger/number_records.h"
+
+namespace mersenne {
+
+Claims claims_of(const LedgerEntry& entry) {
+  Claims claims;
+  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedRange, 2)) {
+    claims.searched.add({std::max<UInt256>(to_uint256(numbers[0]), 1),
+                         std::min(to_uint256(numbers[1]), last_k_below(entry.exponent, kCandidateBits))});
+  }
+  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedPm1, 2))
+    claims.pm1.push_back({as_u64(numbers[0]), as_u64(numbers[1])});
+  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedVerdict, 1)) {
+    if (numbers[0] > static_cast<int>(ProofStatus::Composite)) continue;
+    const auto verdict = static_cast<ProofStatus>(as_u64(numbers[0]));
+    claims.verdict = std::min(verdict, claims.verdict.value_or(verdict));
+  }
+  return claims;
+}
+
+void add_claim(LedgerEntry& entry, const KRange& searched) {
+  if (!searched.empty())
+    add_record(entry, RecordKind::ClaimedRange, {to_mpz(searched.first), to_mpz(searched.last)});
+}
+
+void add_claim(LedgerEntry& entry, const Pm1Bounds& bounds) {
+  add_record(entry, RecordKind::ClaimedPm1, {to_mpz(bounds.b1), to_mpz(bounds.b2)});
+}
+
+void add_claim(LedgerEntry& entry, ProofStatus verdict) {
+  add_record(entry, RecordKind::ClaimedVerdict, {mpz_class(static_cast<int>(verdict))});
+}
+
+}  // namespace mersenne

@@ -1,0 +1,22 @@
+// The records of an entry that are a run of LEB128 numbers, of any size. docs/ledger.md lists them.
+#pragma once
+
+#include <vector>
+
+#include "core/base/big_integer.h"
+#include "core/ledger/ledger_entry.h"
+
+namespace mersenne {
+
+enum class RecordKind : char { Pm1 = 4, LargeFactor, Cofactor, ClaimedRange, ClaimedPm1, ClaimedVerdict };
+
+using Numbers = std::vector<mpz_class>;
+
+void add_record(LedgerEntry& entry, RecordKind kind, const Numbers& numbers);
+
+// Those with fewer than `least` numbers are passed over.
+std::vector<Numbers> records_of(const LedgerEntry& entry, RecordKind kind, size_t least);
+
+inline u64 as_u64(const mpz_class& number) { return to_uint256(number).low64(); }
+
+}  // namespace mersenne

@@ -1,0 +1,30 @@
+// Adds what a file of results says to the ledger: factors once GMP has confirmed them, and the rest as
+// claims.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "core/ledger/ledger.h"
+
+namespace mersenne {
+
+struct ImportReport {
+  u64 rows = 0;
+  u64 factors = 0;
+  u64 depths = 0;
+  u64 pm1_bounds = 0;
+  u64 verdicts = 0;
+  u64 composite_exponents = 0;  // rows that were passed over
+  u64 changed = 0;              // exponents of which more is known now
+  u64 wrong = 0;                // false factors, and contradictions with the ledger
+  u64 unreadable = 0;
+};
+
+// Each bad row gets a notice, and the rest is kept. So is all before a flaw that ends the file, which throws
+// UsageError. `on_progress` gets the share read.
+ImportReport import_file(const std::string& path, const std::string& column, Ledger& ledger,
+                         const RunContext& context,
+                         const std::function<void(std::optional<double>)>& on_progress = {});
+
+}  // namespace mersenne

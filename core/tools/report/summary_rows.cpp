@@ -1,0 +1,62 @@
+#include "core/tools/report/summary_rows.h"
+
+#include "core/base/big_integer.h"
+#include "core/ledger/claims.h"
+#include "core/ledger/entry_records.h"
+#include "core/ledger/outcome.h"
+#include "core/tools/report/entry_rows.h"
+
+namespace mersenne {
+namespace {
+
+// Whether what is left after the known factors is 1 or a probable prime. A small one takes only a moment to
+// test.
+bool is_fully_factored(const LedgerEntry& entry, const std::vector<mpz_class>& factors) {
+  constexpr u64 kLargestTestedExponent = 2000;
+  if (entry.exponent > kLargestTestedExponent) {
+    const std::optional<Verdict> verdict = cofactor_verdict(entry, factors);
+    const std::optional<Verdict> of_largest = cofactor_verdict(entry, {factors.begin(), factors.end() - 1});
+    return (verdict && verdict->status == ProofStatus::ProbablePrime) ||
+           (of_largest && of_largest->status == ProofStatus::ProbablePrime);
+  }
+  mpz_class rest = (mpz_class(1) << gmp_bits(entry.exponent)) - 1;
+  for (const mpz_class& factor : factors) rest /= factor;
+  return rest == 1 || mpz_probab_prime_p(rest.get_mpz_t(), 1) != 0;
+}
+
+Cell unless_zero(u64 number) { return number != 0 ? Cell(number) : Cell(); }
+
+}  // namespace
+
+TableText summary_table(bool as_json) {
+  return {{"exponent", "status", "factor", "factor_bits", "bits", "b1", "b2", "verdict", "fully_factored",
+           "imported_bits", "imported_b1", "imported_b2", "imported_verdict"},
+          as_json};
+}
+
+std::string summary_row(const TableText& table, const LedgerEntry& entry) {
+  const std::vector<mpz_class> factors = known_factors(entry);
+  std::vector<Pm1Bounds> tried;
+  for (const Pm1Record& record : pm1_records(entry)) tried.push_back(record.bounds);
+  const Pm1Bounds own = largest_of(tried).value_or(Pm1Bounds{});
+  const Claims claims = claims_of(entry);
+  const Pm1Bounds claimed = largest_of(claims.pm1).value_or(Pm1Bounds{});
+  std::optional<Verdict> verdict = entry.verdict(ProofMethod::LucasLehmer);
+  if (!verdict) verdict = entry.verdict(ProofMethod::Prp);
+
+  const Status status = is_probable_prime(entry) ? Status::ProbablePrime : status_of(entry);
+  const bool unsearched = status == Status::NoFactor && entry.searched.empty() && tried.empty();
+  return table.row({entry.exponent, unsearched ? "unsearched" : name_of(status),
+                    factors.empty() ? "" : factors.front().get_str(),
+                    unless_zero(factors.empty() ? 0 : mpz_sizeinbase(factors.front().get_mpz_t(), 2)),
+                    u64{unbroken_bits(entry.exponent, entry.searched)}, unless_zero(own.b1),
+                    unless_zero(own.b2), verdict ? name_of(verdict->status) : "",
+                    std::string_view(factors.empty()                     ? ""
+                                     : is_fully_factored(entry, factors) ? "yes"
+                                                                         : "no"),
+                    unless_zero(claims.searched.empty() ? 0 : survivor_of(entry).bits),
+                    unless_zero(claimed.b1), unless_zero(claimed.b2),
+                    claims.verdict ? name_of(*claims.verdict) : ""});
+}
+
+}  // namespace mersenne
