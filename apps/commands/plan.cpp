@@ -91,9 +91,10 @@ int run_plan(const Arguments& arguments, const RunContext& context) {
   output.write(text);
   output.commit();
   context.log.inform(plans.empty() ? "0 survivors: nothing is left to do"
-                                   : fmt::format("{}: about {} on {}, with {:.3g} primes to expect",
+                                   : fmt::format("{}: about {} on {}, with {:.3g} prime{} to expect",
                                                  counted(plans.size(), "survivor"), duration_text(seconds),
-                                                 speeds.device_names(), primes));
+                                                 speeds.device_names(), primes,
+                                                 fmt::format("{:.3g}", primes) == "1" ? "" : "s"));
   return 0;
 }
 

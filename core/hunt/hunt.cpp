@@ -24,6 +24,8 @@ constexpr size_t kMostReadAhead = 1 << 20;  // for the time left
 // searching.
 constexpr size_t kLargestWindow = 4096;
 constexpr double kWindowSeconds = 86'400;
+// An endless hunt starts with small windows, so that it does not search far ahead of its first verdict.
+constexpr size_t kFirstEndlessWindow = 256;
 // A search that stops so many levels short takes 1% of the time, and finds most of the factors.
 constexpr unsigned kLevelsAfterAFirstPass = 7;
 constexpr double kSecondsWorthAFirstPass = 0.05;
@@ -149,7 +151,7 @@ class Hunt {
     const u64 first = started_;
     std::vector<u64> window;
     double seconds = 0;
-    for (; started_ < end_index() && window.size() < kLargestWindow && seconds < kWindowSeconds; ++started_) {
+    for (; started_ < end_index() && window.size() < window_size_ && seconds < kWindowSeconds; ++started_) {
       Candidate& candidate = at(started_);
       if (candidate.stage != Stage::Waiting) continue;
       window.push_back(started_);
@@ -157,6 +159,7 @@ class Hunt {
       candidate.window = first;
       enter(candidate, Stage::Search, candidate.seconds_left);
     }
+    if (!window.empty()) window_size_ = std::min(2 * window_size_, kLargestWindow);
     search(window, true);
     search(window, false);
     for (const u64 index : window) {
@@ -330,6 +333,7 @@ class Hunt {
   std::deque<Candidate> candidates_;  // from the first whose row is not written
   u64 written_ = 0;
   u64 started_ = 0;
+  size_t window_size_ = request_.endless ? kFirstEndlessWindow : kLargestWindow;
   bool input_ended_ = false;
   std::array<u64, static_cast<size_t>(Stage::Done) + 1> in_stage_{};
   u64 primes_ = 0;

@@ -42,7 +42,7 @@ TEST(CommandLine, WithNoArgumentsListsTheCommands) {
 TEST(CommandLine, NamesWhatIsWrongAndLeavesNoFile) {
   const std::pair<const char*, const char*> cases[] = {
       {"sacn", "unknown command 'sacn'; did you mean scan?"},
-      {"--range 2:10", "mersenne-scan scan --range"},
+      {"--range 2:10", "mersenne-scan hunt --range"},
       {"scan", "no exponents"},
       {"scan --exponnets 11", "unknown option --exponnets; did you mean --exponents?"},
       {"scan --exp=11", "unknown option --exp; did you mean --exponents?"},

@@ -13,6 +13,13 @@ inline const std::string kScanHeader = "exponent,status,factor,k_from,k_to\n";
 // For command lines with no space inside a word.
 inline Words words_of(std::string_view line) { return split_at(' ', line); }
 
+// What a successful command prints.
+inline std::string output_of(const TemporaryFolder& folder, const std::string& line) {
+  const RunResult result = run_program(folder, words_of(line));
+  EXPECT_EQ(result.status, 0) << line << '\n' << result;
+  return result.out;
+}
+
 // What a successful `scan` prints after its header.
 inline std::string scanned_rows(const TemporaryFolder& folder, const std::string& arguments) {
   const RunResult result = run_program(folder, words_of("scan " + arguments));

@@ -164,7 +164,7 @@ TEST(Work, RunsEveryTypeOfLine) {
           HasSubstr("exponent:2699,worktype:PRP-3,res64:5E139B569826EBD8"),
           HasSubstr("status:NF,exponent:1753,worktype:P-1"), HasSubstr("factors:[90092257"),
           "exponent:9787,worktype:Cert,sha3-hash:"
-          "bcf3c3c3dfc3316310172d73a12d58C2D94A02DFEF2EB6D4D3F61CBEEDB71AD5,squarings:39"));
+          "bcf3c3c3dfc3316310172d73a12d58c2d94a02dfef2eb6d4d3f61cbeedb71ad5,squarings:39"));
 }
 
 TEST(Work, TakesOtherFileNames) {

@@ -26,6 +26,19 @@ printf '3 31 a\n5 61 b\n' >blanks
 printf 'exponent,status,factor,k_from,k_to\n11,factored,23,1,1\n67,no-factor,,1,9\n15,composite-exponent,,,\n' >ours
 printf 'p,divisor,searchedMersenne,detailedCheck,passedAllTests\n37,223,True,True,False\n61,0,True,False,True\n' >legacy
 printf '{"exponent":11,"status":"factored","factor":"23","k_from":"1","k_to":"1","n":[{"p":2}]}\n' >json
+printf '11,23\n43,431\n11,2047\n' >factors
+printf 'exponent,k,bits\n11,1,\n67,,2^30\n1277,0,67.5\n' >depths
+printf '%s\n' '[Mon Jan 1 2024]' 'UID: a/b, M43 has a factor: 431 [TF:8:9:mfaktc]' 'M31/23 is a probable prime' \
+  'no factor for M67 from 2^20 to 2^21 [mfaktc]' 'M1277 completed P-1, B1=100, B2=900' >sentences
+printf '%s\n' '{"exponent":11,"worktype":"TF","status":"F","factors":["23","89"],"known-factors":["23"]}' \
+  '{"exponent":67,"worktype":"TF","status":"NF","bitlo":1,"bithi":9,"rangecomplete":true}' \
+  '{"exponent":67,"worktype":"P-1","status":"NF","b1":10,"b2":99}' \
+  '{"exponent":61,"worktype":"PRP-3","status":"P"}' >gimps
+aid=0123456789ABCDEF0123456789ABCDEF
+printf '%s\r\n' '[Worker #1]' "Factor=$aid,1277,20,24" 'Test=4423,30,0' 'DoubleCheck=N/A,1277,60,1 // x' >worktodo
+printf '%s\n' 'B1=100,B2=900;PRP=N/A,1,2,2699,-1,40,2,3,5,"5399,307687"' 'Pminus1=1,2,67,-1,100,900,20' \
+  'PFactor=1,2,1277,-1,60,1.3' "Cert=$aid,1,2,9787,-1,77" 'PRPDC=1277' >worktodo-prp
+printf 'PRP PROOF\nVERSION=2\nHASHSIZE=64\nPOWER=2\nBASE=3\nNUMBER=M43/431\n%018d' 1 >proof
 printf '1.5e3+2^61-1_0k' >typed
 iconv -t UTF-16 table >wide
 gzip -c ours >gzipped

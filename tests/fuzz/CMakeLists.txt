@@ -3,8 +3,13 @@ if(WIN32)
 endif()
 # Only in a clang build with -DMERSENNE_SANITIZE=fuzzer-no-link,...
 if(MERSENNE_SANITIZE MATCHES fuzzer)
-  add_executable(tests_fuzz readers_fuzzer.cpp)
-  target_link_libraries(tests_fuzz PRIVATE core_io_input -fsanitize=fuzzer)
+  # Their libraries would bring in every engine, which is slow to compile under the sanitizers.
+  set(readers compat/gimps/assignment.cpp compat/gimps/text.cpp compat/gimps/worktodo.cpp prove/proof_request.cpp
+              prove/proof/proof_file.cpp)
+  list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/core/)
+  add_executable(tests_fuzz readers_fuzzer.cpp ${readers})
+  set_target_properties(tests_fuzz PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(tests_fuzz PRIVATE core_io_input PkgConfig::nettle -fsanitize=fuzzer)
 else()
   # Never built: it puts the file into compile_commands.json for the linter.
   add_library(tests_fuzz OBJECT EXCLUDE_FROM_ALL readers_fuzzer.cpp)

@@ -6,9 +6,11 @@
 #include <array>
 #include <cstdlib>
 
+#include "core/compat/gimps/worktodo.h"
 #include "core/io/input/exponent_source.h"
 #include "core/io/input/result_reader.h"
 #include "core/io/input/typed_number.h"
+#include "core/prove/proof/proof_file.h"
 
 namespace mersenne {
 namespace {
@@ -35,16 +37,44 @@ void read_exponents(const std::string& path, const std::string& column) {
 
 void read_results(const std::string& path) {
   const auto reader = open_results(path, silence());
-  for (u64 line = 0;;) {
+  for (u64 line = 1;;) {
     try {
       const std::optional<ListedResult> result = reader->next();
       if (!result) return;
       require_exponent(result->exponent);
-      require(result->line > line && result->factor.empty() == (result->status != Status::Factored));
+      require(result->line >= line && result->factor.empty() == (result->status != Status::Factored));
+      require(result->factor.find_first_not_of("0123456789") == std::string::npos);
+      require(!result->pm1 || result->pm1->b1 <= result->pm1->b2);
       line = result->line;
     } catch (const MalformedRow&) {  // reading goes on
     }
   }
+}
+
+// Finished work leaves the queue, and the rest stays readable.
+void read_worktodo(std::string_view text) {
+  const auto assignments_in = [](std::string_view queue) {
+    return gimps::assignments_in(queue, [](u64, std::string_view, const std::string&) {});
+  };
+  const std::vector<gimps::Assignment> assignments = assignments_in(text);
+  gimps::QueueEdits all_done, partly_done;
+  for (const gimps::Assignment& assignment : assignments) {
+    require_exponent(assignment.exponent);
+    all_done[assignment.key()] = std::nullopt;
+    if (assignment.is_test()) partly_done[assignment.pm1_key()] = std::nullopt;
+    if (assignment.low_bits + 1 < assignment.high_bits)
+      partly_done[assignment.key()] = assignment.low_bits + 1;
+  }
+  require(assignments_in(gimps::with_edits(text, all_done)).empty());
+  const std::string edited = gimps::with_edits(text, partly_done);
+  require(assignments_in(edited).size() == assignments.size());
+  require(gimps::with_edits(edited, partly_done) == edited);
+}
+
+void read_proof_file(const std::string& path) {
+  const Proof proof = read_proof(path, {});
+  require_exponent(proof.exponent);
+  require(!proof.middles.empty() && proof.middles.size() <= kLargestProofPower);
 }
 
 void read_typed_number(std::string_view text) {
@@ -74,6 +104,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   allowing_refusal([&] { read_exponents(path, ""); });
   allowing_refusal([&] { read_exponents(path, kColumns[size % kColumns.size()]); });
   allowing_refusal([&] { read_results(path); });
-  allowing_refusal([&] { read_typed_number({reinterpret_cast<const char*>(data), size}); });
+  allowing_refusal([&] { read_proof_file(path); });
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  allowing_refusal([&] { read_typed_number(text); });
+  read_worktodo(text);
   return 0;
 }

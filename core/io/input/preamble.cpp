@@ -42,7 +42,7 @@ class Preamble {
         }
         held_.push_back({std::string(*line), lines_.number()});
         held_bytes_ += line->size();
-        if (has_numbers_only(*line)) break;
+        if (has_numbers_only(*line) && (!column_.for_results || cells_.size() > 1)) break;
       }
     }
     if (doubtful_header_ && (doubtful_header_->layout || doubtful_header_->width == 1)) {
@@ -102,8 +102,11 @@ class Preamble {
     }
     lines_.put_back(held_);
     for (size_t i = 0; i < held_.size(); ++i) {
-      const std::optional<TableShape> shape = shape_of_first_row(*lines_.next(), column_, lines_);
+      std::optional<TableShape> shape = shape_of_first_row(*lines_.next(), column_, lines_);
       if (!shape) continue;
+      // A bad first row does not spoil a table of factors.
+      if (column_.for_results && !shape->columns.of(Field::Factor) && has_numbers_only(held_.back().text))
+        shape = shape_of_first_row(held_.back().text, column_, lines_).value_or(*shape);
       // A header that names other things does not say that its one number column holds exponents.
       if (shape->inferred && i > 0 && likely_separator(list_entry(held_[i - 1].text)) == shape->separator) {
         lines_.refuse(held_[i - 1].number, "no column is named `exponent` or `p`; name one with --column");

@@ -88,6 +88,9 @@ class ResultFile : public ResultReader {
   void read_gimps_result(const Record& record) {
     const std::string type = folded(record.cells.of(Field::WorkType));
     const std::string status = folded(record.cells.of(Field::Status));
+    // P+1 folds to the same name.
+    const bool is_pm1 = type == "pm1" || (type == "p1" && record.cells.of(Field::WorkType).find('+') ==
+                                                              std::string_view::npos);
     add_factors(record);
     if (status == "f" && results_.empty()) lines_.refuse(record.line, "the row has no factor");
     if (type == "tf" && status == "nf" && folded(record.cells.of(Field::Complete)) != "false") {
@@ -96,7 +99,7 @@ class ResultFile : public ResultReader {
       // Known factors may lie in the range.
       if (results_.empty())
         add(record, Status::NoFactor).searched = k_range_of_bits(record.exponent, low, high);
-    } else if ((type == "p1" || type == "pm1") && (status == "nf" || has(record, Field::B1))) {
+    } else if (is_pm1 && (status == "nf" || has(record, Field::B1))) {
       const Pm1Bounds tried = bounds(record);
       (results_.empty() ? add(record, Status::NoFactor) : results_.back()).pm1 = tried;
     } else if ((type == "ll" || type.starts_with("prp")) && results_.empty()) {

@@ -10,6 +10,17 @@ namespace {
 
 constexpr size_t kNotThere = std::string_view::npos;
 
+// Text copied from a web page has no-break spaces.
+std::string with_plain_blanks(std::string_view line) {
+  std::string plain;
+  while (!line.empty()) {
+    const size_t blank = leading_blank(line);
+    if (blank == 0 || !plain.ends_with(' ')) plain += blank == 0 ? line.front() : ' ';
+    line.remove_prefix(std::max<size_t>(blank, 1));
+  }
+  return plain;
+}
+
 // Without the time and the user that may come first.
 std::string_view sentence_of(std::string_view line) {
   line = trimmed(line);
@@ -58,9 +69,12 @@ class SentenceReader : public RecordReader {
 
   const Record* next(bool may_wait) override {
     while (const std::optional<std::string_view> line = lines_.next(may_wait)) {
-      const std::string_view sentence = sentence_of(*line);
+      line_ = with_plain_blanks(*line);
+      const std::string_view sentence = sentence_of(line_);
       if (is_filler(sentence) || is_comment(sentence)) continue;
       const Phrase* const phrase = phrase_in(sentence);
+      // Prime95 says how on one line, and what on the next.
+      if (phrase == nullptr && sentence.find(" found a factor in ") != kNotThere) continue;
       if (phrase == nullptr)
         lines_.refuse(lines_.number(), quoted_excerpt(sentence) + " is no result on a Mersenne number");
       read(sentence, *phrase);
@@ -79,6 +93,7 @@ class SentenceReader : public RecordReader {
     cells.of(Field::Factors) = word_after(sentence, "has a factor:");
     cells.of(Field::BitLo) = sentence.find("from 2^") == kNotThere ? "0" : word_after(sentence, "from 2^");
     cells.of(Field::BitHi) = word_after(sentence, "to 2^");
+    if (sentence.find("partially tested") != kNotThere) cells.of(Field::Complete) = "false";
     cells.of(Field::B1) = word_after(sentence, "B1=");
     cells.of(Field::B2) = word_after(sentence, "B2=");
     // A verdict on M31/23 is on a cofactor.
@@ -89,11 +104,14 @@ class SentenceReader : public RecordReader {
   }
 
   LineReader& lines_;
+  std::string line_;  // the cells point into it
 };
 
 }  // namespace
 
-bool is_result_sentence(std::string_view line) { return phrase_in(sentence_of(line)) != nullptr; }
+bool is_result_sentence(std::string_view line) {
+  return phrase_in(sentence_of(with_plain_blanks(line))) != nullptr;
+}
 
 std::unique_ptr<RecordReader> read_sentences(LineReader& lines) {
   return std::make_unique<SentenceReader>(lines);

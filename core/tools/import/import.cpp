@@ -51,6 +51,8 @@ void check_factor(CheckedRow& checked, const std::stop_token& stop) {
     checked.fault = fmt::format("{} {}", small ? checked.row.factor : "the number listed", describe(*kind));
     if (small && small->fits_u64() && is_proper_divisor(exponent, candidate_at(exponent, *small)))
       checked.fault += "; as it is the k of a factor, put the header `exponent,k` above it";
+    else if (small && *small <= kCandidateBits && *small < exponent)
+      checked.fault += "; if it is a depth, put the header `exponent,bits` above it";
   } else if (!kind) {
     checked.divisors.unsplit = {divisor};
   } else if (checked.has_prime_exponent) {

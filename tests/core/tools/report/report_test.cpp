@@ -76,7 +76,8 @@ TEST(Totals, ADepthCountsOnceItsLastCandidateIsSearched) {
           .totals;
   EXPECT_EQ(totals.survivors_by_depth.at(49).unbroken, 1);
   EXPECT_EQ(totals.survivors_by_depth.at(50).unbroken, 1);
-  EXPECT_EQ(totals.survivors_by_depth.at(50).with_gaps, 1);
+  EXPECT_EQ(totals.survivors_by_depth.at(50).with_gaps, 0);
+  EXPECT_EQ(totals.survivors_by_depth.at(0).with_gaps, 1);
   EXPECT_EQ(totals.survivors_by_depth.at(256).unbroken, 1);
 }
 

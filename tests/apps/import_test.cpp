@@ -1,0 +1,144 @@
+// What others know goes into the ledger, and never passes for our own work.
+#include "tests/apps/scan_runs.h"
+
+namespace mersenne {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+RunResult import_text(const TemporaryFolder& folder, std::string_view text) {
+  folder.write("known.txt", text);
+  return run_program(folder, {"import", "known.txt"});
+}
+
+TEST(Import, TakesEachFormatAndNamesAFalseFactorAlone) {
+  for (const char* text : {
+           "exponent,factor\n43,431\n100043,200089\n",
+           "43,431\n100043,200089\n",
+           "p;k\r\n43;5\r\n100043;2\r\n",
+           "UID: ada/rig, M43 has a factor: 431 [TF:8:9:mfaktc 0.21]\n"
+           "found 1 factor for M43 from 2^8 to 2^9 [mfaktc 0.21]\n[Mon Jan  1 10:00:00 2024]\n"
+           "M100043 has a factor: 200089 [TF:17:18:mfaktc 0.21]\n",
+           "M43\u00a0has a\u00a0 factor: 431\nM100043 has a factor: 200089\n",
+           R"({"exponent":43,"worktype":"TF","status":"F","factors":["431"]})"
+           "\n"
+           R"({"exponent":100043,"worktype":"P-1","status":"F","factors":["200089"]})",
+           "exponent,status,factor,k_from,k_to\n43,factored,431,5,5\n100043,factored,200089,1,1\n",
+           "p,divisor,searchedMersenne,detailedCheck,passedAllTests\n43,431,True,True,False\n"
+           "100043,200089,True,True,False\n67,0,True,False,True\n",
+       }) {
+    SCOPED_TRACE(text);
+    const TemporaryFolder folder;
+    const RunResult imported = import_text(folder, text);
+    for (const RunResult& result : {imported, run_program(folder, {"verify", "known.txt"})}) {
+      EXPECT_EQ(result.status, 1) << result;
+      EXPECT_THAT(result.out + result.err, AllOf(HasSubstr("p = 100043"), Not(HasSubstr("p = 43"))));
+    }
+    EXPECT_EQ(output_of(folder, "export"), kScanHeader + "43,factored,431,5,5\n");
+    EXPECT_EQ(lines_of(output_of(folder, "export --summary")).size(), 2U);
+  }
+}
+
+TEST(Import, SplitsACompositeDivisorAndIsSafeToRepeat) {
+  const TemporaryFolder folder;
+  for (const char* news : {"1 exponent with something new", "0 exponents with something new"}) {
+    const RunResult result = import_text(folder, "100043,1921661359223\n");
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(result.err, HasSubstr(news));
+    EXPECT_EQ(output_of(folder, "export"),
+              kScanHeader + "100043,factored,200087,1,1\n100043,factored,9604129,48,48\n");
+  }
+}
+
+TEST(Import, NamesABadRowAndKeepsTheRest) {
+  for (const auto& [text, line] : {std::pair{"exponent,factor\n11,n/a\n43,431\n", "line 2"},
+                                   {"n/a,23\n43,431\n", "line 1"},
+                                   {",23\n43,431\n", "line 1"},
+                                   {"11,#VALUE!\n43,431\n", "line 1"},
+                                   {"M43 has a factor: 431\nM11 has a fac", "line 2"}}) {
+    const TemporaryFolder folder;
+    const RunResult result = import_text(folder, text);
+    EXPECT_EQ(result.status, 2) << text;
+    EXPECT_THAT(result.err, HasSubstr(std::string("known.txt, ") + line)) << text;
+    EXPECT_EQ(output_of(folder, "export"), kScanHeader + "43,factored,431,5,5\n") << text;
+  }
+}
+
+TEST(Import, AClaimNeverPassesForOurOwnWork) {
+  const TemporaryFolder folder;
+  // All but the P-1 are false.
+  ASSERT_EQ(import_text(folder, R"({"exponent":11,"worktype":"TF","status":"NF","bitlo":1,"bithi":20}
+{"exponent":67,"worktype":"LL","status":"P"}
+{"exponent":61,"worktype":"PRP-3","status":"C"}
+{"exponent":1277,"worktype":"P-1","status":"NF","b1":1000,"b2":5000})")
+                .status,
+            0);
+  output_of(folder, "merge mersenne-scan.db --db merged.db");
+  for (const std::string db : {" --db mersenne-scan.db", " --db merged.db"}) {
+    EXPECT_EQ(output_of(folder, "export" + db), kScanHeader);
+    EXPECT_EQ(lines_of(output_of(folder, "export --format legacy" + db)).size(), 1U);
+    EXPECT_THAT(output_of(folder, "export --summary" + db),
+                testing::EndsWith("\n11,unsearched,,,0,,,,,20,,,\n61,unsearched,,,0,,,,,,,,composite\n"
+                                  "67,unsearched,,,0,,,,,,,,prime\n1277,unsearched,,,0,,,,,,1000,5000,\n"));
+    EXPECT_THAT(
+        output_of(folder, "status --format jsonl" + db),
+        AllOf(HasSubstr(R"("factored":0,"composite":0,"prime":0,"no_factor":0,)"),
+              HasSubstr(R"("with_no_work":4,"composite":1,"prime":1,"with_pm1":1,"by_depth":{"20":1})")));
+    EXPECT_THAT(output_of(folder, "status" + db), HasSubstr("On the word of imported files"));
+    EXPECT_EQ(output_of(folder, "scan --exponents 11,61,67 --bits 20 --prove" + db),
+              output_of(TemporaryFolder(), "scan --exponents 11,61,67 --bits 20 --prove"));
+  }
+}
+
+TEST(Import, OtherAndUnfinishedWorkClaimsNothing) {
+  for (const char* text : {
+           R"({"exponent":1277,"worktype":"P+1","status":"NF","b1":1000,"b2":5000})",
+           R"({"exponent":1277,"worktype":"ECM","status":"NF","b1":1000,"b2":5000})",
+           R"({"exponent":1277,"worktype":"TF","status":"NF","bitlo":1,"bithi":60,"rangecomplete":false})",
+           "no factor for M1277 from 2^1 to 2^60 (partially tested) [mfaktc 0.21]",
+           "ECM found a factor in curve #2, stage #1\nM2699/5399 is a probable prime!",
+       }) {
+    const TemporaryFolder folder;
+    EXPECT_EQ(import_text(folder, text).status, 0) << text;
+    EXPECT_EQ(output_of(folder, "status"), "The ledger is empty.\n") << text;
+  }
+}
+
+TEST(Import, ADepthPastTheSquareRootProvesNothing) {
+  const TemporaryFolder folder;
+  import_text(folder, "exponent,depth\n11,20\n");
+  EXPECT_THAT(scanned_rows(folder, "--exponents 11 --skip-known"), Not(HasSubstr("prime")));
+  EXPECT_THAT(output_of(folder, "hunt 11 --device cpu"), testing::EndsWith("\n11,composite,,prp\n"));
+}
+
+TEST(Import, ASummaryOfClaimsStaysAClaimWhenImportedAgain) {
+  const TemporaryFolder folder;
+  import_text(folder, "exponent,bits\n1277,60\n");
+  output_of(folder, "scan --exponents 1277 --bits 30 --skip-known --out rows.csv");
+  output_of(folder, "export --summary --out summary.csv");
+  output_of(folder, "import rows.csv summary.csv --db other.db");
+  EXPECT_EQ(output_of(folder, "export --db other.db"), kScanHeader);
+}
+
+TEST(SkipKnown, PassesOverTheFallenAndStartsAboveAnImportedDepth) {
+  const TemporaryFolder folder;
+  import_text(folder, "exponent,factor,bits_done\n138000133,3036002927,\n138000061,,44\n");
+  const RunResult result =
+      run_program(folder, words_of("scan --exponents 138000061,138000133 --bits 45 --skip-known"));
+  EXPECT_EQ(result.out, kScanHeader + "138000061,no-factor,,63740,127479\n");
+  EXPECT_THAT(result.err, HasSubstr("passed over 1 exponent"));
+  EXPECT_EQ(output_of(folder, "export --status no-factor"), result.out);
+  EXPECT_EQ(scanned_rows(folder, "--exponents 138000061 --bits 45"), "138000061,no-factor,,1,127479\n");
+  EXPECT_EQ(lines_of(output_of(folder, "prove 138000133 --skip-known")).size(), 1U);
+}
+
+TEST(KeepFactored, GoesOnToFurtherFactors) {
+  const TemporaryFolder folder;
+  output_of(folder, "scan --exponents 100043 --bits 20 --out a.csv");
+  EXPECT_THAT(scanned_rows(folder, "a.csv --bits 31 --all-factors --keep-factored"), HasSubstr(",47420383,"));
+}
+
+}  // namespace
+}  // namespace mersenne
