@@ -31,7 +31,7 @@ u64 timed_bits_for(u64 exponent) {
 
 // Squarings a second, of as many jobs as the place runs at once. 0 if it declines.
 double squaring_rate(const SquaringPlace& place, u64 bits) {
-  constexpr double kLongEnough = 0.008;
+  constexpr double kLongEnough = 0.004;
   constexpr int kRuns = 3;
   const auto on_each = [&](const auto& work) {
     std::vector<std::future<void>> jobs;

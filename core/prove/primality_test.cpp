@@ -48,6 +48,8 @@ bool PrimalityTest::stops_early() const {
 bool PrimalityTest::begin(const RunContext& context) {
   if (!run_) return false;
   run_->resume(context.log, true);
+  if (request_.shift != 0 && run_->state().parameters.empty())
+    context.log.notice(fmt::format("M{} goes on unshifted, as its checkpoint is", request_.exponent));
   return !run_->finished() || goes_back_for_a_second_look(context.log);
 }
 

@@ -63,7 +63,7 @@ void append_vectors(AlignedDoubles& table, u32 lanes, const Function& of_lane) {
 
 const std::vector<u32>& simd_lengths() {
   static const std::vector<u32> lengths = [] {
-    constexpr u64 kLongest = u64{1} << 29;  // reaches past 2^32 bits
+    constexpr u64 kLongest = u64{1} << 26;  // as far as a GPU's go; GMP could hardly check longer ones
     std::vector<u32> all;
     for (const u64 odd : {1, 3, 5, 7, 9, 15, 21, 25}) {
       for (u64 words = 2 * kLeastRows * kLeastColumns * odd; words <= kLongest; words *= 2)

@@ -1,5 +1,9 @@
 // The CPU's transform, on each instruction set that this CPU runs.
 
+#include <tbb/parallel_for.h>
+
+#include <atomic>
+
 #include "core/squaring/cpu/cpu_squaring_device.h"
 #include "core/squaring/cpu/simd_squarer.h"
 #include "tests/core/prove/known_residues.h"
@@ -18,20 +22,26 @@ class CpuTransform : public testing::Test {
 
   static void expect_lengths_to_agree(u32 shortest, u32 longest, unsigned threads) {
     const auto cores = std::make_shared<cpu::SharedCores>(threads);
-    u64 smallest = 3;
-    for (const u32 words : cpu::simd_lengths()) {
-      const u64 largest = std::min(largest_exponent_for(words), kProvableExponentLimit - 1);
-      for (const cpu::SimdPasses& passes : cpu::supported_simd_passes()) {
-        if (words < shortest || words > longest) break;
-        SCOPED_TRACE(passes.name);
-        for (const u64 exponent : {smallest, largest}) {
-          const auto squarer = cpu::make_simd_squarer(passes, {exponent, 2}, words, cores);
-          EXPECT_LT(expect_agreement(*squarer, exponent, random_residue(exponent - 1, words)), 0.33);
-          if (exponent > words) expect_worst_cases_to_agree_or_alarm(*squarer, exponent);
+    const std::vector<u32>& lengths = cpu::simd_lengths();
+    std::atomic<size_t> left = lengths.size();
+    const auto work = [&](int /*core*/) {
+      for (size_t index = --left; index < lengths.size(); index = --left) {
+        const u32 words = lengths[index];
+        if (words < shortest || words > longest) continue;
+        // GMP takes minutes on the longest, so those get only the instruction set in use.
+        for (const cpu::SimdPasses& passes : cpu::supported_simd_passes()) {
+          SCOPED_TRACE(passes.name);
+          for (const u64 exponent :
+               {index == 0 ? 3 : largest_exponent_for(lengths[index - 1]) + 1, largest_exponent_for(words)}) {
+            const auto squarer = cpu::make_simd_squarer(passes, {exponent, 2}, words, cores);
+            EXPECT_LT(expect_agreement(*squarer, exponent, random_residue(exponent - 1, words)), 0.33);
+            if (exponent > words) expect_worst_cases_to_agree_or_alarm(*squarer, exponent);
+          }
+          if (words > 1 << 23) break;
         }
       }
-      smallest = largest + 1;
-    }
+    };
+    tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), work);
   }
 };
 
@@ -70,7 +80,7 @@ TEST_F(CpuTransform, IsChosenForLargeExponentsUnlessFp64IsRuledOut) {
 using CpuTransformFull = CpuTransform;
 
 // GMP takes nearly all of the time. The longer ones get their known answers before any work, as all do.
-TEST_F(CpuTransformFull, LengthsAgreeWithGmpAtBothEnds) { expect_lengths_to_agree(20'000, 1 << 23, 4); }
+TEST_F(CpuTransformFull, LengthsAgreeWithGmpAtBothEnds) { expect_lengths_to_agree(20'000, ~0U, 4); }
 
 TEST_F(CpuTransformFull, TheLargestKnownPrimeStartsWithItsKnownResidue) {
   EXPECT_EQ(Prover().prove({136279841, ProofMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
