@@ -1,6 +1,6 @@
 mersenne_library(core_base ${MERSENNE_SYSTEM_LIBRARIES})
-# An object of its own, so that a program which does not ask for it keeps the system's pthread_create.
-set_source_files_properties(${MERSENNE_SYSTEM}/shortage.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Objects of their own, so that a program which does not ask for them keeps the system's pthread_create.
+set_source_files_properties(allocation.cpp ${MERSENNE_SYSTEM}/shortage.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(MERSENNE_SANITIZE)
   set_source_files_properties(${MERSENNE_SYSTEM}/shortage.cpp PROPERTIES COMPILE_DEFINITIONS MERSENNE_SANITIZED)
 endif()

@@ -2,7 +2,6 @@
 
 #include <alloca.h>
 #include <dlfcn.h>
-#include <gmp.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -14,9 +13,8 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
-#include <exception>
-#include <new>
 
+#include "core/system/allocation.h"
 #include "core/system/machine.h"
 
 namespace mersenne {
@@ -24,7 +22,6 @@ namespace {
 
 std::string_view shortage_program;  // empty until exit_on_shortage()
 int shortage_status = 0;
-std::terminate_handler usual_terminate = nullptr;
 
 // Allocates nothing and takes no lock, for the caller may hold any.
 [[noreturn]] void exit_short_of(std::string_view cause) {
@@ -35,23 +32,6 @@ std::terminate_handler usual_terminate = nullptr;
   const std::array parts{part(erase_progress), part(shortage_program), part(": "), part(cause), part("\n")};
   [[maybe_unused]] const ssize_t written = writev(STDERR_FILENO, parts.data(), parts.size());
   _exit(shortage_status);
-}
-
-void* memory_or_exit(void* memory) {
-  if (memory == nullptr) exit_out_of_memory();
-  return memory;
-}
-
-// oneTBB has an allocator of its own, which throws on threads where nothing catches.
-[[noreturn]] void on_terminate() {
-  try {
-    if (std::current_exception()) throw;
-  } catch (const std::bad_alloc&) {
-    exit_out_of_memory();
-  } catch (...) {
-    usual_terminate();  // a bug, which deserves its core dump
-  }
-  std::abort();
 }
 
 // The main thread's stack grows on demand, and with no address space left that is a SIGSEGV.
@@ -72,12 +52,7 @@ void* memory_or_exit(void* memory) {
 void exit_on_shortage(std::string_view program, int status) {
   shortage_program = program;
   shortage_status = status;
-  std::set_new_handler(exit_out_of_memory);
-  usual_terminate = std::set_terminate(on_terminate);
-  mp_set_memory_functions(
-      [](std::size_t size) { return memory_or_exit(std::malloc(size)); },
-      [](void* old, std::size_t, std::size_t size) { return memory_or_exit(std::realloc(old, size)); },
-      nullptr);
+  exit_on_failed_allocation();
   grow_stack_now();
 }
 
