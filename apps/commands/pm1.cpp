@@ -13,6 +13,7 @@
 #include "apps/runs/proof_progress.h"
 #include "core/base/counts.h"
 #include "core/io/input/typed_number.h"
+#include "core/io/output/table_text.h"
 #include "core/ledger/outcome.h"
 #include "core/math/factors.h"
 #include "core/scanner/test_group.h"
@@ -40,10 +41,10 @@ std::optional<u64> memory_from(const Arguments& arguments) {
   return parse_u64(text->substr(0, text->size() - 2), "--memory", 1, u64{1} << 23) << 10 * (prefix + 1);
 }
 
-std::string pm1_rows(u64 exponent, const Pm1Bounds& bounds, const Divisors& found) {
+std::string pm1_rows(const TableText& table, u64 exponent, const Pm1Bounds& bounds, const Divisors& found) {
   std::string rows;
   const auto add = [&](std::string_view status, const std::string& factor) {
-    rows += fmt::format("{},{},{},{},{}\n", exponent, status, factor, bounds.b1, bounds.b2);
+    rows += table.row({exponent, status, factor, bounds.b1, bounds.b2});
   };
   for (const mpz_class& prime : found.primes) add("factored", prime.get_str());
   for (const mpz_class& divisor : found.unsplit) add("divisor", divisor.get_str());
@@ -59,7 +60,8 @@ int run_pm1(const Arguments& arguments, const RunContext& context) {
   for (const u64 exponent : exponents) validate({exponent});
   Output output(arguments, context.stop);
   Scanner scanner(scanner_settings_from(arguments, context), context);
-  output.write("exponent,status,factor,b1,b2\n");
+  const TableText table({"exponent", "status", "factor", "b1", "b2"}, arguments.text("format") == "jsonl");
+  output.write(table.heading());
 
   std::mutex mutex;
   std::map<size_t, std::string> waiting;
@@ -75,7 +77,7 @@ int run_pm1(const Arguments& arguments, const RunContext& context) {
   for (size_t index = 0; index < exponents.size(); ++index) {
     const u64 exponent = exponents[index];
     if (!is_prime_by_gmp(exponent)) {
-      put_in_order(index, fmt::format("{},composite-exponent,,,\n", exponent), false);
+      put_in_order(index, table.row({exponent, name_of(Status::CompositeExponent), {}, {}, {}}), false);
       continue;
     }
     const double bits =
@@ -83,7 +85,7 @@ int run_pm1(const Arguments& arguments, const RunContext& context) {
     const Pm1Bounds bounds =
         given_bounds ? *given_bounds : jobs.best_pm1_bounds(exponent, bits, 1, memory).bounds;
     jobs.add(Pm1Order{{exponent, bounds, memory}, [=](const Pm1Result& result) {
-                        put_in_order(index, pm1_rows(exponent, bounds, result.found),
+                        put_in_order(index, pm1_rows(table, exponent, bounds, result.found),
                                      !result.found.primes.empty() || !result.found.unsplit.empty());
                       }});
   }
@@ -111,7 +113,7 @@ const CommandRegistration kPm1Command({
                   {"b2", "N", "Stage 2's bound. With --b1 alone there is no stage 2."},
                   {"memory", "SIZE", "For stage 2's table. Default: what a GPU can spare, or up to 2 GiB."}}},
                 exponent_options(),
-                output_options(),
+                table_output_options(),
                 ledger_options(),
                 checkpoint_options(),
                 device_options()},

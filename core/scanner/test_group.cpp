@@ -98,7 +98,9 @@ class TestGroup::Pm1 : public Pm1Job {
     }
     order_.deliver(stored_.value_or(result()));
     const std::filesystem::path& folder = group_.scanner_.checkpoints_.folder;
-    if (order_.request.may_go_on || folder.empty() || !has_pm1_checkpoints(folder, exponent())) return;
+    if (order_.request.may_go_on || folder.empty() || met_a_longer_run() ||
+        !has_pm1_checkpoints(folder, exponent()))
+      return;
     if (group_.ledger_ != nullptr) group_.ledger_->commit();
     if (order_.store) order_.store();
     discard_pm1_checkpoints(folder, exponent());
@@ -171,8 +173,7 @@ bool TestGroup::wait_for_one(std::chrono::milliseconds patience) {
 
 std::optional<Verdict> TestGroup::stored_verdict(const TestOrder& order) const {
   const ProofRequest& request = order.request;
-  if (order.repeat || ledger_ == nullptr ||
-      (order.proof && !has_proof(order.proof->folder, request.exponent)))
+  if (order.repeat || ledger_ == nullptr || (order.proof && !has_proof(*order.proof, request)))
     return std::nullopt;
   const LedgerEntry entry = ledger_->look_up(request.exponent);
   const std::optional<Verdict> verdict = request.known_factors.empty()

@@ -40,11 +40,38 @@ TEST(Proofs, ALostResidueLowersThePower) {
   EXPECT_EQ(run_in(folder, "verify p/9941-2.proof").status, 0);
 }
 
+TEST(Proofs, OneOfAnotherPowerOrNumberIsNeitherTakenNorLost) {
+  const TemporaryFolder folder;
+  run_in(folder, "prove 2699 --proof p --proof-power 3");
+  run_in(folder, "prove 2699 --proof p --proof-power 2");
+  const std::string whole = folder.read("p/2699-2.proof");
+  run_in(folder, "scan --exponents 2699 --k 1");
+  run_in(folder, "prove 2699 --cofactor --proof p --proof-power 2");
+  EXPECT_THAT(folder.read("p/2699-2.proof"), HasSubstr("NUMBER=M2699/5399\n"));
+  EXPECT_EQ(folder.read("p/2699-2.1.proof"), whole);
+}
+
+// Its first fold squares the residue, so the prime's own middle serves for -9 too.
+TEST(Proofs, NoneCanBeForgedToHideAPrime) {
+  const TemporaryFolder folder;
+  run_in(folder, "prove 127 --proof p --proof-power 1");
+  std::string proof = folder.read("p/127-1.proof");
+  proof.replace(proof.size() - 32, 16, '\xF6' + std::string(14, '\xFF') + '\x7F');
+  folder.write("x.proof", proof);
+  EXPECT_EQ(run_in(folder, "verify x.proof").status, 1);
+}
+
 TEST(Shifts, ChangeNoResidue) {
   const TemporaryFolder folder;
   const std::string plain = run_in(folder, "prove 11 1277 9973 11213 --no-db").out;
   for (const std::string shift : {"1", "1276", "5000", "random"})
     EXPECT_EQ(run_in(folder, "prove 11 1277 9973 11213 --transform fp64 --shift " + shift).out, plain);
+}
+
+TEST(Pm1Command, PrintsJsonLines) {
+  EXPECT_EQ(run_in(TemporaryFolder(), "pm1 67 --b1 100 --b2 3000 --format jsonl").out,
+            R"({"exponent":67,"status":"factored","factor":"193707721","b1":100,"b2":3000})"
+            "\n");
 }
 
 TEST(Pm1Command, FindsFactorsThatTheCofactorsTestThenUses) {

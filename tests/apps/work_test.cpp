@@ -188,6 +188,26 @@ TEST(Work, RunsNoTestAfterAFactor) {
   EXPECT_EQ(folder.read("worktodo.txt"), "");
 }
 
+// As after a kill that came between the ledger and the results.
+TEST(Work, ReportsAP1FactorThatOnlyTheLedgerHas) {
+  const TemporaryFolder folder;
+  output_of(folder, "pm1 67 --b1 100 --b2 3000 --device cpu");
+  folder.write("worktodo.txt", "B1=100,B2=3000;PRP=N/A,1,2,67,-1,20,1\n");
+  EXPECT_EQ(run_program(folder, kWork).status, 0);
+  EXPECT_THAT(work_results(folder), ElementsAre(HasSubstr("193707721")));
+  EXPECT_EQ(folder.read("worktodo.txt"), "");
+}
+
+TEST(Work, KeepsABadCertificateOrAMistypedExponentAndGoesOn) {
+  const TemporaryFolder folder;
+  const std::string kept = "Cert=1,2,67,-1,10\nTest=1277x,61,1\nDoubleCheck=44 497,89,1\n";
+  folder.write("M67.cert", std::string(9, 0));
+  folder.write("worktodo.txt", kept + "Test=127\n");
+  EXPECT_THAT(run_program(folder, kWork).err, HasSubstr("holds the residue 0"));
+  EXPECT_THAT(work_results(folder), ElementsAre(HasSubstr("exponent:127")));
+  EXPECT_EQ(folder.read("worktodo.txt"), kept);
+}
+
 TEST(Work, RunsATestAgainForAnotherAssignment) {
   const TemporaryFolder folder;
   for (const char digit : {'A', 'B'}) {

@@ -60,7 +60,10 @@ std::string take_aid(Fields& fields) {
   const bool is_name =
       first.find_first_not_of("0123456789", first.starts_with('M') || first.starts_with('m') ? 1 : 0) !=
       std::string_view::npos;
-  if (real || first == "0" || (is_name && fields.size() > 1)) fields.erase(fields.begin());
+  // In Test=1277x,61,1 it is a mistyped exponent.
+  const size_t least_fields =
+      first.substr(0, 2).find_first_of("0123456789") != std::string_view::npos ? 4 : 2;
+  if (real || first == "0" || (is_name && fields.size() >= least_fields)) fields.erase(fields.begin());
   return std::string(real ? first : "");
 }
 

@@ -55,6 +55,7 @@ std::filesystem::path LongLines::certificate_path(const Assignment& line) const 
 }
 
 bool LongLines::can_run(const Assignment& line) {
+  if (line.type == WorkType::Cert && bad_certificates_.contains(line.exponent)) return false;
   std::error_code error;
   const u64 size = (line.exponent + 7) / 8;
   if (line.type != WorkType::Cert || std::filesystem::file_size(certificate_path(line), error) == size)
@@ -84,8 +85,21 @@ std::optional<mpz_class> LongLines::new_factor_of(const Assignment& line) {
   return factor == factors.end() ? std::nullopt : std::optional(*factor);
 }
 
+// Of a P-1 in an earlier run.
+std::optional<Pm1Bounds> LongLines::bounds_that_found(u64 exponent, const mpz_class& factor) {
+  const std::lock_guard lock(mutex_);
+  if (scanner_.ledger() == nullptr || found_.contains(exponent)) return std::nullopt;
+  for (const Pm1Record& record : pm1_records(scanner_.ledger()->look_up(exponent))) {
+    if (std::ranges::count(record.found.primes, factor) > 0) return record.bounds;
+  }
+  return std::nullopt;
+}
+
 void LongLines::start(const Assignment& line, TestGroup& jobs) {
   if (const std::optional<mpz_class> factor = line.is_test() ? new_factor_of(line) : std::nullopt) {
+    // A kill may have come between the ledger and the results, so this line's P-1 is answered from there.
+    if (const auto bounds = line.wants_pm1() ? bounds_that_found(line.exponent, *factor) : std::nullopt)
+      return start_pm1(line, *bounds, jobs);
     folder_.log().notice(
         fmt::format("M{} has the factor {}, so its test is not run", line.exponent, factor->get_str()));
     return folder_.drop(line);
@@ -155,9 +169,12 @@ void LongLines::start_power(const Assignment& line, TestGroup& jobs) {
   const mpz_class cofactor = modulus.value() / product_of_known_factors(line.proof_request());
   mpz_class start = is_certificate ? residue_of_bytes(read_file(certificate_path(line))) : 1;
   modulus.reduce(start);
-  if (start == 0)
-    throw UsageError(
-        fmt::format("{} holds the residue 0, which no proof gives", certificate_path(line).string()));
+  if (start == 0) {
+    bad_certificates_.insert(line.exponent);
+    return folder_.log().notice(
+        fmt::format("the Cert= line of M{} is kept and not run: {} holds the residue 0, which no proof gives",
+                    line.exponent, certificate_path(line).string()));
+  }
   const auto report = [=, this](const PowerJob& job) {
     if (is_certificate) {
       folder_.finish(

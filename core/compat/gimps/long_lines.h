@@ -19,7 +19,7 @@ class LongLines {
   // queue as it is by then. This goes on up to a line of factoring.
   void run_leading_lines();
 
-  // False for a certificate whose residue is not there, which is said once.
+  // False for a certificate whose residue is not there or is bad, which is said once.
   bool can_run(const Assignment& line);
   void note_factor(u64 exponent, const mpz_class& factor);  // thread-safe
 
@@ -30,6 +30,7 @@ class LongLines {
   std::optional<Assignment> next_line(const TestGroup& jobs);
   void start(const Assignment& line, TestGroup& jobs);
   std::optional<mpz_class> new_factor_of(const Assignment& line);
+  std::optional<Pm1Bounds> bounds_that_found(u64 exponent, const mpz_class& factor);
   void start_pm1(const Assignment& line, const Pm1Bounds& bounds, TestGroup& jobs);
   void start_test(const Assignment& line, TestGroup& jobs);
   void start_power(const Assignment& line, TestGroup& jobs);
@@ -44,6 +45,7 @@ class LongLines {
   std::mutex mutex_;
   std::multimap<u64, mpz_class> found_;  // in this run, as there may be no ledger
   std::set<u64> told_of_certificates_;
+  std::set<u64> bad_certificates_;
   std::atomic<u64> results_ = 0;
   std::atomic<u64> factors_ = 0;
 };

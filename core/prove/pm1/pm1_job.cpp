@@ -84,8 +84,9 @@ void Pm1Job::plan_stage_1(const Log& log) {
       checkpoints_.folder.empty() ? std::nullopt : files_of(RunType::Stage1).load(log);
   if (begun && begun->parameters.size() == 2) {
     const u64 begun_from = begun->parameters[0], begun_to = begun->parameters[1];
-    if ((begun_from == 0 || begun_from == b1_done_) && b1_done_ < begun_to && begun_to <= to &&
-        2 * begun_to >= to) {
+    if (begun_to > 2 * to) {
+      checkpoints_.folder.clear();  // its files belong to the longer run
+    } else if ((begun_from == 0 || begun_from == b1_done_) && b1_done_ < begun_to && 2 * begun_to >= to) {
       from = begun_from;
       to = begun_to;
     }

@@ -34,7 +34,9 @@ class Pm1Job : public LongJob {
   bool run_on(SquaringDevice& device, const RunContext& context) override;
   void finish(const RunContext& context) override;
 
-  const Pm1Result& result() const { return result_; }  // after finish()
+  // Both after finish().
+  const Pm1Result& result() const { return result_; }
+  bool met_a_longer_run() const { return checkpoints_.folder.empty() || b1_done_ > 2 * request_.bounds.b1; }
 
  private:
   bool plan_next_run(const Log& log);
@@ -43,7 +45,7 @@ class Pm1Job : public LongJob {
   CheckpointFiles files_of(RunType type) const { return {checkpoints_.folder, request_.exponent, type}; }
 
   const Pm1Request request_;
-  const CheckpointSettings checkpoints_;
+  CheckpointSettings checkpoints_;
   const ProofProgressHandler on_progress_;
   u64 memory_bytes_ = 0;
   u64 b1_done_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <array>
 #include "core/base/big_integer.h"
 #include "core/prove/gerbicz.h"
 #include "core/prove/pm1/pairing.h"
@@ -19,8 +20,8 @@ class Stage2 : public CheckedSequence {
  public:
   Stage2(Squarer& squarer, ProofState& state, u64 last, const mpz_class& x, u64 memory_bytes)
       : squarer_(squarer), state_(state), last_(last) {
-    if (state.latest.iteration >= last) state.forget_latest();
-    iteration_ = state.furthest().iteration;
+    state.forget_latest();
+    iteration_ = state.trusted.iteration;
     const auto wanted = static_cast<unsigned>(best_shape(iteration_, last, ~0U).table().size());
     squarer.reserve_operands(kTable + 1, ~u64{0});
     const unsigned operands = squarer.reserve_operands(kTable + wanted, memory_bytes);
@@ -29,7 +30,7 @@ class Stage2 : public CheckedSequence {
     table_ = shape_.table();
     pairing_.emplace(shape_, iteration_, last);
 
-    squarer.write(kProduct, state.furthest().residue);
+    squarer.write(kProduct, state.trusted.residue);
     // y is x^D, which covers the primes of D too.
     squarer.write(kBase, x);
     squarer.keep_transformed(kBaseOperand, kBase);
@@ -60,9 +61,9 @@ class Stage2 : public CheckedSequence {
   u64 iteration() const override { return iteration_; }
   u64 work_done() const override { return work_; }
 
-  void capture() override {
-    if (iteration_ > state_.trusted.iteration) state_.latest = {iteration_, squarer_.read(kProduct)};
-  }
+  // A check vouches for the table and the giant step, which a resumed run makes anew. So it could not see an
+  // error before a save, and only what has passed one is saved.
+  void capture() override {}
 
  private:
   enum Register : unsigned { kProduct, kBase, kPower, kRise, kScratch, kFingerprint };
@@ -100,7 +101,19 @@ class Stage2 : public CheckedSequence {
     return squarer_.is_zero(kScratch) && !squarer_.is_zero(kBase);
   }
 
+  // The later checks only compare such products with each other. At the start, kScratch holds the rise's
+  // factor.
+  bool differences_are_right() {
+    squarer_.copy(kFingerprint, kRise);
+    squarer_.multiply_by_differences(kFingerprint, kRiseOperand, std::array<unsigned, 1>{kBaseOperand});
+    squarer_.subtract(kScratch, kBase);
+    squarer_.multiply(kScratch, kRise);
+    squarer_.subtract(kScratch, kFingerprint);
+    return squarer_.is_zero(kScratch);
+  }
+
   bool extend_table() {
+    if (n_ == 1 && !differences_are_right()) return false;
     if (n_ == table_[entries_made_])
       squarer_.keep_transformed(kTable + static_cast<unsigned>(entries_made_++), kPower);
     next_square();
@@ -130,7 +143,6 @@ class Stage2 : public CheckedSequence {
     if (squarer_.take_roundoff() > kRoundoffLimit) return false;
     if (product == 0 && state_.exponent > kLargestWhollySmoothExponent) return false;
     if (pairing_->at_end()) iteration_ = last_;
-    state_.forget_latest();
     state_.trusted = {iteration_, std::move(product)};
     return true;
   }

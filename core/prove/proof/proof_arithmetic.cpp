@@ -4,6 +4,8 @@
 
 #include "core/base/big_integer.h"
 #include "core/base/stop.h"
+#include "core/math/primes.h"
+#include "core/math/small_modulus.h"
 #include "core/prove/power_job.h"
 #include "core/squaring/modulus.h"
 
@@ -64,7 +66,45 @@ void fold_claim(const Proof& proof, Squarer& squarer, mpz_class& left, mpz_class
   right = squarer.read(kRight);
 }
 
+// The part of M - 1 = 2 (2^(p - 1) - 1) that is made of prime powers up to the limit.
+mpz_class small_orders_of(u64 exponent) {
+  constexpr u64 kLargestOrder = 1 << 20;
+  mpz_class product = 2;
+  for (const u64 prime : primes_between(3, kLargestOrder)) {
+    for (u64 power = prime; power <= kLargestOrder && small_power(2, exponent - 1, power) == 1;
+         power *= prime)
+      product *= to_mpz(prime);
+  }
+  return product;
+}
+
 }  // namespace
+
+std::optional<bool> hides_a_prime(const Proof& proof, SquaringDevice& device, const RunContext& context) {
+  if (proof.last == 9 % MersenneModulus(proof.exponent).value() ||
+      mpz_sizeinbase(proof.last.get_mpz_t(), 2) > proof.exponent)
+    return false;
+  const mpz_class orders = small_orders_of(proof.exponent);
+  const u64 bits = mpz_sizeinbase(orders.get_mpz_t(), 2) - 1;
+  bool is_root = false;
+  const auto compare_powers = [&](Squarer& squarer) {
+    squarer.write(0, proof.last);
+    squarer.keep_transformed(0, 0);
+    squarer.write(1, 3);
+    for (u64 bit = bits; bit > 0; --bit) {
+      throw_if_stopped(context.stop);
+      raise_by_operand(squarer, 0, 0, orders, bit, 1);
+      squarer.square(1, 1, [&](u64) {
+        return SquaringStep{mpz_tstbit(orders.get_mpz_t(), gmp_bits(bit - 1)) != 0 ? 3U : 1U};
+      });
+    }
+    squarer.square(1, 1, plain_step);
+    squarer.subtract(0, 1);
+    is_root = squarer.is_zero(0);
+  };
+  if (!run_with_retries(device, {proof.exponent, 2, 1}, context.log, compare_powers)) return std::nullopt;
+  return is_root;
+}
 
 bool make_middles(Proof& proof, SavedResidues& residues, SquaringDevice& device, const RunContext& context) {
   return run_with_retries(

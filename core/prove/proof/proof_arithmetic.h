@@ -19,4 +19,8 @@ bool make_middles(Proof& proof, SavedResidues& residues, SquaringDevice& device,
 std::optional<bool> proof_holds(const Proof& proof, SquaringDevice& device, const RunContext& context,
                                 const ProofProgressHandler& on_progress);
 
+// Whether its residue is a prime's times a root of unity of small order, for which a proof can be forged.
+// Nothing if the device declines.
+std::optional<bool> hides_a_prime(const Proof& proof, SquaringDevice& device, const RunContext& context);
+
 }  // namespace mersenne

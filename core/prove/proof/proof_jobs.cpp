@@ -12,12 +12,36 @@ std::filesystem::path proof_path(const std::filesystem::path& folder, u64 expone
   return folder / fmt::format("{}-{}.proof", exponent, power);
 }
 
+// Nothing if there is no proof.
+std::optional<std::vector<mpz_class>> factors_of_proof(const std::filesystem::path& path) {
+  std::error_code ignored;
+  try {
+    if (std::filesystem::exists(path, ignored)) return read_proof(path, {}).known_factors;
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+// A cofactor's proof has the same name as that of the whole number.
+void move_aside_if_of_another_number(const std::filesystem::path& path, const Proof& proof, const Log& log) {
+  if (factors_of_proof(path).value_or(proof.known_factors) == proof.known_factors) return;
+  std::filesystem::path aside = path;
+  std::error_code error;
+  for (unsigned number = 1; std::filesystem::exists(aside, error); ++number)
+    aside = std::filesystem::path(path).replace_extension(fmt::format("{}.proof", number));
+  std::filesystem::rename(path, aside, error);
+  if (error) throw Fault(fmt::format("cannot rename {}: {}", path.string(), error.message()));
+  log.notice(fmt::format("{} was about other known factors, and is now {}", path.string(), aside.string()));
+}
+
 }  // namespace
 
-bool has_proof(const std::filesystem::path& folder, u64 exponent) {
-  std::error_code ignored;
-  for (unsigned power = 1; power <= kLargestProofPower; ++power) {
-    if (std::filesystem::exists(proof_path(folder, exponent, power), ignored)) return true;
+bool has_proof(const ProofSettings& settings, const ProofRequest& request) {
+  for (unsigned power = settings.power.value_or(1); power <= settings.power.value_or(kLargestProofPower);
+       ++power) {
+    if (factors_of_proof(proof_path(settings.folder, request.exponent, power)) == request.known_factors)
+      return true;
   }
   return false;
 }
@@ -63,8 +87,9 @@ void ProvedTest::finish(const RunContext& context) {
   for (int tries = 0; tries < 2 && !proof_.middles.empty() && !written_; ++tries) {
     try {
       if (tries > 0) residues_.discard();
-      written_ = {static_cast<unsigned>(proof_.middles.size()),
-                  write_proof(proof_path(folder_, exponent(), proof_.middles.size()), proof_)};
+      const std::filesystem::path path = proof_path(folder_, exponent(), proof_.middles.size());
+      move_aside_if_of_another_number(path, proof_, context.log);
+      written_ = {static_cast<unsigned>(proof_.middles.size()), write_proof(path, proof_)};
     } catch (const Fault& fault) {
       if (tries > 0) tell(fault);
     } catch (const UsageError& error) {
@@ -74,7 +99,9 @@ void ProvedTest::finish(const RunContext& context) {
 }
 
 bool ProofCheck::run_on(SquaringDevice& device, const RunContext& context) {
-  holds_ = proof_holds(proof_, device, context, on_progress_);
+  const std::optional<bool> forged = hides_a_prime(proof_, device, context);
+  if (!forged) return false;
+  holds_ = *forged ? false : proof_holds(proof_, device, context, on_progress_);
   return holds_.has_value();
 }
 

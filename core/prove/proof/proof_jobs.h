@@ -16,8 +16,8 @@ struct WrittenProof {
   std::string md5;
 };
 
-// Whether the folder holds one of any power.
-bool has_proof(const std::filesystem::path& folder, u64 exponent);
+// Whether the folder holds one about this number, of the power that is asked for, if any.
+bool has_proof(const ProofSettings& settings, const ProofRequest& request);
 
 // A PRP test that ends by writing FOLDER/<p>-<power>.proof, once it has checked it. Nothing that befalls the
 // proof costs the verdict.

@@ -100,12 +100,18 @@ void SavedResidues::keep(u64 iteration, const mpz_class& residue) {
 std::optional<mpz_class> SavedResidues::load(u64 iteration) {
   const size_t size = (exponent_ + 7) / 8;
   std::error_code error;
-  if (std::filesystem::file_size(path_of(iteration), error) == size + 8) {
-    const std::string bytes = read_file(path_of(iteration));
+  const bool is_whole = std::filesystem::file_size(path_of(iteration), error) == size + 8;
+  std::string cause = fmt::format("{} is {}", path_of(iteration).string(), error ? "missing" : "damaged");
+  try {
+    const std::string bytes = is_whole ? read_file(path_of(iteration)) : "";
     const std::string_view residue = std::string_view(bytes).substr(0, size);
     if (bytes.ends_with(checksum_of(iteration, residue))) return residue_of_bytes(residue);
+  } catch (const Fault& fault) {
+    cause = fault.what();
+  } catch (const UsageError& refusal) {
+    cause = refusal.what();
   }
-  lower_power(fmt::format("{} is {}", path_of(iteration).string(), error ? "missing" : "damaged"), iteration);
+  lower_power(cause, iteration);
   return std::nullopt;
 }
 

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "core/base/big_integer.h"
+#include "core/base/errors.h"
+#include "core/math/small_modulus.h"
 #include "core/prove/pm1/pairing.h"
 #include "core/prove/pm1/pm1_job.h"
 #include "core/squaring/modulus.h"
@@ -53,6 +55,94 @@ TEST(Pm1, FindsAFactorFromJustTheBoundsThatItNeeds) {
     EXPECT_THAT(primes_found({2689, {16, 349}, memory}), Contains(90092257));
     EXPECT_THAT(primes_found({2689, {348, 349}, memory}), Contains(90092257));
   }
+}
+
+mpz_class plain_pm1(u64 exponent, const Pm1Bounds& bounds) {
+  const mpz_class modulus = MersenneModulus(exponent).value();
+  const auto raised = [&](const mpz_class& base, u64 power) {
+    mpz_class result;
+    mpz_powm(result.get_mpz_t(), base.get_mpz_t(), to_mpz(power).get_mpz_t(), modulus.get_mpz_t());
+    return result;
+  };
+  mpz_class x = raised(3, 2 * exponent);
+  for (const u64 prime : primes_between(2, bounds.b1)) {
+    for (u64 power = prime; power <= bounds.b1; power *= prime) x = raised(x, prime);
+  }
+  mpz_class product = x - 1;
+  for (const u64 prime : primes_between(2, bounds.b2)) product = product * (raised(x, prime) - 1) % modulus;
+  return gcd(product, modulus);
+}
+
+// The k of a factor, as its largest prime and the largest prime power of the rest.
+Pm1Bounds least_bounds_for(u64 k) {
+  std::vector<u64> powers{1};
+  u64 prime = 1;
+  while (k > 1) {
+    ++prime;
+    for (u64 power = prime; k % prime == 0; power *= prime, k /= prime) powers.push_back(power);
+  }
+  powers.pop_back();
+  return {std::ranges::max(powers), prime};
+}
+
+// The prime that a factor needs lies just above B1, or is B2, or is the first after a resume with another
+// table.
+TEST(Pm1, FindsAllThatAPlainOneDoesAtBothBoundsAndAcrossAResume) {
+  std::mt19937_64 random(2);
+  unsigned factors = 0;
+  for (const u64 exponent : primes_between(130, 700)) {
+    u64 k = 30;
+    while (k < 20'000 && small_power(2, exponent, 2 * k * exponent + 1) != 1) ++k;
+    const Pm1Bounds least = least_bounds_for(k);
+    if (k == 20'000 || least.b1 >= least.b2) continue;
+    ++factors;
+    const u64 beyond = least.b2 + random() % 3'000;
+    for (const auto& [bounds, saved_b2] :
+         {std::pair{least, u64{0}}, {{least.b2 - 1, beyond}, 0}, {{least.b1, beyond}, least.b2 - 1}}) {
+      const TemporaryFolder folder;
+      if (saved_b2 != 0)
+        primes_found({exponent, {bounds.b1, saved_b2}, 1 + random() % 5'000}, {folder.path()});
+      Pm1Job job({exponent, bounds, 1 + random() % 5'000}, {saved_b2 != 0 ? folder.path() : ""}, {});
+      run_with_gmp(job, NoticeCapture().context());
+      mpz_class found = 1;
+      for (const mpz_class& prime : job.result().found.primes) found *= prime;
+      for (const mpz_class& divisor : job.result().found.unsplit) found *= divisor;
+      const mpz_class plain = plain_pm1(exponent, bounds);
+      EXPECT_NE(gcd(plain, to_mpz(2 * k * exponent + 1)), 1);
+      EXPECT_EQ(found % plain, 0) << exponent << ' ' << bounds.b1 << ' ' << bounds.b2;
+    }
+  }
+  EXPECT_GT(factors, 10U);
+}
+
+// 3098700223 needs the prime 3583, which comes after the error and before the stop.
+TEST(Pm1, AStopHidesNoErrorOfStage2) {
+  const TemporaryFolder folder;
+  const Pm1Request request{144'139, {3, 20'000}, 1 << 20};
+  std::stop_source stop;
+  u64 reached = 0;
+  UnreliableDevice device([&](const UnreliableDevice::Step& step) {
+    if (reached > 0 && reached < 3'000) mpz_combit(step.result.get_mpz_t(), 7);
+  });
+  Pm1Job job(request, {folder.path()}, [&](const ProofProgress& progress) {
+    if (progress.stage == "stage 2") reached = progress.iteration;
+    if (reached > 3'600) stop.request_stop();
+  });
+  const NoticeCapture notices;
+  ASSERT_TRUE(job.begin(notices.context()));
+  EXPECT_THROW(job.run_on(device, notices.context(stop.get_token())), Interrupted);
+  EXPECT_THAT(primes_found(request, {folder.path()}), Contains(mpz_class("3098700223")));
+}
+
+TEST(Pm1, SmallerBoundsLeaveALongerRunAlone) {
+  const TemporaryFolder folder;
+  std::stop_source stop;
+  Pm1Job longer({2689, {50'000, 50'000}}, {folder.path()},
+                [&](const ProofProgress&) { stop.request_stop(); });
+  EXPECT_THROW(run_with_gmp(longer, NoticeCapture().context(stop.get_token())), Interrupted);
+  const std::string saved = folder.read("M2689.stage1");
+  EXPECT_THAT(primes_found({2689, {16, 349}}, {folder.path()}), Contains(90092257));
+  EXPECT_EQ(folder.read("M2689.stage1"), saved);
 }
 
 TEST(Pm1, LargerBoundsGoOnFromSavedWork) {

@@ -4,6 +4,8 @@
 
 #include "core/base/errors.h"
 #include "core/prove/checkpoint_format.h"
+#include "core/prove/pm1/pm1_job.h"
+#include "core/squaring/cpu/cpu_squaring_device.h"
 #include "core/squaring/squarer_trial.h"
 #include "tests/core/prove/known_residues.h"
 #include "tests/core/prove/unreliable_device.h"
@@ -48,6 +50,18 @@ TEST_F(Recovery, PrpRepairsAFlippedBitWhereverItFalls) {
   }
   EXPECT_EQ(unnoticed, 2);  // each of the two chains ends on a read that only asks whether the product is 0
   EXPECT_THAT(notices_.text(), HasSubstr("M257: the Gerbicz check failed on unreliable"));
+}
+
+// The CPU has no driver for the fault campaign to strike, so its transform's results are struck here.
+TEST_F(Recovery, PrpRepairsAFlippedBitOfTheCpusTransform) {
+  for (u64 number = 1; number < 1277; number += 85) {
+    const auto device = std::make_shared<UnreliableDevice>(flip_a_bit_at(number),
+                                                           make_cpu_squaring_device(1, TransformKind::Fp64));
+    const Verdict verdict = Prover({.devices = with_squaring_gpus({device}), .context = notices_.context()})
+                                .prove({1277, ProofMethod::Prp});
+    EXPECT_EQ(verdict.res64, known_residues_of(1277).prp) << number;
+    EXPECT_EQ(verdict.check_errors, 1) << number;
+  }
 }
 
 TEST_F(Recovery, GoesBackOnlyToTheLastGoodState) {
@@ -351,6 +365,25 @@ TEST_F(Checkpoints, Version1StaysReadableAndANewerOneIsLeftAlone) {
   const auto resume = [&] { run({67, ProofMethod::Prp}); };
   EXPECT_THAT(resume, testing::ThrowsMessage<UsageError>(HasSubstr("M67.prp is a checkpoint of version 3")));
   EXPECT_EQ(folder_.read("M67.prp"), newer);
+}
+
+// Made likewise: a test with the shift 41, and the result of stage 1 for B1 = 67.
+TEST_F(Checkpoints, Version2StaysReadable) {
+  folder_.write("M67.ll", bytes_of_hex("4d5343414e434b50020000000000000043000000000000001e00000000000000"
+                                       "1e00000000000000000000000000000000000000010000002900000000000000"
+                                       "aa313dad767779440000000000000000cecd4ea2"));
+  const std::optional<Verdict> verdict = run({67});
+  EXPECT_EQ(resumed_at_, 30);
+  EXPECT_EQ(verdict->res64, known_residues_of(67).lucas_lehmer);
+  EXPECT_EQ(verdict->shift, 54);
+
+  folder_.write("M67.pm1", bytes_of_hex("4d5343414e434b50020000000300000043000000000000000000000000000000"
+                                        "0000000000000000000000000000000000000000010000004300000000000000"
+                                        "db1d5f5d26927a2a0200000000000000c283dd37"));
+  Pm1Job job({67, {67, 2677}}, {folder_.path()}, {});
+  run_with_gmp(job, notices_.context());
+  EXPECT_THAT(notices_.text(), HasSubstr("resumes P-1 from B1 = 67"));
+  EXPECT_THAT(job.result().found.primes, ElementsAre(193707721));
 }
 
 }  // namespace

@@ -17,7 +17,9 @@ class UnreliableDevice : public SquaringDevice {
   };
   using Mishap = std::function<void(const Step&)>;
 
-  explicit UnreliableDevice(Mishap mishap) : mishap_(std::move(mishap)) {}
+  explicit UnreliableDevice(Mishap mishap,
+                            std::shared_ptr<SquaringDevice> sound = std::make_shared<GmpSquaringDevice>())
+      : mishap_(std::move(mishap)), sound_(std::move(sound)) {}
 
   std::string name() const override { return "unreliable"; }
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
@@ -32,7 +34,7 @@ class UnreliableDevice : public SquaringDevice {
    public:
     Spoiled(UnreliableDevice& device, const SquarerRequest& request)
         : device_(device),
-          exact_(GmpSquaringDevice().make_squarer(request)),
+          exact_(device.sound_->make_squarer(request)),
           length_(request.longer_than + 1000) {}
 
     void write(unsigned target, const mpz_class& value) override { exact_->write(target, value); }
@@ -88,6 +90,7 @@ class UnreliableDevice : public SquaringDevice {
   };
 
   Mishap mishap_;
+  std::shared_ptr<SquaringDevice> sound_;
   u64 steps_ = 0;
 };
 

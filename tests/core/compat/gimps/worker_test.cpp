@@ -6,9 +6,11 @@
 #include <future>
 
 #include "core/base/errors.h"
+#include "core/search/check/gmp_engine.h"
 #include "core/squaring/gmp_squarer.h"
 #include "core/system/durable_file.h"
 #include "tests/support/files.h"
+#include "tests/support/notice_capture.h"
 #include "tests/support/test_prover.h"
 
 namespace mersenne::gimps {
@@ -106,6 +108,40 @@ TEST_F(WorkerOrder, AFailedTestEndsTheRunAndKeepsItsLine) {
   queue("Test=67\n");
   EXPECT_THROW(run([](u64) { throw Fault("device lost"); }, 3), Fault);
   EXPECT_EQ(folder_.read("worktodo.txt"), "Test=67\n");
+}
+
+// Its first unit loses its hits, and passes its check. All later ones fail theirs.
+class DecayingEngine : public GmpEngine {
+ public:
+  std::string name() const override { return "gpu"; }
+
+  SearchResult search(const WorkUnit& unit) override {
+    SearchResult result = GmpEngine::search(unit);
+    if (unit.kernel != nullptr) return result;
+    if (has_searched_.exchange(true)) --result.tally.positions;
+    std::erase_if(result.matches, [&](const Match& match) {
+      return match.residue_word == 0 && result.pieces[match.piece].span < unit.asked_spans().size();
+    });
+    return result;
+  }
+
+ private:
+  std::atomic<bool> has_searched_ = false;
+};
+
+TEST(Worker, ReportsAFactorThatARetiredDeviceHadMissed) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "Factor=138000133,31,32\nFactor=138000133,50,51\n");
+  DeviceChoice devices = with_squaring_gpus({});
+  devices.open_gpus = [cpu = devices.cpu] {
+    return std::vector<DeviceEngines>{{{}, std::make_shared<DecayingEngine>(), cpu.numbers, cpu.squaring}};
+  };
+  const NoticeCapture notices;
+  Scanner scanner({devices}, notices.context());
+  WorkFolder work(folder.path(), {});
+  run_work_queue(scanner, work, {}, {});
+  EXPECT_THAT(notices.text(), testing::HasSubstr("3036002927 of M138000133 had been missed"));
+  EXPECT_THAT(folder.read("results.json.txt"), testing::HasSubstr("\"3036002927\""));
 }
 
 }  // namespace
