@@ -65,6 +65,9 @@ std::string plan_row(const TableText& table, const Plan& plan) {
 }
 
 int run_plan(const Arguments& arguments, const RunContext& context) {
+  if (arguments.has("db") && !std::filesystem::exists(*ledger_path(arguments)))
+    context.log.notice(
+        fmt::format("there is no ledger {}, so the plan starts from nothing", *arguments.text("db")));
   const std::vector<Survivor> survivors =
       survivors_among(exponent_list_from(arguments, context), ledger_path(arguments), context);
   Output output(arguments, context.stop);

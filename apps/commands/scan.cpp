@@ -47,7 +47,7 @@ ScanSummary scan_by_the_ledger(Scanner& scanner, QuestionSource& questions, RowS
   MeasuredSpeeds speeds(scanner.devices(), scanner.context(), request.kernel, request.sieve);
   Planner planner(speeds);
   InformedQuestions informed(share ? *share : questions, scanner.ledger(), arguments.has("skip-known"),
-                             to_best_depth ? &planner : nullptr);
+                             options.prove, to_best_depth ? &planner : nullptr);
   ScanSummary summary = run_watched_scan(scanner, informed, sink, request, options);
   if (arguments.has("skip-known"))
     scanner.context().log.inform(fmt::format("passed over {} that the ledger has eliminated",

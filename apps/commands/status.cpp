@@ -78,6 +78,8 @@ int run_status(const Arguments& arguments, const RunContext& context) {
   const bool asks = names_exponents(arguments) || arguments.has("bits") || arguments.has("k") ||
                     arguments.has("all-factors") || arguments.has("skip-known");
   const bool as_json = arguments.text("format") == "jsonl";
+  if (arguments.text("bits") == "auto")
+    throw UsageError("--bits auto is no fixed question: `plan` says what is left of it");
   const Depth depth = depth_from(arguments);
   const auto exponents = names_exponents(arguments) ? exponents_from(arguments, depth, context) : nullptr;
   LedgerReader ledger(*ledger_path(arguments), context);

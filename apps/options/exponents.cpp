@@ -75,7 +75,9 @@ std::unique_ptr<ExponentSource> numbers_and_exponents_from(const Arguments& argu
   for (const std::string& operand : arguments.operands()) {
     std::error_code error;
     const bool is_digits = operand.find_first_not_of("0123456789") == std::string::npos;
-    if (!is_digits && (operand == "-" || std::filesystem::exists(operand, error))) {
+    const bool is_a_name = operand.find_first_of("./") != std::string::npos &&
+                           operand.find_first_not_of("0123456789.,_^+-eEkKMGT") != std::string::npos;
+    if (!is_digits && (operand == "-" || is_a_name || std::filesystem::exists(operand, error))) {
       files.push_back(operand);
     } else {
       exponents.push_back(parse_exponent(operand, "exponent"));

@@ -35,6 +35,8 @@ std::string duration_text(double seconds) {
   constexpr i64 kDay = 24 * kHour;
   constexpr double kYear = 365.25 * kDay;
   if (seconds < 9.995) return fmt::format("{:.2f} s", seconds);
+  if (seconds >= 999 * kYear && seconds < 1e15 * kYear)
+    return grouped(static_cast<u64>(seconds / kYear)) + " years";
   if (seconds >= 2 * kYear) return fmt::format("{:.3g} years", seconds / kYear);
   const i64 whole = std::llround(seconds);
   if (whole < kMinute) return fmt::format("{} s", whole);

@@ -121,7 +121,7 @@ class Hunt {
   void read_ahead() {
     const bool is_pipe = !questions_.share_read();
     const size_t wanted = request_.endless || is_pipe ? 1 : kMostReadAhead;
-    while (!input_ended_ && end_index() - started_ < wanted && !(is_pipe && jobs_open() > 0)) {
+    while (!input_ended_ && end_index() - started_ < wanted && (!is_pipe || jobs_open() == 0)) {
       throw_if_stopped(scanner_.context().stop);
       std::vector<Question> questions(kQuestionsARead);
       questions.resize(questions_.read(questions));

@@ -29,7 +29,11 @@ size_t InformedQuestions::read(std::span<Question> questions) {
       Question& question = questions[kept++] = questions[i];
       if (planner_ != nullptr && is_prime(entry.exponent))
         question.depth = Depth::of_bits(0, planner_->plan(survivor_of(entry)).best_bits);
-      question.depth = Depth::of_range(above_claims(entry, question.depth.range_for(entry.exponent)));
+      if (!entry.factor_ks.empty()) continue;  // its factor may lie below its imported depth
+      const KRange asked = question.depth.range_for(entry.exponent);
+      const KRange left = above_claims(entry, asked);
+      question.depth = Depth::of_range(left);
+      question.skipped |= left.empty() && !asked.empty() && !proving_;
     }
   }
   return kept;

@@ -9,12 +9,13 @@
 
 namespace mersenne {
 
-// Each starts above its imported depth.
+// Each starts above its imported depth. If that leaves nothing to do, it is skipped: a file's word makes no
+// row.
 class InformedQuestions : public QuestionSource {
  public:
   // With a planner, each goes to its best depth. Either pointer may be null.
-  InformedQuestions(QuestionSource& source, Ledger* ledger, bool skip_known, Planner* planner)
-      : source_(source), ledger_(ledger), skip_known_(skip_known), planner_(planner) {}
+  InformedQuestions(QuestionSource& source, Ledger* ledger, bool skip_known, bool proving, Planner* planner)
+      : source_(source), ledger_(ledger), skip_known_(skip_known), proving_(proving), planner_(planner) {}
 
   size_t read(std::span<Question> questions) override;
   std::optional<double> share_read() const override { return source_.share_read(); }
@@ -25,6 +26,7 @@ class InformedQuestions : public QuestionSource {
   QuestionSource& source_;
   Ledger* const ledger_;
   const bool skip_known_;
+  const bool proving_;
   Planner* const planner_;
   u64 skipped_ = 0;
 };

@@ -177,6 +177,14 @@ TEST(Plan, ItsWorktodoRunsUnderWork) {
               testing::ContainsRegex("1277,.*,composite\n1279,.*,probable-prime\n"));
 }
 
+TEST(Plan, NamesAFileOrALedgerThatIsNotThere) {
+  const TemporaryFolder folder;
+  EXPECT_THAT(run_program(folder, words_of("plan survivors.csv")).err,
+              testing::Not(HasSubstr("not a number")));
+  EXPECT_THAT(run_program(folder, words_of("plan 11 --device cpu --db typo.db")).err,
+              HasSubstr("no ledger typo.db"));
+}
+
 TEST(BitsAuto, SearchesEachExponentToADepthOfItsOwn) {
   EXPECT_THAT(scanned_rows("--exponents 11,31,1277 --bits auto --device cpu"),
               testing::MatchesRegex("11,factored,23,1,1\n31,prime,.*\n1277,no-factor,,1,[0-9]+\n"));

@@ -52,11 +52,32 @@ TEST(Import, SplitsACompositeDivisorAndIsSafeToRepeat) {
   }
 }
 
+TEST(Import, TakesTablesAsOtherToolsWriteThem) {
+  for (const char* text : {
+           "11,23,2024,89\n",
+           "p,q\n11,23\n11,89\n",
+           "Exponent,Smallest Factor\n11,23\n11,89\n",
+           "exponent,factor,status\n11,23,verified\n11,89,prime\n67,,unfactored\n",
+           "exponent,factor,bits\n11,23,NA\n11,89,NULL\n67,NA,20\n",
+           "exponent,factors\n11,\"[23, 89]\"\n67,[]\n",
+           R"({"exponent":11,"factor":[23,89]})",
+           R"({"exponent":11,"factors":[23,89],"status":"composite"})",
+       }) {
+    const TemporaryFolder folder;
+    EXPECT_EQ(import_text(folder, text).status, 0) << text;
+    EXPECT_EQ(output_of(folder, "export"), kScanHeader + "11,factored,23,1,1\n11,factored,89,4,4\n") << text;
+  }
+}
+
 TEST(Import, NamesABadRowAndKeepsTheRest) {
-  for (const auto& [text, line] : {std::pair{"exponent,factor\n11,n/a\n43,431\n", "line 2"},
+  for (const auto& [text, line] : {std::pair{"exponent,factor\n11,soon\n43,431\n", "line 2"},
                                    {"n/a,23\n43,431\n", "line 1"},
                                    {",23\n43,431\n", "line 1"},
                                    {"11,#VALUE!\n43,431\n", "line 1"},
+                                   {R"({"exponent":11,"x":23})"
+                                    "\n"
+                                    R"({"exponent":43,"factor":431})",
+                                    "line 1"},
                                    {"M43 has a factor: 431\nM11 has a fac", "line 2"}}) {
     const TemporaryFolder folder;
     const RunResult result = import_text(folder, text);
@@ -132,6 +153,15 @@ TEST(SkipKnown, PassesOverTheFallenAndStartsAboveAnImportedDepth) {
   EXPECT_EQ(output_of(folder, "export --status no-factor"), result.out);
   EXPECT_EQ(scanned_rows(folder, "--exponents 138000061 --bits 45"), "138000061,no-factor,,1,127479\n");
   EXPECT_EQ(lines_of(output_of(folder, "prove 138000133 --skip-known")).size(), 1U);
+}
+
+TEST(SkipKnown, AnImportedDepthMakesNoRowAndHidesNoFactor) {
+  const TemporaryFolder folder;
+  import_text(folder, "exponent,factor,bits\n4243,101833,\n4243,,30\n1277,,67\n");
+  EXPECT_EQ(scanned_rows(folder, "--exponents 1277 --bits 44 --skip-known"), "1277,skipped,,,\n");
+  EXPECT_EQ(scanned_rows(folder, "--exponents 4243,1277 --bits auto --device cpu"),
+            "4243,factored,101833,1,12\n1277,skipped,,,\n");
+  EXPECT_EQ(scanned_rows(folder, "--exponents 1277 --bits 44 --skip-known --prove"), "1277,composite,,,\n");
 }
 
 TEST(KeepFactored, GoesOnToFurtherFactors) {

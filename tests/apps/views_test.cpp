@@ -57,6 +57,14 @@ TEST(Views, TheFunnelCountsEachExponentAtItsStage) {
   EXPECT_THAT(page, AllOf(HasSubstr("1 open."), HasSubstr("Best next exponents")));
 }
 
+TEST(Views, AFilesPrimeIsOnlyAClaimInTheReport) {
+  const TemporaryFolder folder;
+  folder.write("results.txt", "M4241 is prime!\n");
+  output_of(folder, "import results.txt");
+  EXPECT_THAT(output_of(folder, "report"),
+              AllOf(HasSubstr("claimed prime"), HasSubstr("among them is 1 in ")));
+}
+
 TEST(Views, APartOfAHighLevelIsNoDepth) {
   const TemporaryFolder folder;
   scanned_rows(folder, "--exponents 138000061 --k 273760000000000:273760000100000");

@@ -20,7 +20,10 @@ class FieldCollector : public nlohmann::json_sax<nlohmann::json> {
     depth_ = 0;
     target_ = nullptr;
     problem_.clear();
+    has_result_key_ = false;
     nlohmann::json::sax_parse(line, this);
+    if (problem_.empty() && column_.for_results && !has_result_key_ && !values.of(Field::Exponent).empty())
+      problem_ = "beside the exponent, it needs a key `factor`, `k`, `bits` or `status`";
     return problem_;
   }
 
@@ -36,12 +39,16 @@ class FieldCollector : public nlohmann::json_sax<nlohmann::json> {
     return nest(1);
   }
   bool end_object() override { return nest(-1); }
-  bool start_array(size_t /*size*/) override { return nest(1); }
+  bool start_array(size_t /*size*/) override {
+    if (column_.for_results && target_ == &values.of(Field::Factor)) target_ = &values.of(Field::Factors);
+    return nest(1);
+  }
   bool end_array() override { return nest(-1); }
 
   bool key(string_t& name) override {
     if (depth_ != 1) return true;
     target_ = value_under(name);
+    has_result_key_ |= target_ != nullptr && target_ != &values.of(Field::Exponent);
     if (target_ != nullptr && !target_->empty()) problem_ = quoted_excerpt(name) + " repeats an earlier key";
     return problem_.empty();
   }
@@ -81,12 +88,14 @@ class FieldCollector : public nlohmann::json_sax<nlohmann::json> {
   ColumnChoice column_;
   int depth_ = 0;
   std::string* target_ = nullptr;
+  bool has_result_key_ = false;
   std::string problem_;
 };
 
 class JsonLinesReader : public RecordReader {
  public:
-  JsonLinesReader(LineReader& lines, const ColumnChoice& column) : lines_(lines), collector_(column) {
+  JsonLinesReader(LineReader& lines, const ColumnChoice& column)
+      : lines_(lines), collector_(column), for_results_(column.for_results) {
     if (column.index) throw UsageError(lines.name() + ": JSON has no numbered columns; give --column a key");
   }
 
@@ -105,7 +114,7 @@ class JsonLinesReader : public RecordReader {
     std::copy(collector_.values.begin(), collector_.values.end(), record_.cells.begin());
     record_.layout.reset();
     // Other programs have a `status` too, but no `k_to`.
-    if (!record_.cells.of(Field::KTo).empty() || status_named(record_.cells.of(Field::Status)))
+    if (!record_.cells.of(Field::KTo).empty() || has_our_status(record_, for_results_))
       record_.layout = ResultLayout::JsonLines;
     return &record_;
   }
@@ -113,6 +122,7 @@ class JsonLinesReader : public RecordReader {
  private:
   LineReader& lines_;
   FieldCollector collector_;
+  const bool for_results_;
 };
 
 }  // namespace

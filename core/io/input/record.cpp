@@ -42,6 +42,9 @@ constexpr std::pair<std::string_view, Field> kFieldNames[] = {
     {"rangecomplete", Field::Complete},
 };
 
+// In a list of exponents, these would be taken for results too readily.
+constexpr std::string_view kOtherNamesOfAFactor[] = {"q", "smallestfactor", "knownfactor", "primefactor"};
+
 bool truth_of(Field field, const Record& record, const LineReader& lines) {
   // Spreadsheets translate these.
   constexpr std::string_view kTrue[] = {"true", "1", "yes", "y", "t", "wahr", "vrai", "verdadero", "prawda"};
@@ -70,6 +73,7 @@ std::optional<Field> field_named(std::string_view name, bool for_results) {
   for (const auto& [known, field] : kFieldNames) {
     if (key == known && (for_results || field < Field::K)) return field;
   }
+  if (for_results && std::ranges::count(kOtherNamesOfAFactor, key) > 0) return Field::Factor;
   return std::nullopt;
 }
 
@@ -85,6 +89,12 @@ std::optional<Status> status_named(std::string_view name) {
   if (key == "divisor") return Status::Factored;
   if (key == "partial" || key == "unsearched") return Status::Skipped;
   return std::nullopt;
+}
+
+bool has_our_status(const Record& record, bool for_results) {
+  const std::optional<Status> status = status_named(record.cells.of(Field::Status));
+  const bool has_factor = !record.cells.of(Field::Factor).empty() || !record.cells.of(Field::Factors).empty();
+  return status && (!for_results || !has_factor || status == Status::Factored);
 }
 
 Status claimed_status(const Record& record, const LineReader& lines) {

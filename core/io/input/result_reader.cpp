@@ -46,7 +46,12 @@ class ResultFile : public ResultReader {
   }
 
  private:
-  static bool has(const Record& record, Field field) { return !record.cells.of(field).empty(); }
+  static bool has(const Record& record, Field field) {
+    // As R, pandas, SQL and spreadsheets write an empty cell.
+    constexpr std::string_view kNothing[] = {"",    "NA",   "N/A",  "n/a",  "#N/A", "NaN",
+                                             "nan", "None", "NULL", "null", "-"};
+    return std::ranges::count(kNothing, record.cells.of(field)) == 0;
+  }
 
   ListedResult& add(const Record& record, Status status) {
     return results_.emplace_back(
@@ -125,8 +130,8 @@ class ResultFile : public ResultReader {
   void add_factors(const Record& record) {
     if (has(record, Field::Factor)) add_factor(record, digits(record, Field::Factor, "factor"));
     for (const Field field : {Field::Factors, Field::KnownFactors}) {
-      for (std::string_view list = record.cells.of(field); !list.empty();) {
-        const size_t end = std::min(list.find_first_of(",; *"), list.size());
+      for (std::string_view list = has(record, field) ? record.cells.of(field) : ""; !list.empty();) {
+        const size_t end = std::min(list.find_first_of(",; *[]'\""), list.size());
         if (end > 0) add_factor(record, digits_of(list.substr(0, end), record, "factor"));
         list.remove_prefix(std::min(end + 1, list.size()));
       }

@@ -124,6 +124,25 @@ class TableReader : public RecordReader {
     for (std::string_view& text : record_.cells) {
       if (text.data() == cells_.back().data()) text = without_remark(text);
     }
+    if (!column_.for_results) return;
+    if (shape_.width == 0 && shape_.columns.of(Field::Factor)) take_further_factors();
+    if (shape_.layout == ResultLayout::Csv && !shape_.columns.of(Field::KTo) &&
+        !shape_.columns.of(Field::Residue))
+      record_.layout = has_our_status(record_, true) ? shape_.layout : std::nullopt;
+  }
+
+  // With no header, a later number is a factor if it has the form of one, 2kp + 1. Else it is a date or a
+  // size.
+  void take_further_factors() {
+    further_factors_.clear();
+    for (size_t i = *shape_.columns.of(Field::Factor) + 1; i < cells_.size(); ++i) {
+      const std::string_view cell = without_remark(cells_[i]);
+      if (cell == "1" || !std::ranges::all_of(cell, is_digit)) continue;
+      u128 rest = 0;
+      for (const char digit : cell) rest = (10 * rest + (digit - '0')) % (2 * u128{record_.exponent});
+      if (rest == 1) further_factors_.append(cell).push_back(',');
+    }
+    record_.cells.of(Field::Factors) = further_factors_;
   }
 
   // A quoted note may hold line ends. A stray quote must not swallow the rows below it.
@@ -173,6 +192,7 @@ class TableReader : public RecordReader {
   std::vector<std::string_view> cells_;
   std::string joined_;
   std::string reopened_;
+  std::string further_factors_;
   bool groups_digits_ = false;
   bool told_ = false;
 };

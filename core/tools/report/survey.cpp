@@ -16,11 +16,13 @@ void keep_if_among_largest(std::vector<ListedFactor>& largest, const ListedFacto
   largest.insert(std::partition_point(largest.begin(), largest.end(), is_larger), found);
 }
 
-void add_survivor(Survey& survey, const Survivor& survivor) {
+void add_survivor(Survey& survey, const LedgerEntry& entry) {
+  const Survivor survivor = survivor_of(entry);
+  const bool passed = is_probable_prime(entry);
   const double missed = survivor.pm1 ? pm1_chance(survivor.exponent, survivor.bits, *survivor.pm1) : 0;
-  const ListedSurvivor listed{
-      survivor.exponent, survivor.bits, survivor.pm1.has_value(),
-      survivor.probable_prime ? 1 : prime_chance(survivor.exponent, survivor.bits, missed)};
+  const ListedSurvivor listed{survivor.exponent, survivor.bits, survivor.pm1.has_value(),
+                              survivor.probable_prime && !passed,
+                              passed ? 1 : prime_chance(survivor.exponent, survivor.bits, missed)};
   ++survey.open;
   survey.expected_primes += listed.prime_chance;
   survey.log_chance_of_none += std::log1p(-listed.prime_chance);
@@ -48,7 +50,7 @@ void Survey::add(const LedgerEntry& entry) {
   if (const std::optional<Elimination> elimination = elimination_of(entry)) {
     ++fallen[static_cast<size_t>(elimination->by)];
   } else if (totals.exponents > counted_before && !entry.proved_prime()) {
-    add_survivor(*this, survivor_of(entry));
+    add_survivor(*this, entry);
   }
   map.add(entry);
   yield.add(entry);

@@ -28,6 +28,7 @@ struct ListedSurvivor {
   u64 exponent = 0;
   unsigned bits = 0;
   bool has_pm1 = false;
+  bool claimed_prime = false;  // on a file's word, which does not change its chance
   double prime_chance = 0;
 };
 

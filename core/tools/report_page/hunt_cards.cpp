@@ -53,7 +53,8 @@ std::string best_next_card(const Survey& survey) {
   for (const ListedSurvivor& survivor : survey.best_next) {
     rows.push_back({std::to_string(survivor.exponent),
                     survivor.bits == 0 ? "none" : power_of_two_markup(survivor.bits),
-                    survivor.has_pm1 ? "done" : "", chance_text(survivor.prime_chance)});
+                    survivor.has_pm1 ? "done" : "",
+                    survivor.claimed_prime ? "claimed prime" : chance_text(survivor.prime_chance)});
   }
   return card(CardWidth::Narrow, "Best next exponents",
               "By Wagstaff’s chance of a prime, for the work of a test. Imported depths count.",
@@ -71,10 +72,10 @@ std::string claims_card(const ClaimTotals& claims) {
   add("P−1 done", claims.with_pm1);
   for (const auto& [depth, count] : claims.by_depth)
     add(depth == 0 ? "Searched, with gaps" : "Searched to " + power_of_two_markup(depth), count);
-  return card(
-      CardWidth::Wide, "On the word of imported files",
-      "Nobody here has checked these. They count in the funnel and the odds, and nowhere else on this page.",
-      table("numbers", rows));
+  return card(CardWidth::Wide, "On the word of imported files",
+              "Nobody here has checked these. Depths and composites count in the funnel and the odds, and "
+              "nowhere else on this page.",
+              table("numbers", rows));
 }
 
 }  // namespace mersenne
