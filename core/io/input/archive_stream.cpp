@@ -175,7 +175,8 @@ class ArchiveStream : public ByteStream {
 
 }  // namespace
 
-std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt) {
+std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing,
+                                         std::string& doubt) {
   return std::make_unique<ArchiveStream>(std::move(packed), packing, doubt);
 }
 

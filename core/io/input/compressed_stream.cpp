@@ -162,15 +162,18 @@ class CompressedStream : public ByteStream {
 
 }  // namespace
 
-std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt) {
+std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& packing,
+                                      std::string& doubt) {
   return std::make_unique<CompressedStream<GzipDecoder>>(std::move(packed), packing, doubt);
 }
 
-std::unique_ptr<ByteStream> open_bzip2(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt) {
+std::unique_ptr<ByteStream> open_bzip2(std::unique_ptr<ByteStream> packed, const Packing& packing,
+                                       std::string& doubt) {
   return std::make_unique<CompressedStream<Bzip2Decoder>>(std::move(packed), packing, doubt);
 }
 
-std::unique_ptr<ByteStream> open_zstd(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt) {
+std::unique_ptr<ByteStream> open_zstd(std::unique_ptr<ByteStream> packed, const Packing& packing,
+                                      std::string& doubt) {
   return std::make_unique<CompressedStream<ZstdDecoder>>(std::move(packed), packing, doubt);
 }
 

@@ -21,8 +21,7 @@ struct HeldLine {
 
 class LineReader {
  public:
-  LineReader(const std::string& path, const RunContext& context)
-      : file_(path, context), log_(context.log) {}
+  LineReader(const std::string& path, const RunContext& context) : file_(path, context), log_(context.log) {}
 
   // The text lasts until the next call. Nothing at the end, or if it may not wait and would have to.
   std::optional<std::string_view> next(bool may_wait = true);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <memory>
-#include <string_view>
 #include <string>
+#include <string_view>
 
 #include "core/io/input/byte_stream.h"
 
@@ -23,9 +23,13 @@ struct Packing {
 const Packing* packing_of(std::string_view head);
 
 // An archive must hold one file, besides folders, notes and hidden files.
-std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt);
-std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt);
-std::unique_ptr<ByteStream> open_bzip2(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt);
-std::unique_ptr<ByteStream> open_zstd(std::unique_ptr<ByteStream> packed, const Packing& packing, std::string& doubt);
+std::unique_ptr<ByteStream> open_archive(std::unique_ptr<ByteStream> packed, const Packing& packing,
+                                         std::string& doubt);
+std::unique_ptr<ByteStream> open_gzip(std::unique_ptr<ByteStream> packed, const Packing& packing,
+                                      std::string& doubt);
+std::unique_ptr<ByteStream> open_bzip2(std::unique_ptr<ByteStream> packed, const Packing& packing,
+                                       std::string& doubt);
+std::unique_ptr<ByteStream> open_zstd(std::unique_ptr<ByteStream> packed, const Packing& packing,
+                                      std::string& doubt);
 
 }  // namespace mersenne

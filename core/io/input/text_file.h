@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "core/base/integers.h"
+#include "core/base/run_context.h"
 #include "core/io/input/byte_stream.h"
 #include "core/system/file.h"
-#include "core/base/run_context.h"
 
 namespace mersenne {
 

@@ -164,7 +164,7 @@ TEST(Archives, OfSeveralStreamsEndOnlyBetweenThem) {
 TEST(Archives, ATarWithNoEndRecordGetsAWarning) {
   const std::string tar =
       packed(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_NONE, {{"p.csv", kShortList}, {"README", "x"}});
-  const size_t whole = tar.size() - 512;  // some programs write one block of zeros, not two
+  const size_t whole = tar.size() - 512;           // some programs write one block of zeros, not two
   for (size_t size = 101; size < whole; ++size) {  // after the name
     if (size % 1024 != 0) {
       expect_refused(tar.substr(0, size), "");
