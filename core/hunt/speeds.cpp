@@ -34,9 +34,9 @@ double squaring_rate(const SquaringPlace& place, u64 bits) {
   constexpr double kLongEnough = 0.004;
   constexpr int kRuns = 3;
   const auto on_each = [&](const auto& work) {
-    std::vector<std::future<void>> jobs;
+    std::vector<std::future<void>> jobs(place.jobs_at_once);
     for (unsigned job = 0; job < place.jobs_at_once; ++job)
-      jobs.push_back(std::async(std::launch::async, work, job));
+      jobs[job] = std::async(std::launch::async, work, job);
     for (std::future<void>& job : jobs) job.get();
   };
   const mpz_class value = gmp_randclass(gmp_randinit_default).get_z_bits(gmp_bits(bits - 1));

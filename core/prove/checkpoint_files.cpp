@@ -5,6 +5,7 @@
 #include "core/base/errors.h"
 #include "core/prove/checkpoint_format.h"
 #include "core/system/durable_file.h"
+#include <tuple>
 
 namespace mersenne {
 
@@ -39,7 +40,7 @@ void CheckpointFiles::save(const ProofState& state) {
   try {
     AtomicFile file(newest_);
     file.write(encode_checkpoint(state));
-    if (std::exchange(newest_is_sound_, false)) rename_file(newest_, previous_);
+    if (std::exchange(newest_is_sound_, false)) std::ignore = rename_file(newest_, previous_);
     file.commit();
   } catch (const UsageError& error) {
     throw Fault(error.what());

@@ -91,7 +91,8 @@ void PrimalityTest::finish(const RunContext& context) {
   verdict_.check_errors = state.check_errors;
   verdict_.roundoff_errors = state.roundoff_errors;
   verdict_.shift = shift_at(state, verdict_.iterations);
-  reported_residue_ = request_.reports_root ? state.trusted.residue : std::move(conclusion.residue);
+  if (request_.reports_root) conclusion.residue = state.trusted.residue;
+  reported_residue_ = std::move(conclusion.residue);
 }
 
 Verdict test_with_gmp(const ProofRequest& request, const RunContext& context) {

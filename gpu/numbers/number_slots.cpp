@@ -56,7 +56,7 @@ std::span<const u64> BatchSlot::run(std::span<const u64> numbers) {
   stream_.download(staged_answers_.first(count), answers_.first(count));
   stream_.wait();
   unseal(staged, staged_answers_, launch.stamp, *device_);
-  return staged;
+  return {staged.data(), staged.size()};
 }
 
 CycleSlot::CycleSlot(const std::shared_ptr<Device>& device)
@@ -108,7 +108,7 @@ std::span<const u64> CycleSlot::run(const PrimeSegment& segment) {
   stream_.download(staged_answers_.first(count), cycles_.first(count));
   stream_.wait();
   unseal(staged, staged_answers_, launch.stamp, *device_);
-  return staged;
+  return {staged.data(), staged.size()};
 }
 
 }  // namespace mersenne::gpu

@@ -11,6 +11,7 @@
 #include "core/math/factors.h"
 #include "core/math/k_range.h"
 #include "core/prove/pm1/pm1_job.h"
+#include <cmath>
 
 namespace mersenne::gimps {
 namespace {
@@ -78,7 +79,7 @@ void read_factor_line(const Fields& fields, Assignment& work) {
 double fraction(std::string_view field, std::string_view meaning) {
   double value = 0;
   const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
-  if (error != std::errc{} || end != field.data() + field.size() || !(value >= 0 && value < 1e6))
+  if (error != std::errc{} || end != field.data() + field.size() || std::isnan(value) || value < 0 || value >= 1e6)
     throw UsageError(fmt::format("{} is not a number", meaning));
   return value;
 }

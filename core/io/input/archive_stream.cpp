@@ -89,7 +89,7 @@ class ArchiveStream : public ByteStream {
       check(status == ARCHIVE_WARN ? ARCHIVE_OK : status);
       if (status == ARCHIVE_EOF) return std::nullopt;
       const char* name = archive_entry_pathname(entry);
-      const std::string path = name != nullptr ? name : "";
+      std::string path = name != nullptr ? name : "";
       if (is_workbook_part(path)) throw UnreadableBytes("this is a workbook; save the sheet as CSV");
       if (archive_entry_filetype(entry) == AE_IFREG && !is_side_file(path)) return path;
       pass_over_entry();

@@ -65,6 +65,7 @@ class FilledLedgerFixture : public LedgerFixture {
   // Some ten pages of the file.
   static void fill(Ledger& ledger, u64 first = kSpacing) {
     std::vector<SearchedRange> ranges;
+    ranges.reserve(kEntries);
     for (u64 i = 0; i < kEntries; ++i) ranges.push_back({first + i * kSpacing, {1, (i + 1) << 40}});
     ledger.record(ranges, {});
     ledger.commit();

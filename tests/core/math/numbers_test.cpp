@@ -95,7 +95,7 @@ struct SpoiledNumbers : NumberEngine {
 template <class Hook, class Spoil>
 std::unique_ptr<NumberEngine> checked_with(Hook SpoiledNumbers::*hook, Spoil spoil, size_t least_size = 100) {
   auto engine = std::make_unique<SpoiledNumbers>();
-  (*engine).*hook = spoil;
+  (*engine).*hook = std::move(spoil);
   engine->least_size = least_size;
   return with_checks(std::move(engine));
 }
