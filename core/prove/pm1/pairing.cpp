@@ -9,9 +9,10 @@
 namespace mersenne {
 namespace {
 
-// In squarings, by the passes over memory that each takes.
-constexpr double kProductCost = 1.3;
-constexpr double kGiantStepCost = 4.5;
+// In squarings, as an H100 takes them.
+constexpr double kProductCost = 1.36;
+constexpr double kGiantStepCost = 4.4;
+constexpr double kBlockCost = 120;
 constexpr double kTableCostAnOddNumber = 3.7;
 
 struct GiantStep {
@@ -26,8 +27,10 @@ constexpr GiantStep kGiantSteps[] = {{2, 1},      {6, 2},      {12, 4},     {30,
 
 std::vector<u32> Stage2Shape::table() const {
   std::vector<u32> entries;
-  for (u32 j = 1; j < reach; j += 2) {
-    if (std::gcd(j, giant_step) == 1) entries.push_back(j);
+  for (u32 block = 0; block < blocks; ++block) {
+    for (u32 j = 1; j < giant_step; j += 2) {
+      if (std::gcd(j, giant_step) == 1) entries.push_back(start_of(block) + j);
+    }
   }
   return entries;
 }
@@ -37,15 +40,15 @@ Stage2Shape best_shape(u64 first, u64 last, u64 table_size) {
   const double density = 1 / std::max(1.0, std::log(static_cast<double>(last)) - 1);
   Stage2Shape best{.cost = HUGE_VAL};
   for (const auto [size, totient] : kGiantSteps) {
-    const u64 most = std::min<u64>(std::max<u64>(table_size, 1) / totient, 256);
-    for (u64 steps = most; steps > 0; steps = steps * 2 / 3) {
-      // Fitted to the share of primes that find a partner, by how many they can expect to one side.
-      const double partners = static_cast<double>(steps) * size / totient * density;
-      const double products = length * density * (1 - partners / (partners + 0.55) / 2);
-      const auto reach = static_cast<u32>(steps * size);
-      const double cost = kProductCost * products + kGiantStepCost * (length + reach) / size +
-                          kTableCostAnOddNumber * reach / 2;
-      if (cost < best.cost) best = {size, reach, cost};
+    const auto most = static_cast<u32>(std::min<u64>(std::max<u64>(table_size, 1) / totient, 32));
+    for (u32 blocks = most; blocks > 0; blocks = blocks * 3 / 4) {
+      // Fitted to the share of primes that find no partner, by how many they can expect to one side.
+      const double partners = static_cast<double>(blocks) * size / totient * density;
+      const double products = length * density * (1 + std::pow(1 + partners, -2.2)) / 2;
+      Stage2Shape shape{size, blocks};
+      shape.cost = kProductCost * products + kGiantStepCost * (length + shape.reach()) / size +
+                   blocks * (kBlockCost + kTableCostAnOddNumber * size / 2);
+      if (shape.cost < best.cost) best = shape;
     }
   }
   return best;
@@ -73,8 +76,9 @@ Pm1Choice best_bounds(u64 exponent, double bits, double tests_saved, u64 memory_
 }
 
 Pairing::Pairing(const Stage2Shape& shape, u64 done, u64 last)
-    : step_(shape.giant_step),
-      reach_(shape.reach),
+    : shape_(shape),
+      step_(shape.giant_step),
+      reach_(shape.reach()),
       last_(last),
       centre_((done / step_ + 1) * step_),
       primes_(done + 1),
@@ -89,11 +93,10 @@ std::vector<u32> Pairing::take_step() {
   for (u64 prime = centre_ - step_ + 1; prime < centre_; prime += 2) {
     if (std::exchange(is_open(prime), 0) == 0) continue;
     u64 j = centre_ - prime;
-    while (j < reach_ && is_open(prime + 2 * j) == 0) j += step_;
-    if (j < reach_) {
-      is_open(prime + 2 * j) = 0;
-    } else {
-      j = centre_ - prime;
+    for (u32 block = 0; block < shape_.blocks; ++block) {
+      if (std::exchange(is_open(prime + 2 * (j + shape_.start_of(block))), 0) == 0) continue;
+      j += shape_.start_of(block);
+      break;
     }
     steps_[j / step_].push_back(static_cast<u32>(j));
   }

@@ -1,5 +1,5 @@
 // Which products stage 2 makes. With y^(n^2) at hand, y^((kD)^2) - y^(j^2) covers both kD - j and kD + j. The
-// table holds every j below its reach that is prime to D, so a longer reach gives each prime more partners.
+// table holds the j that are prime to D, in blocks of D numbers, and each block gives a prime more partners.
 #pragma once
 
 #include <deque>
@@ -12,9 +12,12 @@ namespace mersenne {
 
 struct Stage2Shape {
   u32 giant_step = 2;  // D
-  u32 reach = 2;       // a multiple of it
-  double cost = 0;     // in squarings
+  u32 blocks = 1;
+  double cost = 0;  // in squarings
 
+  // Ever further apart, so that neighbouring primes do not compete for the same partners.
+  u32 start_of(u32 block) const { return block * (block + 1) / 2 * giant_step; }
+  u32 reach() const { return start_of(blocks - 1) + giant_step; }
   std::vector<u32> table() const;
 };
 
@@ -47,6 +50,7 @@ class Pairing {
  private:
   char& is_open(u64 number) { return open_[number & (open_.size() - 1)]; }
 
+  const Stage2Shape shape_;
   const u64 step_;
   const u64 reach_;
   const u64 last_;

@@ -114,11 +114,15 @@ class Stage2 : public CheckedSequence {
 
   bool extend_table() {
     if (n_ == 1 && !differences_are_right()) return false;
-    if (n_ == table_[entries_made_])
-      squarer_.keep_transformed(kTable + static_cast<unsigned>(entries_made_++), kPower);
+    const bool is_entry = n_ == table_[entries_made_];
+    if (is_entry) squarer_.keep_transformed(kTable + static_cast<unsigned>(entries_made_++), kPower);
     next_square();
-    if (entries_made_ < table_.size()) return true;
+    if (!is_entry || entries_made_ % (table_.size() / shape_.blocks) != 0) return true;
     if (!square_is_right()) return false;
+    if (entries_made_ < table_.size()) {
+      start_squares(table_[entries_made_], 2);
+      return true;
+    }
     start_squares(pairing_->centre(), shape_.giant_step);
     start_fingerprint(Phase::FirstFingerprint);
     return true;

@@ -47,6 +47,13 @@ TEST(Pairing, CoversEveryPrimeBetweenItsBounds) {
   }
 }
 
+TEST(Pairing, PairsNineInTenWithTheMemoryOfALargeCard) {
+  u64 products = 0;
+  for (Pairing pairing(best_shape(0, 20'000'000, 1'100), 0, 20'000'000); !pairing.at_end();)
+    products += pairing.take_step().size();
+  EXPECT_LT(products, 0.555 * 1'270'607);
+}
+
 // 90092257 divides M2689, and its k is 2^4 * 3 * 349.
 TEST(Pm1, FindsAFactorFromJustTheBoundsThatItNeeds) {
   EXPECT_THAT(primes_found({2689, {349, 349}}), Contains(90092257));
