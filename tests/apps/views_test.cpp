@@ -65,6 +65,18 @@ TEST(Views, AFilesPrimeIsOnlyAClaimInTheReport) {
               AllOf(HasSubstr("claimed prime"), HasSubstr("among them is 1 in ")));
 }
 
+TEST(Views, ImportedFactorsRaiseNoAlarmOfAShortfall) {
+  const TemporaryFolder folder;
+  const std::string range = " --range 138000000:138200000 --bits 41";
+  output_of(folder, "scan --no-db --out rows.csv" + range);
+  run_shell(folder, "grep -v no-factor rows.csv >known.csv");
+  output_of(folder, "import known.csv");
+  output_of(folder, "scan --skip-known" + range);
+  EXPECT_THAT(output_of(folder, "report"), HasSubstr("Known factors blur this check"));
+  output_of(folder, "scan rows.csv --bits 41 --db sifted.db");
+  EXPECT_THAT(output_of(folder, "report --db sifted.db"), HasSubstr("A clear shortfall"));
+}
+
 TEST(Views, APartOfAHighLevelIsNoDepth) {
   const TemporaryFolder folder;
   scanned_rows(folder, "--exponents 138000061 --k 273760000000000:273760000100000");

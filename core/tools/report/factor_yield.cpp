@@ -27,10 +27,12 @@ void FactorYield::add(const LedgerEntry& entry) {
   const u64 exponent = entry.exponent;
   if (last_k_to_root(exponent) != UInt256::max()) return;  // the rule fails where a search can pass the root
   const UInt256 smallest = entry.factor_ks.empty() ? UInt256::max() : entry.factor_ks.front();
+  bool was_reached = false;
   for (const KRange& range : entry.searched.ranges()) {
     // A search stops just below a factor that it knows of, as from an import.
     const KRange watched{std::max<UInt256>(range.first, kFirstComparedK),
                          range.last + 1 >= smallest ? smallest : range.last};
+    was_reached |= range.first <= smallest && watched.last == smallest;
     if (watched.empty() || range.size() < kShortestComparedRange) continue;
     const double from = bits_of(exponent, watched.first);
     const double to = bits_of(exponent, watched.last);
@@ -43,6 +45,8 @@ void FactorYield::add(const LedgerEntry& entry) {
       watched_.add(from, to);
     }
   }
+  if (!entry.factor_ks.empty() && !was_reached && smallest >= kFirstComparedK)
+    ++passed_over_[level_of(exponent, smallest)];
 }
 
 ByLevel<Yield> FactorYield::by_level() const {
@@ -50,7 +54,8 @@ ByLevel<Yield> FactorYield::by_level() const {
   const ByLevel<double> exposure = exposure_.by_level();
   ByLevel<Yield> yields{};
   for (unsigned level = 2; level <= kCandidateBits; ++level) {
-    yields[level] = {watched[level], exposure[level] * expected_in_level(level), found_[level]};
+    yields[level] = {watched[level], exposure[level] * expected_in_level(level), found_[level],
+                     passed_over_[level]};
   }
   return yields;
 }
@@ -61,6 +66,10 @@ Yield FactorYield::total() const {
     total.watched += yield.watched;
     total.expected += yield.expected;
     total.found += yield.found;
+    // They can only make up for what their own level lacks.
+    total.passed_over +=
+        std::min(yield.passed_over,
+                 static_cast<u64>(std::max(0.0, yield.expected - static_cast<double>(yield.found))));
   }
   return total;
 }

@@ -20,11 +20,13 @@ struct Yield {
   double watched = 0;  // exponents, each counted by the part of the level that was searched
   double expected = 0;
   u64 found = 0;
+  u64 passed_over = 0;  // smallest factors that came from an import or P-1, and that no search reached
 
   double deviation() const { return std::sqrt(expected); }
   // With fewer than this many, a shortfall is one that chance and the rule's own error cannot explain.
   double least_plausible() const;
-  bool falls_short() const { return static_cast<double>(found) < least_plausible(); }
+  bool falls_short() const { return static_cast<double>(found + passed_over) < least_plausible(); }
+  bool is_sifted() const { return !falls_short() && static_cast<double>(found) < least_plausible(); }
 };
 
 class FactorYield {
@@ -38,6 +40,7 @@ class FactorYield {
   LevelSums watched_;
   LevelSums exposure_;  // in parts of each level's ln(b / (b - 1))
   ByLevel<u64> found_{};
+  ByLevel<u64> passed_over_{};
 };
 
 }  // namespace mersenne

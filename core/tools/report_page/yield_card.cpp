@@ -33,6 +33,12 @@ std::string state_verdict(const ByLevel<Yield>& yields, const Yield& total) {
         "another device and with <code>--no-db</code>.</p>\n",
         short_levels, short_levels.empty() ? "" : " bits", counts);
   }
+  if (total.is_sifted() || std::ranges::any_of(yields, &Yield::is_sifted)) {
+    return fmt::format(
+        "<p class='verdict'><b>Known factors blur this check.</b> {} The search passed over exponents "
+        "that an import or P−1 had factored, and those are enough to explain the gap.</p>\n",
+        counts);
+  }
   if (total.least_plausible() <= 0) {
     return fmt::format("<p class='verdict'><b>Too few to judge.</b> {}</p>\n", counts);
   }
