@@ -14,6 +14,10 @@ inline constexpr size_t kPointDoubles = 2 * kLanes;
 HWY_INLINE Vector all(double value) { return hn::Set(Tag(), value); }
 
 struct Points {
+  // GCC gives an implicit constructor no target attribute, which NEON's vectors need.
+  HWY_INLINE Points() {}
+  HWY_INLINE Points(Vector real, Vector imaginary) : re(real), im(imaginary) {}
+
   Vector re;
   Vector im;
 };
