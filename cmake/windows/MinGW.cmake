@@ -5,6 +5,9 @@ set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+# Here GCC relies on the registers and the stack that its own copy of an inline function uses, though the linker may
+# keep another file's copy. Every C++ library needs this too.
+set(CMAKE_CXX_FLAGS_INIT "-fno-ipa-ra -fno-ipa-stack-alignment")
 
 # Libraries come only from MinGW and from CMAKE_INSTALL_PREFIX, and are linked in, so that no DLL is shipped.
 set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32 ${CMAKE_INSTALL_PREFIX})
