@@ -76,7 +76,7 @@ std::unique_ptr<ExponentSource> numbers_and_exponents_from(const Arguments& argu
     std::error_code error;
     const bool is_digits = operand.find_first_not_of("0123456789") == std::string::npos;
     const bool is_a_name = operand.find_first_of("./") != std::string::npos &&
-                           operand.find_first_not_of("0123456789.,_^+-eEkKMGT") != std::string::npos;
+                           operand.find_first_not_of("0123456789.,_^+-eEkKmMgGtT") != std::string::npos;
     if (!is_digits && (operand == "-" || is_a_name || std::filesystem::exists(operand, error))) {
       files.push_back(operand);
     } else {

@@ -98,12 +98,10 @@ class TestGroup::Pm1 : public Pm1Job {
     }
     order_.deliver(stored_.value_or(result()));
     const std::filesystem::path& folder = group_.scanner_.checkpoints_.folder;
-    if (order_.request.may_go_on || folder.empty() || met_a_longer_run() ||
-        !has_pm1_checkpoints(folder, exponent()))
-      return;
+    if (order_.request.may_go_on || folder.empty() || !has_pm1_checkpoints(folder, exponent())) return;
     if (group_.ledger_ != nullptr) group_.ledger_->commit();
     if (order_.store) order_.store();
-    discard_pm1_checkpoints(folder, exponent());
+    discard_pm1_checkpoints(folder, order_.request, context.log);
   }
 
  private:

@@ -31,7 +31,9 @@ void expect_to_survive_kills(const std::string& question, const Words& devices, 
                                                devices[kill % devices.size()])));
     ASSERT_TRUE(eventually([&] { return !scan.running() || k_done_of(folder) > before; }));
     scan.signal(SIGKILL);
-    if (!scan.wait().killed) break;  // this machine is too fast for more
+    if (scan.wait().killed) continue;
+    ASSERT_GT(kill, 0U) << "no kill landed in mid-work";
+    break;  // this machine is too fast for more
   }
   EXPECT_EQ(scanned_rows(folder, "--sieve forms " + question), scanned_rows("--sieve classes " + question));
   EXPECT_THAT(run_program(folder, words_of("scan " + question)).err, testing::HasSubstr("nothing searched"));

@@ -60,12 +60,24 @@ TEST(Import, TakesTablesAsOtherToolsWriteThem) {
            "exponent,factor,status\n11,23,verified\n11,89,prime\n67,,unfactored\n",
            "exponent,factor,bits\n11,23,NA\n11,89,NULL\n67,NA,20\n",
            "exponent,factors\n11,\"[23, 89]\"\n67,[]\n",
+           "exponent,q,factor\n11,7,23\n11,7,89\n",
            R"({"exponent":11,"factor":[23,89]})",
+           R"({"exponent":11,"status":"factored","factor":[23,89]})",
            R"({"exponent":11,"factors":[23,89],"status":"composite"})",
        }) {
     const TemporaryFolder folder;
     EXPECT_EQ(import_text(folder, text).status, 0) << text;
     EXPECT_EQ(output_of(folder, "export"), kScanHeader + "11,factored,23,1,1\n11,factored,89,4,4\n") << text;
+  }
+}
+
+TEST(Import, AFactorBesideAVerdictDoesNotHideItFromVerify) {
+  const TemporaryFolder folder;
+  for (const auto& [text, status] : {std::pair{"exponent,status,factor\n11,prime,23\n", 1},
+                                     {R"({"exponent":11,"status":"prime","factor":"23"})", 1},
+                                     {"exponent,status,factor\n23,factord,\n", 2}}) {
+    folder.write("rows", text);
+    EXPECT_EQ(run_program(folder, {"verify", "rows"}).status, status) << text;
   }
 }
 

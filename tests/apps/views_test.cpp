@@ -74,6 +74,8 @@ TEST(Views, ImportedFactorsRaiseNoAlarmOfAShortfall) {
   output_of(folder, "scan --skip-known" + range);
   EXPECT_THAT(output_of(folder, "report"), HasSubstr("Known factors blur this check"));
   output_of(folder, "scan rows.csv --bits 41 --db sifted.db");
+  output_of(folder, "scan --range 137000000:137900000 --bits 41 --no-db --out others.csv");
+  output_of(folder, "import others.csv --db sifted.db");
   EXPECT_THAT(output_of(folder, "report --db sifted.db"), HasSubstr("A clear shortfall"));
 }
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <charconv>
 
+#include <cmath>
 #include "core/base/errors.h"
 #include "core/compat/gimps/text.h"
 #include "core/io/input/cells.h"
 #include "core/math/factors.h"
 #include "core/math/k_range.h"
 #include "core/prove/pm1/pm1_job.h"
-#include <cmath>
 
 namespace mersenne::gimps {
 namespace {
@@ -58,12 +58,10 @@ std::string take_aid(Fields& fields) {
   const std::string_view first = fields.front();
   const bool real = first.size() == 32 && consists_of(first, "0123456789ABCDEFabcdef");
   // Any other name that is no exponent is the user's own remark.
-  const bool is_name =
-      first.find_first_not_of("0123456789", first.starts_with('M') || first.starts_with('m') ? 1 : 0) !=
-      std::string_view::npos;
+  const std::string_view number = first.substr(first.starts_with('M') || first.starts_with('m') ? 1 : 0);
+  const bool is_name = number.find_first_not_of("0123456789") != std::string_view::npos;
   // In Test=1277x,61,1 it is a mistyped exponent.
-  const size_t least_fields =
-      first.substr(0, 2).find_first_of("0123456789") != std::string_view::npos ? 4 : 2;
+  const size_t least_fields = consists_of(number.substr(0, 1), "0123456789") ? 4 : 2;
   if (real || first == "0" || (is_name && fields.size() >= least_fields)) fields.erase(fields.begin());
   return std::string(real ? first : "");
 }
@@ -79,7 +77,8 @@ void read_factor_line(const Fields& fields, Assignment& work) {
 double fraction(std::string_view field, std::string_view meaning) {
   double value = 0;
   const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
-  if (error != std::errc{} || end != field.data() + field.size() || std::isnan(value) || value < 0 || value >= 1e6)
+  if (error != std::errc{} || end != field.data() + field.size() || std::isnan(value) || value < 0 ||
+      value >= 1e6)
     throw UsageError(fmt::format("{} is not a number", meaning));
   return value;
 }

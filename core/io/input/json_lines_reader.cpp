@@ -94,8 +94,7 @@ class FieldCollector : public nlohmann::json_sax<nlohmann::json> {
 
 class JsonLinesReader : public RecordReader {
  public:
-  JsonLinesReader(LineReader& lines, const ColumnChoice& column)
-      : lines_(lines), collector_(column), for_results_(column.for_results) {
+  JsonLinesReader(LineReader& lines, const ColumnChoice& column) : lines_(lines), collector_(column) {
     if (column.index) throw UsageError(lines.name() + ": JSON has no numbered columns; give --column a key");
   }
 
@@ -114,7 +113,7 @@ class JsonLinesReader : public RecordReader {
     std::copy(collector_.values.begin(), collector_.values.end(), record_.cells.begin());
     record_.layout.reset();
     // Other programs have a `status` too, but no `k_to`.
-    if (!record_.cells.of(Field::KTo).empty() || has_our_status(record_, for_results_))
+    if (!record_.cells.of(Field::KTo).empty() || status_named(record_.cells.of(Field::Status)))
       record_.layout = ResultLayout::JsonLines;
     return &record_;
   }
@@ -122,7 +121,6 @@ class JsonLinesReader : public RecordReader {
  private:
   LineReader& lines_;
   FieldCollector collector_;
-  const bool for_results_;
 };
 
 }  // namespace

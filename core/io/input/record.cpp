@@ -91,12 +91,6 @@ std::optional<Status> status_named(std::string_view name) {
   return std::nullopt;
 }
 
-bool has_our_status(const Record& record, bool for_results) {
-  const std::optional<Status> status = status_named(record.cells.of(Field::Status));
-  const bool has_factor = !record.cells.of(Field::Factor).empty() || !record.cells.of(Field::Factors).empty();
-  return status && (!for_results || !has_factor || status == Status::Factored);
-}
-
 Status claimed_status(const Record& record, const LineReader& lines) {
   if (record.layout == ResultLayout::Legacy || record.layout == ResultLayout::LegacyWithoutDivisor) {
     return legacy_status(record, lines);

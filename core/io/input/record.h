@@ -95,9 +95,6 @@ std::unique_ptr<RecordReader> read_every_cell(LineReader& lines);
 std::unique_ptr<RecordReader> read_sentences(LineReader& lines);
 bool is_result_sentence(std::string_view line);
 
-// Other programs have a `status` too. Beside a factor, their "prime" would speak of that.
-bool has_our_status(const Record& record, bool for_results);
-
 // What a row of results claims. Throws MalformedRow.
 Status claimed_status(const Record& record, const LineReader& lines);
 

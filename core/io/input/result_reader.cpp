@@ -70,7 +70,14 @@ class ResultFile : public ResultReader {
   }
 
   void read_our_row(const Record& record) {
-    ListedResult& result = add(record, claimed_status(record, lines_));
+    const Status status = claimed_status(record, lines_);
+    if (status == Status::Factored && !has(record, Field::Factor) && has(record, Field::Factors))
+      return add_factors(record);
+    // Another program's "prime" may speak of the factor. Both claims are passed on.
+    if (status != Status::Factored && status != Status::CompositeExponent &&
+        std::ranges::all_of(record.cells.of(Field::Factor), is_digit))
+      add_factors(record);
+    ListedResult& result = add(record, status);
     if (result.status == Status::Factored) {
       result.factor = digits(record, Field::Factor, "factor");
       result.may_be_composite = folded(record.cells.of(Field::Status)) == "divisor";

@@ -126,9 +126,15 @@ class TableReader : public RecordReader {
     }
     if (!column_.for_results) return;
     if (shape_.width == 0 && shape_.columns.of(Field::Factor)) take_further_factors();
-    if (shape_.layout == ResultLayout::Csv && !shape_.columns.of(Field::KTo) &&
-        !shape_.columns.of(Field::Residue))
-      record_.layout = has_our_status(record_, true) ? shape_.layout : std::nullopt;
+    if (may_have_others_status())
+      record_.layout = status_named(record_.cells.of(Field::Status)) ? shape_.layout : std::nullopt;
+  }
+
+  // In our own tables, the factor follows the status.
+  bool may_have_others_status() const {
+    const PerField<std::optional<size_t>>& columns = shape_.columns;
+    return shape_.layout == ResultLayout::Csv && !columns.of(Field::KTo) && !columns.of(Field::Residue) &&
+           columns.of(Field::Factor) != *columns.of(Field::Status) + 1;
   }
 
   // With no header, a later number is a factor if it has the form of one, 2kp + 1. Else it is a date or a

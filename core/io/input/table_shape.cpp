@@ -35,6 +35,10 @@ TableShape shape_of_names(const CellList& names, char separator, const ColumnCho
     if (const std::optional<Field> field = field_named(names[i], column.for_results))
       shape.columns.of(*field) = i;
   }
+  // A column `factor` goes before one of another name, such as `q`.
+  const auto factor =
+      std::ranges::find(names, Field::Factor, [](std::string_view name) { return field_named(name); });
+  if (factor != names.end()) shape.columns.of(Field::Factor) = factor - names.begin();
   const size_t chosen = column.index.value_or(first - names.begin());
   if (chosen >= names.size()) {
     lines.refuse(lines.number(), fmt::format("there is no column {} for --column", chosen + 1));

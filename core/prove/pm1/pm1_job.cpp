@@ -146,8 +146,14 @@ bool has_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent) {
                              [&](RunType type) { return CheckpointFiles(folder, exponent, type).exist(); });
 }
 
-void discard_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent) {
-  for (const RunType type : kPm1Runs) CheckpointFiles(folder, exponent, type).discard();
+void discard_pm1_checkpoints(const std::filesystem::path& folder, const Pm1Request& request, const Log& log) {
+  for (const RunType type : kPm1Runs) {
+    const std::optional<ProofState> saved = CheckpointFiles(folder, request.exponent, type).load(log);
+    if (!saved || saved->parameters.empty()) continue;
+    if (saved->parameters.back() > 2 * request.bounds.b1) return;
+    if (type == RunType::Stage2 && saved->trusted.iteration > request.bounds.b2) return;
+  }
+  for (const RunType type : kPm1Runs) CheckpointFiles(folder, request.exponent, type).discard();
 }
 
 }  // namespace mersenne

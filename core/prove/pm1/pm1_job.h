@@ -34,9 +34,7 @@ class Pm1Job : public LongJob {
   bool run_on(SquaringDevice& device, const RunContext& context) override;
   void finish(const RunContext& context) override;
 
-  // Both after finish().
-  const Pm1Result& result() const { return result_; }
-  bool met_a_longer_run() const { return checkpoints_.folder.empty() || b1_done_ > 2 * request_.bounds.b1; }
+  const Pm1Result& result() const { return result_; }  // after finish()
 
  private:
   bool plan_next_run(const Log& log);
@@ -56,6 +54,7 @@ class Pm1Job : public LongJob {
 };
 
 bool has_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent);
-void discard_pm1_checkpoints(const std::filesystem::path& folder, u64 exponent);
+// Unless they hold the work of a longer run.
+void discard_pm1_checkpoints(const std::filesystem::path& folder, const Pm1Request& request, const Log& log);
 
 }  // namespace mersenne

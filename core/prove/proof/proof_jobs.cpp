@@ -4,6 +4,7 @@
 
 #include "core/base/big_integer.h"
 #include "core/prove/prp.h"
+#include "core/system/durable_file.h"
 
 namespace mersenne {
 namespace {
@@ -12,11 +13,15 @@ std::filesystem::path proof_path(const std::filesystem::path& folder, u64 expone
   return folder / fmt::format("{}-{}.proof", exponent, power);
 }
 
+mpz_class known_part_of(const Proof& proof) {
+  return product_of_known_factors({proof.exponent, ProofMethod::Prp, proof.known_factors});
+}
+
 // Nothing if there is no proof.
-std::optional<std::vector<mpz_class>> factors_of_proof(const std::filesystem::path& path) {
+std::optional<mpz_class> known_part_in(const std::filesystem::path& path) {
   std::error_code ignored;
   try {
-    if (std::filesystem::exists(path, ignored)) return read_proof(path, {}).known_factors;
+    if (std::filesystem::exists(path, ignored)) return known_part_of(read_proof(path, {}));
   } catch (const UsageError&) {
     return std::nullopt;
   }
@@ -25,22 +30,24 @@ std::optional<std::vector<mpz_class>> factors_of_proof(const std::filesystem::pa
 
 // A cofactor's proof has the same name as that of the whole number.
 void move_aside_if_of_another_number(const std::filesystem::path& path, const Proof& proof, const Log& log) {
-  if (factors_of_proof(path).value_or(proof.known_factors) == proof.known_factors) return;
+  const std::optional<mpz_class> known_part = known_part_in(path);
+  if (!known_part || *known_part == known_part_of(proof)) return;
   std::filesystem::path aside = path;
-  std::error_code error;
-  for (unsigned number = 1; std::filesystem::exists(aside, error); ++number)
+  std::error_code ignored;
+  for (unsigned number = 1; std::filesystem::exists(aside, ignored); ++number)
     aside = std::filesystem::path(path).replace_extension(fmt::format("{}.proof", number));
-  std::filesystem::rename(path, aside, error);
-  if (error) throw Fault(fmt::format("cannot rename {}: {}", path.string(), error.message()));
+  if (const std::error_code error = rename_file(path, aside))
+    throw Fault(fmt::format("cannot rename {}: {}", path.string(), error.message()));
   log.notice(fmt::format("{} was about other known factors, and is now {}", path.string(), aside.string()));
 }
 
 }  // namespace
 
 bool has_proof(const ProofSettings& settings, const ProofRequest& request) {
-  for (unsigned power = settings.power.value_or(1); power <= settings.power.value_or(kLargestProofPower);
-       ++power) {
-    if (factors_of_proof(proof_path(settings.folder, request.exponent, power)) == request.known_factors)
+  const unsigned last = possible_proof_power(request.exponent, settings.power.value_or(kLargestProofPower));
+  for (unsigned power = settings.power ? last : 1; power <= last; ++power) {
+    if (known_part_in(proof_path(settings.folder, request.exponent, power)) ==
+        product_of_known_factors(request))
       return true;
   }
   return false;

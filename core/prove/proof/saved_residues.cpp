@@ -30,10 +30,17 @@ unsigned default_proof_power(u64 exponent, const std::filesystem::path& folder) 
   return power;
 }
 
-SavedResidues::SavedResidues(const std::filesystem::path& proofs, u64 exponent, unsigned power, Log log)
-    : folder_(residues_folder(proofs, exponent)), exponent_(exponent), log_(std::move(log)), power_(power) {
+unsigned possible_proof_power(u64 exponent, unsigned wanted) {
   // Spans are rounded up, and their sum must stay below p.
-  while (power_ > 0 && exponent >> power_ <= power_) --power_;
+  while (wanted > 0 && exponent >> wanted <= wanted) --wanted;
+  return wanted;
+}
+
+SavedResidues::SavedResidues(const std::filesystem::path& proofs, u64 exponent, unsigned power, Log log)
+    : folder_(residues_folder(proofs, exponent)),
+      exponent_(exponent),
+      log_(std::move(log)),
+      power_(possible_proof_power(exponent, power)) {
   list_points();
 }
 

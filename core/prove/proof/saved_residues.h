@@ -13,6 +13,8 @@ namespace mersenne {
 // As Prime95 chooses, but lower where the disk that holds `folder` is short.
 unsigned default_proof_power(u64 exponent, const std::filesystem::path& folder);
 
+unsigned possible_proof_power(u64 exponent, unsigned wanted);  // lower only for a tiny p
+
 class SavedResidues : public Waypoints {
  public:
   // They lie in a folder of their own in `proofs`. A tiny exponent gets a lower power.

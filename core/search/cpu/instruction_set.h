@@ -15,7 +15,7 @@ namespace mersenne::cpu {
 inline constexpr u32 kSlack = 64;
 
 // The candidates q = first_q + 2 * exponent * offset, all within one kernel's range.
-struct Batch {
+struct CandidateBatch {
   u64 exponent = 0;
   u128 first_q = 0;
   std::span<const u32> offsets;
@@ -32,7 +32,7 @@ struct PoweringKernel {
   KernelSpec spec;
   double cycles_per_squaring;  // for one candidate; weighs powering against sieving
   // Gives the number of matches. There must be room for every candidate to match.
-  u32 (*power)(const Batch& batch, BatchMatch* matches);
+  u32 (*power)(const CandidateBatch& batch, BatchMatch* matches);
 };
 
 struct SieveState;

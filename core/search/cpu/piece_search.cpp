@@ -93,7 +93,7 @@ u32 PieceSearch::queue_survivors(u64 origin, u32 first_offset, u32 size) {
 
 void PieceSearch::power_survivors(u32 count) {
   const u64 exponent = job_.span->exponent;
-  const Batch batch{
+  const CandidateBatch batch{
       exponent, first_q_ + u128{origin_} * (2 * exponent), {survivors_.data(), count}, job_.match_mask};
   for (const BatchMatch& match : std::span(matches_.data(), job_.kernel->power(batch, matches_.data()))) {
     result_->matches.push_back(

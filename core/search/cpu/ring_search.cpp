@@ -113,11 +113,11 @@ class RingSearch {
   }
 
   void power_survivors() {
-    const Batch batch{pass_.ring.exponent,
-                      candidate_at(pass_.ring.exponent, pass_.ring.first_k).low128(),
-                      {offsets_.data(), count_},
-                      static_cast<u32>((u64{1} << run_.match_bits) - 1),
-                      high_offsets_.data()};
+    const CandidateBatch batch{pass_.ring.exponent,
+                               candidate_at(pass_.ring.exponent, pass_.ring.first_k).low128(),
+                               {offsets_.data(), count_},
+                               static_cast<u32>((u64{1} << run_.match_bits) - 1),
+                               high_offsets_.data()};
     for (const BatchMatch& match : std::span(matches_.data(), kernel_.power(batch, matches_.data()))) {
       const u64 offset = u64{high_offsets_[match.index]} << 32 | offsets_[match.index];
       pass_.matches.push_back({2 * (pass_.ring.first_k + offset), match.residue_word});

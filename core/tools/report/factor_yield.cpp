@@ -1,4 +1,5 @@
 #include "core/tools/report/factor_yield.h"
+#include <utility>
 
 namespace mersenne {
 namespace {
@@ -8,6 +9,8 @@ constexpr double kChanceDeviations = 4;
 constexpr double kRuleError = 0.03;
 // Some k are far likelier than others, which evens out only over many.
 constexpr u64 kShortestComparedRange = 128;
+// More factored exponents in a row than this are a range that was not searched, and explain nothing.
+constexpr size_t kLongestUnreachedRun = 32;
 
 double expected_in_level(double level) { return std::log(level / (level - 1)); }
 
@@ -45,8 +48,13 @@ void FactorYield::add(const LedgerEntry& entry) {
       watched_.add(from, to);
     }
   }
-  if (!entry.factor_ks.empty() && !was_reached && smallest >= kFirstComparedK)
-    ++passed_over_[level_of(exponent, smallest)];
+  if (!entry.factor_ks.empty() && !was_reached) {
+    if (smallest >= kFirstComparedK && unreached_levels_.size() <= kLongestUnreachedRun)
+      unreached_levels_.push_back(level_of(exponent, smallest));
+  } else if (!entry.searched.empty()) {
+    if (unreached_levels_.size() > kLongestUnreachedRun) unreached_levels_.clear();
+    for (const unsigned level : std::exchange(unreached_levels_, {})) ++passed_over_[level];
+  }
 }
 
 ByLevel<Yield> FactorYield::by_level() const {

@@ -41,6 +41,7 @@ class FactorYield {
   LevelSums exposure_;  // in parts of each level's ln(b / (b - 1))
   ByLevel<u64> found_{};
   ByLevel<u64> passed_over_{};
+  std::vector<unsigned> unreached_levels_;  // of the factors since the last exponent that was searched
 };
 
 }  // namespace mersenne

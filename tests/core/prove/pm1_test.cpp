@@ -149,6 +149,7 @@ TEST(Pm1, SmallerBoundsLeaveALongerRunAlone) {
   EXPECT_THROW(run_with_gmp(longer, NoticeCapture().context(stop.get_token())), Interrupted);
   const std::string saved = folder.read("M2689.stage1");
   EXPECT_THAT(primes_found({2689, {16, 349}}, {folder.path()}), Contains(90092257));
+  discard_pm1_checkpoints(folder.path(), {2689, {16, 349}}, {});
   EXPECT_EQ(folder.read("M2689.stage1"), saved);
 }
 

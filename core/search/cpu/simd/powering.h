@@ -22,7 +22,7 @@ struct Candidates {
   }
 };
 
-HWY_INLINE Candidates candidates_at(const Batch& batch, size_t first) {
+HWY_INLINE Candidates candidates_at(const CandidateBatch& batch, size_t first) {
   const Words offsets = load_words(batch.offsets.data() + first);
   const u64 step = 2 * batch.exponent;
   const Words low = mul32(offsets, Words::all(step)) + Words::all(static_cast<u32>(batch.first_q));
@@ -33,7 +33,7 @@ HWY_INLINE Candidates candidates_at(const Batch& batch, size_t first) {
 }
 
 template <class Arithmetic>
-u32 power(const Batch& batch, BatchMatch* matches) {
+u32 power(const CandidateBatch& batch, BatchMatch* matches) {
   constexpr u32 kChunkGroups = 8;  // at most 18 KiB, which stays in the first-level cache
   constexpr bool kLastStepDoubles = Arithmetic::kSpec.form == ResidueForm::InversePower;
   Arithmetic groups[kChunkGroups];
