@@ -5,6 +5,10 @@ set(MERSENNE_READ_ONLY_SECTION [[.rdata,\"dr\"]])
 add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 LIBARCHIVE_STATIC)
 # Windows aligns a stack to 16 bytes, and GCC may still spill AVX registers as if to 32 (its bug 54412).
 add_compile_options(-Wa,-muse-unaligned-vector-move)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-include ${CMAKE_CURRENT_LIST_DIR}/atomic_wait.h)
+  link_libraries(synchronization)
+endif()
 list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_CURRENT_LIST_DIR}/refuse-narrowing.sh)
 add_link_options(LINKER:--stack,8388608)  # as on Linux
 
