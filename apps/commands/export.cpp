@@ -35,7 +35,7 @@ OptionGroup export_selection_options() {
 std::bitset<kStatusCount> exported_statuses(const Arguments& arguments) {
   std::bitset<kStatusCount> wanted;
   const auto list = arguments.text("status");
-  if (!list) return wanted.set().reset(static_cast<std::size_t>(Status::ProbablePrime));
+  if (!list) return wanted.set();
   const std::vector statuses{Status::Factored, Status::NoFactor, Status::ProbablePrime, Status::Prime,
                              Status::Composite};
   std::vector<std::string> names;
@@ -53,6 +53,9 @@ std::bitset<kStatusCount> exported_statuses(const Arguments& arguments) {
 class ExportSelection {
  public:
   explicit ExportSelection(const Arguments& arguments) : statuses_(exported_statuses(arguments)) {
+    // A probable prime is no proof, so it has that status only where it is asked for.
+    names_probable_primes_ =
+        arguments.has("summary") || (arguments.has("status") && wants(Status::ProbablePrime));
     if (const auto text = arguments.text("range")) range_ = parse_exponent_range(*text);
     const auto list = arguments.text("exponents");
     if (!list) return;
@@ -61,20 +64,21 @@ class ExportSelection {
     range_ = {std::max(range_.first, *exponents_.begin()), std::min(range_.last, *exponents_.rbegin())};
   }
 
-  // A probable prime is no proof, so it has that status only where it is asked for.
   void read(LedgerReader& ledger, const std::function<void(const LedgerEntry&, Status)>& visit) const {
-    const auto wants = [&](Status status) { return statuses_[static_cast<std::size_t>(status)]; };
     const auto select = [&](const LedgerEntry& entry) {
       if (!exponents_.empty() && !exponents_.contains(entry.exponent)) return;
       const Status status =
-          wants(Status::ProbablePrime) && is_probable_prime(entry) ? Status::ProbablePrime : status_of(entry);
+          names_probable_primes_ && is_probable_prime(entry) ? Status::ProbablePrime : status_of(entry);
       if (wants(status)) visit(entry, status);
     };
     if (range_.first <= range_.last) ledger.read_each(select, range_.first, range_.last);
   }
 
  private:
+  bool wants(Status status) const { return statuses_[static_cast<std::size_t>(status)]; }
+
   std::bitset<kStatusCount> statuses_;
+  bool names_probable_primes_ = false;
   ExponentRange range_{0, kExponentLimit - 1};
   std::set<u64> exponents_;
 };

@@ -125,6 +125,22 @@ TEST(Import, AClaimNeverPassesForOurOwnWork) {
   }
 }
 
+TEST(Import, ALogMayMixWordsAndJson) {
+  const std::string words =
+      "[Mon Jan  1 10:00:00 2024]\nP-1 found a factor in stage #1\nM11 has a factor: 23\n";
+  const std::string json = R"({"exponent":43,"worktype":"TF","status":"F","factors":["431"]})"
+                           "\n";
+  for (const std::string& text : {words + json, json + words}) {
+    const TemporaryFolder folder;
+    EXPECT_EQ(import_text(folder, text).status, 0) << text;
+    EXPECT_THAT(output_of(folder, "export"),
+                AllOf(HasSubstr("\n11,factored,23,"), HasSubstr("\n43,factored,431,")));
+    const RunResult result = import_text(folder, text + R"([{"exponent":29,"factor":233}])");
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, HasSubstr("line 5: "));
+  }
+}
+
 TEST(Import, OtherAndUnfinishedWorkClaimsNothing) {
   for (const char* text : {
            R"({"exponent":1277,"worktype":"P+1","status":"NF","b1":1000,"b2":5000})",

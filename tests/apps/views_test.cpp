@@ -17,6 +17,8 @@ TEST(Views, NameAProbablePrimeUntilItIsProved) {
   EXPECT_THAT(output_of(folder, "status"), HasSubstr("await Lucas-Lehmer: M521\n"));
   EXPECT_THAT(output_of(folder, "status --format jsonl"), HasSubstr(R"("probable_primes":[521])"));
   EXPECT_EQ(output_of(folder, "export --status probable-prime"), kScanHeader + "521,probable-prime,,,\n");
+  EXPECT_THAT(output_of(folder, "export --summary"), HasSubstr("\n521,probable-prime,"));
+  EXPECT_THAT(output_of(folder, "export --summary --status no-factor"), Not(HasSubstr("521")));
   EXPECT_EQ(output_of(folder, "export --exponents 1277"), kScanHeader + "1277,composite,,,\n");
   EXPECT_EQ(output_of(folder, "prove 521 --format jsonl"),
             R"({"exponent":521,"method":"ll","iterations":519,"status":"prime","res64":"0000000000000000"})"

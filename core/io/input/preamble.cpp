@@ -25,11 +25,12 @@ class Preamble {
         consider_comment(trimmed(*line));
       } else if (trimmed(*line).starts_with('{')) {
         lines_.put_back({{std::string(*line), lines_.number()}});
-        return read_json_lines(lines_, column_);
+        return column_.for_results ? read_result_lines(lines_, column_, true)
+                                   : read_json_lines(lines_, column_);
       } else if (column_.for_results && is_result_sentence(*line)) {
         held_.push_back({std::string(*line), lines_.number()});
         lines_.put_back(std::move(held_));
-        return read_sentences(lines_);
+        return read_result_lines(lines_, column_, false);
       } else if (doubtful_header_ && fits(*line, *doubtful_header_)) {
         lines_.put_back({{std::string(*line), lines_.number()}});
         return read_table(lines_, column_, *doubtful_header_);

@@ -91,8 +91,10 @@ std::unique_ptr<RecordReader> read_table(LineReader& lines, const ColumnChoice& 
                                          const TableShape& shape);
 std::unique_ptr<RecordReader> read_json_lines(LineReader& lines, const ColumnChoice& column);
 std::unique_ptr<RecordReader> read_every_cell(LineReader& lines);
-// The results.txt of mfaktc, mfakto and Prime95, as the fields of their JSON.
-std::unique_ptr<RecordReader> read_sentences(LineReader& lines);
+// The results.txt of mfaktc, mfakto and Prime95, as the fields of their JSON, with any lines of JSON among
+// them.
+std::unique_ptr<RecordReader> read_result_lines(LineReader& lines, const ColumnChoice& column,
+                                                bool begins_with_json);
 bool is_result_sentence(std::string_view line);
 
 // What a row of results claims. Throws MalformedRow.

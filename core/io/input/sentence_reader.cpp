@@ -25,7 +25,9 @@ std::string with_plain_blanks(std::string_view line) {
 std::string_view sentence_of(std::string_view line) {
   line = trimmed(line);
   if (line.starts_with('"')) line.remove_prefix(1);  // a spreadsheet quotes a line that has a comma
-  if (line.starts_with('[') && line.find(']') != kNotThere) line = trimmed(line.substr(line.find(']') + 1));
+  // An array of JSON is no time.
+  if (line.starts_with('[') && line.find(']') < line.find_first_of("{\""))
+    line = trimmed(line.substr(line.find(']') + 1));
   if (line.starts_with("UID:") && line.find(", ") != kNotThere) line.remove_prefix(line.find(", ") + 2);
   return line;
 }
@@ -61,20 +63,30 @@ const Phrase* phrase_in(std::string_view sentence) {
   return found == std::end(kPhrases) || exponent_of(sentence).empty() ? nullptr : found;
 }
 
-class SentenceReader : public RecordReader {
+// A user's log has both kinds of line once a program has begun to write JSON.
+class ResultLineReader : public RecordReader {
  public:
-  explicit SentenceReader(LineReader& lines) : lines_(lines) {}
+  ResultLineReader(LineReader& lines, const ColumnChoice& column, bool begins_with_json)
+      : lines_(lines), column_(column), begins_with_json_(begins_with_json) {
+    if (begins_with_json) json_ = read_json_lines(lines, column);
+  }
 
+  std::optional<ResultLayout> layout() const override {
+    return begins_with_json_ ? json_->layout() : std::nullopt;
+  }
   bool has_results() const override { return true; }
 
   const Record* next(bool may_wait) override {
     while (const std::optional<std::string_view> line = lines_.next(may_wait)) {
+      if (trimmed(*line).starts_with('{')) return read_json(*line);
+      if (is_filler(*line)) continue;
       line_ = with_plain_blanks(*line);
       const std::string_view sentence = sentence_of(line_);
       if (is_filler(sentence) || is_comment(sentence)) continue;
       const Phrase* const phrase = phrase_in(sentence);
       // Prime95 says how on one line, and what on the next.
       if (phrase == nullptr && sentence.find(" found a factor in ") != kNotThere) continue;
+      if (phrase == nullptr && begins_with_json_) return read_json(*line);  // which says what is wrong
       if (phrase == nullptr)
         lines_.refuse(lines_.number(), quoted_excerpt(sentence) + " is no result on a Mersenne number");
       read(sentence, *phrase);
@@ -84,6 +96,12 @@ class SentenceReader : public RecordReader {
   }
 
  private:
+  const Record* read_json(std::string_view line) {
+    if (!json_) json_ = read_json_lines(lines_, column_);
+    lines_.put_back({{std::string(line), lines_.number()}});
+    return json_->next(true);
+  }
+
   void read(std::string_view sentence, const Phrase& phrase) {
     const std::string_view exponent = exponent_of(sentence);
     begin_record(lines_, lines_.number(), exponent);
@@ -104,6 +122,9 @@ class SentenceReader : public RecordReader {
   }
 
   LineReader& lines_;
+  ColumnChoice column_;
+  bool begins_with_json_;
+  std::unique_ptr<RecordReader> json_;
   std::string line_;  // the cells point into it
 };
 
@@ -113,8 +134,9 @@ bool is_result_sentence(std::string_view line) {
   return phrase_in(sentence_of(with_plain_blanks(line))) != nullptr;
 }
 
-std::unique_ptr<RecordReader> read_sentences(LineReader& lines) {
-  return std::make_unique<SentenceReader>(lines);
+std::unique_ptr<RecordReader> read_result_lines(LineReader& lines, const ColumnChoice& column,
+                                                bool begins_with_json) {
+  return std::make_unique<ResultLineReader>(lines, column, begins_with_json);
 }
 
 }  // namespace mersenne
