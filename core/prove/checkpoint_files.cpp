@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
+
 #include "core/base/errors.h"
 #include "core/prove/checkpoint_format.h"
 #include "core/system/durable_file.h"
-#include <tuple>
 
 namespace mersenne {
 

@@ -43,7 +43,7 @@ std::string host_name() {
 std::optional<std::filesystem::path> cache_folder() {
   const wchar_t* parent = _wgetenv(L"LOCALAPPDATA");
   if (parent == nullptr || *parent == L'\0') return std::nullopt;
-  const std::filesystem::path folder = std::filesystem::path(parent) / "mersenne-scan";
+  std::filesystem::path folder = std::filesystem::path(parent) / "mersenne-scan";
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) return std::nullopt;
