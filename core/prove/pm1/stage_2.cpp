@@ -1,9 +1,9 @@
 #include "core/prove/pm1/stage_2.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
-#include <array>
 #include "core/base/big_integer.h"
 #include "core/prove/gerbicz.h"
 #include "core/prove/pm1/pairing.h"
