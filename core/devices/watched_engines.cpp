@@ -77,7 +77,7 @@ class WatchedNumbers : public Watched<NumberEngine> {
 // For turning a residue into words and back.
 double conversion_seconds(u64 exponent) { return static_cast<double>(exponent) * 4e-9; }
 
-class WatchedSquarer : public Watched<Squarer> {
+class WatchedSquarer : public Watched<Squarer>, private Spectra {
  public:
   WatchedSquarer(std::shared_ptr<Squarer> inner, std::shared_ptr<Watchdog> watchdog, u64 exponent)
       : Watched(std::move(inner), std::move(watchdog)), conversion_seconds_(conversion_seconds(exponent)) {}
@@ -124,6 +124,11 @@ class WatchedSquarer : public Watched<Squarer> {
     return call([=](Squarer& squarer) { return squarer.reserve_operands(most, bytes); }, most * 0.002);
   }
 
+  Spectra* reserve_spectra(unsigned count, u64 bytes) override {
+    spectra_ = call([=](Squarer& squarer) { return squarer.reserve_spectra(count, bytes); }, count * 0.002);
+    return spectra_ != nullptr ? this : nullptr;
+  }
+
   double take_roundoff() override {
     return call([](Squarer& squarer) { return squarer.take_roundoff(); });
   }
@@ -131,11 +136,22 @@ class WatchedSquarer : public Watched<Squarer> {
   Transform transform() const override { return inner_->transform(); }
 
  private:
+  void keep_spectrum(unsigned spectrum, unsigned source) override {
+    call([=, spectra = spectra_](Squarer&) { spectra->keep_spectrum(spectrum, source); });
+  }
+  void correlate(const Correlation& sums) override {
+    call([=, spectra = spectra_](Squarer&) { spectra->correlate(sums); });
+  }
+  void take_sum(unsigned target, unsigned sum) override {
+    call([=, spectra = spectra_](Squarer&) { spectra->take_sum(target, sum); });
+  }
+
   void forward(void (Squarer::*operation)(unsigned, unsigned), unsigned first, unsigned second) {
     call([=](Squarer& squarer) { (squarer.*operation)(first, second); });
   }
 
   const double conversion_seconds_;
+  Spectra* spectra_ = nullptr;
 };
 
 class WatchedSquaring : public Watched<SquaringDevice> {
@@ -145,6 +161,7 @@ class WatchedSquaring : public Watched<SquaringDevice> {
   std::string name() const override { return inner_->name(); }
   bool can_square() const override { return inner_->can_square(); }
   u64 spare_memory() const override { return inner_->spare_memory(); }
+  unsigned most_terms(u64 exponent) const override { return inner_->most_terms(exponent); }
   unsigned jobs_at_once(u64 exponent) const override { return inner_->jobs_at_once(exponent); }
 
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {

@@ -38,7 +38,7 @@ const Planner::Pm1Odds& Planner::pm1_odds(const Survivor& survivor, unsigned bit
     odds.spent_chance = pm1_chance(exponent, bits, tried);
     odds.gain -= odds.spent_chance;
   } else {
-    const Pm1Choice choice = best_bounds(exponent, bits, 1, speeds_.spare_memory(survivor.exponent));
+    const Pm1Choice choice = best_bounds(exponent, bits, 1, speeds_.stage_2_room(survivor.exponent));
     odds = {0, choice.bounds, choice.chance - choice.cost / static_cast<double>(exponent)};
   }
   if (odds.gain <= 0) odds = {odds.spent_chance};

@@ -7,7 +7,7 @@
 
 #include "core/hunt/speeds.h"
 #include "core/ledger/outcome.h"
-#include "core/prove/pm1/pairing.h"
+#include "core/prove/pm1/bounds.h"
 
 namespace mersenne {
 

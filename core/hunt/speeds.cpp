@@ -110,7 +110,7 @@ const MeasuredSpeeds::SquaringClass& MeasuredSpeeds::squaring_class(u64 exponent
   double rate = 0;
   for (const SquaringPlace& place : devices_.squaring_places(Placement::Every, exponent)) {
     if (place.is_cpu ? rate > 0 && !place.beside_gpus : !place.record->takes(WorkKind::Squaring)) continue;
-    if (rate == 0) known.spare_memory = place.device->spare_memory() / place.device->jobs_at_once(exponent);
+    if (rate == 0) known.first_device = place.device;
     try {
       rate += squaring_rate(place, bits);
     } catch (const Fault& fault) {
@@ -121,6 +121,10 @@ const MeasuredSpeeds::SquaringClass& MeasuredSpeeds::squaring_class(u64 exponent
   known.seconds = 1 / rate;
   known.bits = bits;
   return known;
+}
+
+Stage2Room MeasuredSpeeds::stage_2_room(u64 exponent) {
+  return mersenne::stage_2_room(*squaring_class(exponent).first_device, exponent);
 }
 
 double MeasuredSpeeds::seconds_a_squaring(u64 exponent) {

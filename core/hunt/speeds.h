@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/devices/device_set.h"
+#include "core/prove/pm1/stage_2.h"
 #include "core/search/pipeline/sieve_choice.h"
 
 namespace mersenne {
@@ -17,7 +18,7 @@ class Speeds {
   virtual ~Speeds() = default;
   virtual double seconds_a_k(u64 exponent, unsigned level) = 0;
   virtual double seconds_a_squaring(u64 exponent) = 0;
-  virtual u64 spare_memory(u64 exponent) = 0;  // for one job
+  virtual Stage2Room stage_2_room(u64 exponent) = 0;
 };
 
 // For one thread at a time. Throws Interrupted.
@@ -29,7 +30,7 @@ class MeasuredSpeeds : public Speeds {
 
   double seconds_a_k(u64 exponent, unsigned level) override;
   double seconds_a_squaring(u64 exponent) override;
-  u64 spare_memory(u64 exponent) override { return squaring_class(exponent).spare_memory; }
+  Stage2Room stage_2_room(u64 exponent) override;
 
   std::string device_names();
 
@@ -37,7 +38,7 @@ class MeasuredSpeeds : public Speeds {
   struct SquaringClass {
     u64 bits = 0;  // of the timed squarings
     double seconds = 0;
-    u64 spare_memory = 0;
+    std::shared_ptr<SquaringDevice> first_device;
   };
 
   double search_rate(SearchEngine& engine, u64 exponent, unsigned level) const;

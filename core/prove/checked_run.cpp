@@ -71,6 +71,7 @@ void CheckedRun::go_back() {
 
 bool CheckedRun::run_on(SquaringDevice& device, const RunContext& context) {
   SquarerRequest wanted{.exponent = state_.exponent, .registers = plan_.registers};
+  if (plan_.terms) wanted.terms = plan_.terms();
   std::unique_ptr<Squarer> squarer;
   u64 trouble_spot = 0;
   unsigned errors_in_a_row = 0;

@@ -46,6 +46,8 @@ struct RunPlan {
   // Gets a state short of the last iteration, and keeps its arguments.
   std::function<std::unique_ptr<CheckedSequence>(Squarer& squarer, ProofState& state, u64 last)>
       make_sequence;
+  // Of its longest sum of products, if it has any. Asked as a run starts on a device.
+  std::function<unsigned()> terms;
 };
 
 class CheckedRun {

@@ -151,10 +151,8 @@ void TestGroup::enqueue(std::unique_ptr<LongJob> job, Placement placement) {
 
 Pm1Choice TestGroup::best_pm1_bounds(u64 exponent, double bits, double tests_saved,
                                      std::optional<u64> memory_bytes) const {
-  if (!memory_bytes)
-    memory_bytes =
-        scanner_.devices().squaring_places(options_.placement, exponent).front().device->spare_memory();
-  return best_bounds(exponent, bits, tests_saved, *memory_bytes);
+  const SquaringPlace place = scanner_.devices().squaring_places(options_.placement, exponent).front();
+  return best_bounds(exponent, bits, tests_saved, stage_2_room(*place.device, exponent, memory_bytes));
 }
 
 bool TestGroup::has_room_for(u64 exponent) const {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "core/prove/pm1/pairing.h"
+#include "core/prove/pm1/bounds.h"
 #include "core/prove/pm1/pm1_job.h"
 #include "core/prove/proof/proof_jobs.h"
 #include "core/scanner/scanner.h"

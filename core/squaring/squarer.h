@@ -11,6 +11,7 @@
 #include <string>
 
 #include "core/base/integers.h"
+#include "core/squaring/spectra.h"
 
 namespace mersenne {
 
@@ -74,6 +75,8 @@ class Squarer {
   // Has up to `most` operands from now on, as far as they fit the device and `bytes`. Gives their number,
   // which is never less than before.
   virtual unsigned reserve_operands(unsigned most, u64 bytes) = 0;
+  // A table that lasts until the next call. Null if so many do not fit the device and `bytes`.
+  virtual Spectra* reserve_spectra(unsigned /*count*/, u64 /*bytes*/) { return nullptr; }
 
   // Waits for queued work, and gives its largest distance from an integer since the last call.
   // Near 0.5, the registers may be wrong. An integer transform gives its largest word as a share of its
@@ -89,6 +92,7 @@ struct SquarerRequest {
   unsigned registers = 1;
   unsigned operands = 0;
   u32 longer_than = 0;  // the transform is the shortest safe one with more words than this
+  unsigned terms = 1;   // in its longest sum of products, for which the words need room
 };
 
 class SquaringDevice {
@@ -104,6 +108,9 @@ class SquaringDevice {
   // What a job may take for its operands, unless the user says otherwise. The CPU's is a small share of any
   // PC's.
   virtual u64 spare_memory() const { return u64{2} << 30; }
+
+  // The most terms that its Spectra can sum, in a transform up to half as long again. 0 if it has none.
+  virtual unsigned most_terms(u64 /*exponent*/) const { return 0; }
 
   // How many jobs of this size it takes to fill a GPU.
   virtual unsigned jobs_at_once(u64 /*exponent*/) const { return 1; }

@@ -148,4 +148,17 @@ void Fp64Passes::product(const View<Point>& points, const View<Point>& factor,
                    line_roots_);
 }
 
+void Fp64Passes::spectrum(const View<Point>& points, const View<Point>& spectra, const SpectrumSlice& slice,
+                          u32 row, bool backward) {
+  receipts_.launch(kernels_.spectrum, spectrum_shape(points, slice),
+                   seal_of_slice(slice, seal_word(row, u32{backward})), 0, points, spectra, stage_roots_,
+                   lines_, slice, row, u32{backward});
+}
+
+void Fp64Passes::correlate(const View<Point>& spectra, const SpectrumSlice& slice, const Correlation& sums) {
+  receipts_.launch(kernels_.correlation, correlation_shape(slice),
+                   seal_of_slice(slice, seal_of_correlation(sums, 0)), 0, spectra, lines_, line_roots_, slice,
+                   sums);
+}
+
 }  // namespace mersenne::gpu

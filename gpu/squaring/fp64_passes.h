@@ -24,6 +24,10 @@ class Fp64Passes {
   bool square_staggered(const View<Point>& points);
   // By the factor, less any subtrahend. With no factor, it squares.
   void product(const View<Point>& points, const View<Point>& factor, const View<Point>& subtrahend);
+  // Ends the transform into a row of the spectra, or starts the way back from there.
+  void spectrum(const View<Point>& points, const View<Point>& spectra, const SpectrumSlice& slice, u32 row,
+                bool backward);
+  void correlate(const View<Point>& spectra, const SpectrumSlice& slice, const Correlation& sums);
 
  private:
   const TransformPlan& plan_;

@@ -7,6 +7,7 @@
 #include "gpu/squaring/fp64_passes.h"
 #include "gpu/squaring/host_parts.h"
 #include "gpu/squaring/integer_passes.h"
+#include "gpu/squaring/spectrum_table.h"
 
 namespace mersenne::gpu {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 // After its words, a register has one more pair, which starts with their balance
 // (kernels/squaring/carry_group.h).
 template <class Passes>
-class GpuSquarer : public Squarer {
+class GpuSquarer : public Squarer, private Spectra {
   using Point = typename Passes::Point;
   using Pair = typename Passes::Pair;
 
@@ -30,7 +31,7 @@ class GpuSquarer : public Squarer {
         registers_(request.registers),
         operands_(request.operands),
         spare_words_(device, plan.points() + 1),
-        points_(device, size_t{plan.points()} * std::max(plan.primes, 1U)),
+        points_(device, plan.values()),
         spare_points_(device, points_.size()),
         roundoff_(device, 1),
         host_words_(device, plan.points() + 1),
@@ -117,6 +118,18 @@ class GpuSquarer : public Squarer {
     return wanted;
   }
 
+  Spectra* reserve_spectra(unsigned count, u64 bytes) override {
+    stream_.wait();
+    spectra_.reset();
+    if ((count + kSums) * points_.size() * sizeof(Point) > bytes) return nullptr;
+    try {
+      spectra_.emplace(device_, passes_, points_.size(), 2 * plan_.line_length, count);
+    } catch (const OutOfDeviceMemory&) {
+      return nullptr;
+    }
+    return this;
+  }
+
   double take_roundoff() override {
     stream_.download(staged_roundoff_, roundoff_);
     stream_.zero(roundoff_);
@@ -127,6 +140,20 @@ class GpuSquarer : public Squarer {
   Transform transform() const override { return {plan_.words(), false}; }
 
  private:
+  void keep_spectrum(unsigned spectrum, unsigned source) override {
+    transform_into(points_, source);
+    spectra_->keep(spectrum, points_);
+  }
+
+  void correlate(const Correlation& sums) override { spectra_->correlate(sums); }
+
+  void take_sum(unsigned target, unsigned sum) override {
+    spectra_->take_sum(points_, sum);
+    join(points_);
+    stream_.upload(balance_of(registers_.at(target)), zero_);
+    carry(points_, {}, registers_.at(target));
+  }
+
   // No value leaves the device before its tables have been seen whole again.
   std::span<const Pair> download(unsigned source) {
     const std::span<const Pair> words = host_words_.first(plan_.points());
@@ -171,13 +198,17 @@ class GpuSquarer : public Squarer {
     for (size_t pass = 0; pass < plan_.strided.size(); ++pass) passes_.strided(points, pass, false);
   }
 
+  void join(const View<Point>& points) {
+    for (size_t pass = plan_.strided.size(); pass-- > 0;) passes_.strided(points, pass, true);
+  }
+
   void multiply_points(const View<Point>& factor, const View<Point>& subtrahend = {}) {
     if constexpr (std::is_same_v<Passes, Fp64Passes>) {
       if (factor.size() == 0 && passes_.square_staggered(points_)) return;
     }
     split(points_);
     passes_.product(points_, factor, subtrahend);
-    for (size_t pass = plan_.strided.size(); pass-- > 0;) passes_.strided(points_, pass, true);
+    join(points_);
   }
 
   // Up to the last pass, which the product does itself. The source keeps its words, and so its balance.
@@ -212,6 +243,7 @@ class GpuSquarer : public Squarer {
   Kernel add_kernel_;
   std::vector<Buffer<Pair>> registers_;
   std::vector<Buffer<Point>> operands_;
+  std::optional<SpectrumTable<Passes>> spectra_;
   Buffer<Pair> spare_words_;
   Buffer<Point> points_;
   Buffer<Point> spare_points_;
@@ -238,7 +270,7 @@ u32 tile_points_for(const DeviceInfo& device, TransformKind kind) {
 std::optional<TransformPlan> plan_transform(const DeviceInfo& device, TransformKind kind,
                                             const SquarerRequest& request) {
   const auto plan = kind == TransformKind::Fp64 ? plan_fp64_transform : plan_integer_transform;
-  return plan(request.exponent, request.longer_than, tile_points_for(device, kind));
+  return plan(request.exponent, request.longer_than, tile_points_for(device, kind), request.terms);
 }
 
 std::unique_ptr<Squarer> make_gpu_squarer(const std::shared_ptr<Device>& device,

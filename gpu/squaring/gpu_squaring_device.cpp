@@ -25,6 +25,19 @@ class GpuSquaringDevice : public SquaringDevice {
                : std::min(info.usable_memory(), SquaringDevice::spare_memory());
   }
 
+  // Each transform must serve, as any of them may be by far the fastest.
+  unsigned most_terms(u64 exponent) const override {
+    unsigned terms = 1024;
+    for (const TransformKind kind : {TransformKind::Fp64, TransformKind::Integer}) {
+      const auto plain = runs(kind) ? plan_transform(device_->info(), kind, {exponent}) : std::nullopt;
+      for (; plain && terms > 0; terms = terms * 7 / 8) {
+        const auto plan = plan_transform(device_->info(), kind, {.exponent = exponent, .terms = terms});
+        if (plan && plan->values() <= plain->values() / 2 * 3) break;
+      }
+    }
+    return terms;
+  }
+
   unsigned jobs_at_once(u64 exponent) const override {
     constexpr u64 kBitsThatFillAUnit = 300'000;
     constexpr u64 kMostJobs = 8;  // more only wait for the driver's launches

@@ -180,4 +180,20 @@ void IntegerPasses::product(const View<Point>& points, const View<Point>& factor
                    lines_, line_roots_, plane_bits);
 }
 
+void IntegerPasses::spectrum(const View<Point>& points, const View<Point>& spectra,
+                             const SpectrumSlice& slice, u32 row, bool backward) {
+  const u32 plane_bits = std::countr_zero(slice.all_tiles / plan_.primes);
+  receipts_.launch(kernels_.spectrum, spectrum_shape(points, slice),
+                   seal_of_slice(slice, seal_word(seal_word(plane_bits, row), u32{backward})), 0, points,
+                   spectra, fields_, stage_roots_, lines_, plane_bits, slice, row, u32{backward});
+}
+
+void IntegerPasses::correlate(const View<Point>& spectra, const SpectrumSlice& slice,
+                              const Correlation& sums) {
+  const u32 plane_bits = std::countr_zero(slice.all_tiles / plan_.primes);
+  receipts_.launch(kernels_.correlation, correlation_shape(slice),
+                   seal_of_slice(slice, seal_of_correlation(sums, plane_bits)), 0, spectra, fields_, lines_,
+                   line_roots_, plane_bits, slice, sums);
+}
+
 }  // namespace mersenne::gpu

@@ -23,6 +23,10 @@ class IntegerPasses {
   void strided(const View<Point>& points, size_t pass, bool backward);
   // By the factor, less any subtrahend. With no factor, it squares.
   void product(const View<Point>& points, const View<Point>& factor, const View<Point>& subtrahend);
+  // Ends the transform into a row of the spectra, or starts the way back from there.
+  void spectrum(const View<Point>& points, const View<Point>& spectra, const SpectrumSlice& slice, u32 row,
+                bool backward);
+  void correlate(const View<Point>& spectra, const SpectrumSlice& slice, const Correlation& sums);
 
  private:
   const TransformPlan& plan_;

@@ -6,7 +6,7 @@
 
 #include "core/squaring/fp64_transform.h"
 #include "gpu/squaring/prime_field.h"
-#include "kernels/squaring/layout.h"
+#include "kernels/squaring/integer/layout.h"
 
 namespace mersenne::gpu {
 namespace {
@@ -50,6 +50,12 @@ TransformPlan plan_of(u64 bits, u32 words, u32 primes, u32 tile_points) {
   return plan;
 }
 
+// A square's words vary as much as those of a sum of two products. A bit less in each word divides that
+// variance by 16.
+u64 bits_for_sums(u32 words, double terms) {
+  return static_cast<u64>(words * std::log2(std::max(terms / 2, 1.0)) / 4);
+}
+
 }  // namespace
 
 const std::vector<u32>& fp64_lengths() {
@@ -83,20 +89,26 @@ u64 largest_integer_exponent(IntegerLength length) {
                           2);
 }
 
-std::optional<TransformPlan> plan_fp64_transform(u64 exponent, u32 longer_than, u32 tile_points) {
+std::optional<TransformPlan> plan_fp64_transform(u64 exponent, u32 longer_than, u32 tile_points,
+                                                 unsigned terms) {
   for (const u32 words : fp64_lengths()) {
     const u64 bits = bits_that_fill(words, exponent);
-    if (words > longer_than && bits <= largest_exponent_for(words))
+    // Each term is also rounded to the precision of the sum so far. Fitted to measured round-off.
+    const u64 room = bits_for_sums(words, terms * (1 + terms / 100.0));
+    if (words > longer_than && bits + room <= largest_exponent_for(words))
       return plan_of(bits, words, 0, tile_points);
   }
   return std::nullopt;
 }
 
-// Three primes come only where two are too few, and then a word has DIGIT_CUT bits at least.
-std::optional<TransformPlan> plan_integer_transform(u64 exponent, u32 longer_than, u32 tile_points) {
+std::optional<TransformPlan> plan_integer_transform(u64 exponent, u32 longer_than, u32 tile_points,
+                                                    unsigned terms) {
   for (const IntegerLength length : integer_lengths()) {
-    const u64 bits = bits_that_fill(length.words, exponent);
-    if (length.words > longer_than && bits <= largest_integer_exponent(length))
+    u64 bits = bits_that_fill(length.words, exponent);
+    if (length.primes == 3)
+      bits = std::max(bits, (u64{DIGIT_CUT} * length.words + exponent - 1) / exponent * exponent);
+    if (length.words > longer_than &&
+        bits + bits_for_sums(length.words, terms) <= largest_integer_exponent(length))
       return plan_of(bits, length.words, length.primes, tile_points);
   }
   return std::nullopt;

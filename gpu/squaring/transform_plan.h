@@ -1,6 +1,7 @@
 // Which transform serves an exponent, and how it is cut into passes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -43,13 +44,16 @@ struct TransformPlan {
 
   bool can_stagger() const { return primes == 0 && strided.size() == 1; }
   u32 points() const { return height * width; }
+  u32 values() const { return points() * std::max(primes, 1U); }  // over all planes
   u32 words() const { return 2 * points(); }
 };
 
 // The cheapest transform that is longer than `longer_than`, if any serves. A tile is at most `tile_points`,
-// a power of two from 512.
-std::optional<TransformPlan> plan_fp64_transform(u64 exponent, u32 longer_than, u32 tile_points);
-std::optional<TransformPlan> plan_integer_transform(u64 exponent, u32 longer_than, u32 tile_points);
+// a power of two from 512. Its words have room for a sum of so many products.
+std::optional<TransformPlan> plan_fp64_transform(u64 exponent, u32 longer_than, u32 tile_points,
+                                                 unsigned terms = 1);
+std::optional<TransformPlan> plan_integer_transform(u64 exponent, u32 longer_than, u32 tile_points,
+                                                    unsigned terms = 1);
 
 // The two lines that a group of the product pass takes, by their lowest frequencies.
 struct LinePair {

@@ -1,6 +1,7 @@
 // Squaring and multiplying modulo 2^p - 1 by a weighted transform. Needs FP64.
 #include "kernels/squaring/checksum.h"
 #include "kernels/squaring/fp64/carry_pass.h"
+#include "kernels/squaring/fp64/spectrum_passes.h"
 #include "kernels/squaring/fp64/staggered_pass.h"
 
 typedef i32 Digit;

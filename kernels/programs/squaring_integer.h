@@ -2,6 +2,7 @@
 #include "kernels/squaring/checksum.h"
 #include "kernels/squaring/integer/carry_pass.h"
 #include "kernels/squaring/integer/inner_passes.h"
+#include "kernels/squaring/integer/spectrum_passes.h"
 
 typedef i64 Digit;
 typedef LongWordPair Pair;

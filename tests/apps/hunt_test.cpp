@@ -125,7 +125,7 @@ class FixedSpeeds : public Speeds {
  public:
   double seconds_a_k(u64, unsigned) override { return 1e-11; }
   double seconds_a_squaring(u64 exponent) override { return 3e-12 * static_cast<double>(exponent); }
-  u64 spare_memory(u64) override { return u64{16} << 30; }
+  Stage2Room stage_2_room(u64) override { return {u64{16} << 30}; }
 };
 
 TEST(Planner, AsksWhatGimpsWouldAtTheWavefront) {

@@ -5,7 +5,6 @@
 #include <deque>
 #include <vector>
 
-#include "core/math/pm1_odds.h"
 #include "core/math/primes.h"
 
 namespace mersenne {
@@ -24,16 +23,6 @@ struct Stage2Shape {
 // The cheapest for the primes from `first` to `last`, with a table of at most so many operands, and one at
 // least.
 Stage2Shape best_shape(u64 first, u64 last, u64 table_size);
-
-struct Pm1Choice {
-  Pm1Bounds bounds;
-  double chance = 0;
-  double cost = 0;  // in squarings
-  bool pays = false;
-};
-
-// For the most squarings saved, where a factor saves so many tests and there is none below 2^bits.
-Pm1Choice best_bounds(u64 exponent, double bits, double tests_saved, u64 memory_bytes);
 
 // Covers each prime above `done` and up to `last` that does not divide D.
 class Pairing {

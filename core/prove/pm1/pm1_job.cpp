@@ -9,7 +9,6 @@
 #include "core/base/big_integer.h"
 #include "core/base/counts.h"
 #include "core/base/stop.h"
-#include "core/prove/pm1/stage_2.h"
 #include "core/prove/power_job.h"
 #include "core/squaring/modulus.h"
 
@@ -54,19 +53,8 @@ bool Pm1Job::plan_next_run(const Log& log) {
     if (b1_done_ < request_.bounds.b1) {
       plan_stage_1(log);
     } else if (request_.bounds.b2 > request_.bounds.b1) {
-      const auto make = [this](Squarer& squarer, ProofState& state, u64 last) {
-        return make_stage_2(squarer, state, last, x_, memory_bytes_);
-      };
-      run_.emplace(RunPlan{{.exponent = request_.exponent,
-                            .type = RunType::Stage2,
-                            .parameters = {b1_done_},
-                            .trusted = {0, x_ - 1}},
-                           request_.bounds.b2,
-                           kStage2Registers,
-                           "stage 2",
-                           "stage 2",
-                           make},
-                   checkpoints_, on_progress_);
+      run_.emplace(stage_2_plan(request_.exponent, b1_done_, request_.bounds.b2, x_, room_), checkpoints_,
+                   on_progress_);
       run_->resume(log);
     } else {
       return false;
@@ -120,7 +108,7 @@ void Pm1Job::keep_stage_1(const Log& log) {
 }
 
 bool Pm1Job::run_on(SquaringDevice& device, const RunContext& context) {
-  memory_bytes_ = request_.memory_bytes.value_or(device.spare_memory() / device.jobs_at_once(exponent()));
+  room_ = stage_2_room(device, exponent(), request_.memory_bytes);
   while (plan_next_run(context.log)) {
     if (!run_->run_on(device, context)) return false;
     result_.transform_length = run_->transform_words();

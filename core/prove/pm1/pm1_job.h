@@ -6,6 +6,7 @@
 #include "core/prove/checked_run.h"
 #include "core/prove/gerbicz.h"
 #include "core/prove/long_job.h"
+#include "core/prove/pm1/stage_2.h"
 
 namespace mersenne {
 
@@ -45,7 +46,7 @@ class Pm1Job : public LongJob {
   const Pm1Request request_;
   CheckpointSettings checkpoints_;
   const ProofProgressHandler on_progress_;
-  u64 memory_bytes_ = 0;
+  Stage2Room room_;
   u64 b1_done_ = 0;
   mpz_class x_;
   Powering powering_;

@@ -1,22 +1,24 @@
-// Stage 2 of P-1. Its residue is the product so far, and its iteration the bound up to which that covers
-// every prime.
-//
-// No identity vouches for the product itself. The check recomputes the giant step from its exponent, and a
-// product over the whole table, which must stay what it was when the table's last entry was found right.
+// Stage 2 of P-1, by whichever costs less in the room that it has: pairing, or a polynomial.
 #pragma once
 
-#include <memory>
+#include <optional>
 
-#include "core/prove/checked_sequence.h"
-#include "core/prove/proof_state.h"
-#include "core/squaring/squarer.h"
+#include "core/prove/checked_run.h"
 
 namespace mersenne {
 
-inline constexpr unsigned kStage2Registers = 6;
+struct Stage2Room {
+  u64 bytes = 0;
+  unsigned most_terms = 0;  // see SquaringDevice
+};
 
-// `x` is stage 1's result. It keeps its arguments. Throws Fault if not even the least table fits.
-std::unique_ptr<CheckedSequence> make_stage_2(Squarer& squarer, ProofState& state, u64 last,
-                                              const mpz_class& x, u64 memory_bytes);
+// For one job, with what the device can spare unless `bytes` says otherwise.
+Stage2Room stage_2_room(const SquaringDevice& device, u64 exponent, std::optional<u64> bytes = {});
+
+// In squarings, for every prime up to `last`.
+double stage_2_cost(u64 exponent, u64 last, const Stage2Room& room);
+
+// `x` is the result of stage 1 to `b1`. The plan keeps it and the room, which may change between runs.
+RunPlan stage_2_plan(u64 exponent, u64 b1, u64 b2, const mpz_class& x, const Stage2Room& room);
 
 }  // namespace mersenne

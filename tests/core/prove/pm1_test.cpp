@@ -6,6 +6,7 @@
 #include "core/base/big_integer.h"
 #include "core/base/errors.h"
 #include "core/math/small_modulus.h"
+#include "core/prove/pm1/bounds.h"
 #include "core/prove/pm1/pairing.h"
 #include "core/prove/pm1/pm1_job.h"
 #include "core/squaring/modulus.h"
@@ -187,8 +188,8 @@ TEST(Pm1Odds, MatchThePublishedOnes) {
   EXPECT_NEAR(pm1_chance(110'000'000, 77, {336'000, 8'000'000}), 0.0258, 0.0025);
   EXPECT_NEAR(pm1_chance(110'000'000, 77, {386'000, 15'000'000}), 0.0301, 0.003);
   EXPECT_NEAR(pm1_chance(110'000'000, 77, {472'000, 43'000'000}), 0.0376, 0.0037);
-  EXPECT_TRUE(best_bounds(138'000'001, 77, 1, u64{64} << 30).pays);
-  EXPECT_FALSE(best_bounds(9733, 77, 1.3, u64{64} << 30).pays);
+  EXPECT_TRUE(best_bounds(138'000'001, 77, 1, {u64{64} << 30}).pays);
+  EXPECT_FALSE(best_bounds(9733, 77, 1.3, {u64{64} << 30}).pays);
 }
 
 }  // namespace

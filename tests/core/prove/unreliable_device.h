@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/squaring/gmp_squarer.h"
+#include "tests/core/squaring/exact_spectra.h"
 
 namespace mersenne {
 
@@ -25,9 +26,12 @@ class UnreliableDevice : public SquaringDevice {
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
     return std::make_unique<Spoiled>(*this, request);
   }
+  unsigned most_terms(u64) const override { return terms; }
   u64 steps() const { return steps_; }
+  bool has_made_spectra() const { return has_made_spectra_; }
 
   std::function<void()> after_slice;
+  unsigned terms = 0;
 
  private:
   class Spoiled : public Squarer {
@@ -35,6 +39,7 @@ class UnreliableDevice : public SquaringDevice {
     Spoiled(UnreliableDevice& device, const SquarerRequest& request)
         : device_(device),
           exact_(device.sound_->make_squarer(request)),
+          exponent_(request.exponent),
           length_(request.longer_than + 1000) {}
 
     void write(unsigned target, const mpz_class& value) override { exact_->write(target, value); }
@@ -69,6 +74,12 @@ class UnreliableDevice : public SquaringDevice {
       return exact_->reserve_operands(most, bytes);
     }
 
+    Spectra* reserve_spectra(unsigned count, u64 bytes) override {
+      if (bytes == 0) return nullptr;
+      device_.has_made_spectra_ = true;
+      return &spectra_.emplace(*this, exponent_, count);
+    }
+
     double take_roundoff() override {
       if (device_.after_slice) device_.after_slice();
       return std::exchange(roundoff_, 0);
@@ -85,6 +96,8 @@ class UnreliableDevice : public SquaringDevice {
 
     UnreliableDevice& device_;
     std::unique_ptr<Squarer> exact_;
+    std::optional<ExactSpectra> spectra_;
+    u64 exponent_;
     u32 length_;
     double roundoff_ = 0;
   };
@@ -92,6 +105,7 @@ class UnreliableDevice : public SquaringDevice {
   Mishap mishap_;
   std::shared_ptr<SquaringDevice> sound_;
   u64 steps_ = 0;
+  bool has_made_spectra_ = false;
 };
 
 }  // namespace mersenne

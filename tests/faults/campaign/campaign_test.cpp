@@ -98,12 +98,12 @@ class Campaign : public DeviceTest {
     const std::vector<CampaignJob> jobs = campaign_jobs();
     const CampaignJob& job = *std::ranges::find(jobs, name, &CampaignJob::name);
     if (!device()->info().has_fp64) GTEST_SKIP() << "the device has no FP64";
-    fmt::print("{:<11} {:<17} {:>6} {:>7} {:>5}\n", "job", "fault", "struck", "noticed", "wrong");
+    fmt::print("{:<12} {:<17} {:>6} {:>7} {:>5}\n", "job", "fault", "struck", "noticed", "wrong");
     const std::string right = run(job, cpu_alone(2)).text;
     random_.seed(crc32_of(name));
     for (size_t kind = 0; kind < kFaultKinds; ++kind) {
       const Count count = inject(job, right, static_cast<FaultKind>(kind), faults_of_a_kind);
-      fmt::print("{:<11} {:<17} {:>6} {:>7} {:>5}\n", job.name, kFaultNames[kind], count.struck,
+      fmt::print("{:<12} {:<17} {:>6} {:>7} {:>5}\n", job.name, kFaultNames[kind], count.struck,
                  count.noticed, count.wrong);
     }
   }
@@ -127,9 +127,11 @@ CAMPAIGN_OF(ll_integer)
 CAMPAIGN_OF(prp)
 CAMPAIGN_OF(prp_integer)
 CAMPAIGN_OF(pm1)
+CAMPAIGN_OF(poly)
 CAMPAIGN_OF(numbers)
 
 TEST_P(CampaignFull, NoFaultChanges_pm1_integer) { inject_into("pm1_integer", 50); }
+TEST_P(CampaignFull, NoFaultChanges_poly_integer) { inject_into("poly_integer", 50); }
 
 ON_EVERY_DEVICE(Campaign);
 ON_EVERY_DEVICE(CampaignFull);

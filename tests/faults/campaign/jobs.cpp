@@ -1,11 +1,14 @@
 #include "tests/faults/campaign/jobs.h"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include "core/compat/gimps/worker.h"
 #include "core/io/output/cycle_text.h"
 #include "core/io/output/row_writer.h"
 #include "core/ledger/ledger_reader.h"
+#include "core/prove/pm1/paired_stage_2.h"
+#include "core/prove/pm1/polynomial_stage_2.h"
 #include "core/scanner/test_group.h"
 
 namespace mersenne {
@@ -65,6 +68,56 @@ CampaignJob pm1_job(TransformKind transform) {
           transform};
 }
 
+// A range so short that P-1 itself would pair. The factor's prime comes first, so any later error could lose
+// it.
+class PolynomialJob : public LongJob {
+ public:
+  explicit PolynomialJob(std::string& divisor) : divisor_(divisor) {}
+
+  u64 exponent() const override { return 67; }
+  bool begin(const RunContext&) override { return true; }
+  bool run_on(SquaringDevice& device, const RunContext& context) override {
+    return run_.run_on(device, context);
+  }
+  void finish(const RunContext&) override {
+    divisor_ = mpz_class(gcd(run_.state().trusted.residue, modulus())).get_str();
+  }
+
+ private:
+  static mpz_class modulus() { return (mpz_class(1) << 67) - 1; }
+
+  static std::unique_ptr<CheckedSequence> make(Squarer& squarer, ProofState& state, u64 last) {
+    mpz_class x = 3;
+    mpz_powm_ui(x.get_mpz_t(), x.get_mpz_t(), 193'707'720 / 2677, modulus().get_mpz_t());
+    auto sequence = make_polynomial_stage_2(squarer, state, last, x, {30, 8}, ~u64{0});
+    return sequence ? std::move(sequence) : make_paired_stage_2(squarer, state, last, x, ~u64{0});
+  }
+
+  std::string& divisor_;
+  CheckedRun run_{{{.exponent = 67, .type = RunType::Stage2, .trusted = {2676, 1}},
+                   3100,
+                   Stage2Sequence::kRegisters,
+                   "stage 2",
+                   "stage 2",
+                   make,
+                   [] { return 9U; }},
+                  {},
+                  {}};
+};
+
+CampaignJob polynomial_job(TransformKind transform) {
+  return {transform == TransformKind::Integer ? "poly_integer" : "poly",
+          [](Scanner& scanner, const TemporaryFolder&) {
+            std::string divisor;
+            TestGroup jobs(scanner, {});
+            jobs.add(std::make_unique<PolynomialJob>(divisor));
+            jobs.wait();
+            EXPECT_EQ(divisor, "193707721");
+            return divisor;
+          },
+          transform};
+}
+
 std::string run_work(Scanner& scanner, const TemporaryFolder& folder) {
   folder.write(
       "worktodo.txt",
@@ -107,6 +160,8 @@ std::vector<CampaignJob> campaign_jobs() {
           test_job(ProofMethod::Prp, TransformKind::Integer),
           pm1_job(TransformKind::Fp64),
           pm1_job(TransformKind::Integer),
+          polynomial_job(TransformKind::Fp64),
+          polynomial_job(TransformKind::Integer),
           {"numbers", run_numbers}};
 }
 

@@ -85,5 +85,14 @@ TEST(SquaringDevice, OneWithoutFp64ThatIsToldToUseItSaysSoOnceAndIsNeverStarted)
   EXPECT_EQ(notices.text(), "opencl:3 has no FP64, so with --transform fp64 it runs no primality tests\n");
 }
 
+// Room for sums can leave two primes too few where the words are still too short for three.
+TEST(TransformPlan, ThreePrimesAlwaysHaveWordsOfTwentyBits) {
+  for (u64 exponent = 1000; exponent < 500'000'000; exponent += exponent / 100) {
+    const TransformPlan plan = *plan_integer_transform(exponent, 0, 4096, 481);
+    EXPECT_EQ(plan.bits % exponent, 0U);
+    EXPECT_TRUE(plan.primes == 2 || plan.bits >= u64{20} * plan.words()) << exponent;
+  }
+}
+
 }  // namespace
 }  // namespace mersenne::gpu
