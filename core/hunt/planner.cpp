@@ -25,12 +25,28 @@ double k_in_level(u64 exponent, unsigned level) {
 
 }  // namespace
 
+// The room jumps where the transform changes. So only close neighbours share one, the lesser of both ends'.
+Stage2Room Planner::room_near(u64 exponent) {
+  constexpr int kKeptBits = 8;
+  const int dropped = std::max(0, static_cast<int>(std::bit_width(exponent)) - kKeptBits);
+  const u64 first = exponent >> dropped << dropped;
+  const auto [place, is_new] = rooms_.try_emplace(first);
+  if (is_new && first < kProvableExponentLimit) {
+    const Stage2Room low = speeds_.stage_2_room(first);
+    const Stage2Room high = speeds_.stage_2_room(first + (u64{1} << dropped) - 1);
+    place->second = {std::min(low.bytes, high.bytes), std::min(low.most_terms, high.most_terms)};
+  }
+  return place->second;
+}
+
 const Planner::Pm1Odds& Planner::pm1_odds(const Survivor& survivor, unsigned bits) {
   const u64 exponent = to_eighth_octave(survivor.exponent);
   const Pm1Bounds tried =
       survivor.pm1 ? Pm1Bounds{to_eighth_octave(survivor.pm1->b1), to_eighth_octave(survivor.pm1->b2)}
                    : Pm1Bounds{};
-  const auto [place, is_new] = pm1_odds_.try_emplace({exponent, bits, tried.b1, tried.b2});
+  const Stage2Room room = room_near(survivor.exponent);
+  const auto [place, is_new] =
+      pm1_odds_.try_emplace({exponent, bits, tried.b1, tried.b2, room.bytes, room.most_terms});
   Pm1Odds& odds = place->second;
   if (!is_new || exponent > kProvableExponentLimit) return odds;
   if (survivor.pm1) {
@@ -38,7 +54,7 @@ const Planner::Pm1Odds& Planner::pm1_odds(const Survivor& survivor, unsigned bit
     odds.spent_chance = pm1_chance(exponent, bits, tried);
     odds.gain -= odds.spent_chance;
   } else {
-    const Pm1Choice choice = best_bounds(exponent, bits, 1, speeds_.stage_2_room(survivor.exponent));
+    const Pm1Choice choice = best_bounds(exponent, bits, 1, room);
     odds = {0, choice.bounds, choice.chance - choice.cost / static_cast<double>(exponent)};
   }
   if (odds.gain <= 0) odds = {odds.spent_chance};

@@ -42,12 +42,14 @@ class Planner {
     double gain = 0;  // as a share of a test
   };
 
+  Stage2Room room_near(u64 exponent);
   const Pm1Odds& pm1_odds(const Survivor& survivor, unsigned bits);
   unsigned best_bits(const Survivor& survivor, unsigned least, double test_seconds);
 
   Speeds& speeds_;
   double seconds_a_k_ = 1e-9;  // the latest, and a first guess for the next exponent
-  std::map<std::tuple<u64, unsigned, u64, u64>, Pm1Odds> pm1_odds_;
+  std::map<u64, Stage2Room> rooms_;
+  std::map<std::tuple<u64, unsigned, u64, u64, u64, unsigned>, Pm1Odds> pm1_odds_;
 };
 
 // To search this range, or as far as its first factor.

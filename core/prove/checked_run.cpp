@@ -88,7 +88,13 @@ bool CheckedRun::run_on(SquaringDevice& device, const RunContext& context) {
       throw WrongResult(fmt::format("the test of M{} failed {} times in a row on {}", state_.exponent,
                                     errors_in_a_row, device.name()));
     }
-    if (result->outcome == Outcome::BrokenSeal) {
+    if (errors_in_a_row >= kErrorsBeforeLengthening && wanted.terms > 1) {
+      // Words with room for sums are short already, and a longer transform could not fill its own.
+      context.log.notice(fmt::format("M{}: going on without sums of products", state_.exponent));
+      wanted.terms = 1;
+      errors_in_a_row = 0;
+      squarer.reset();
+    } else if (result->outcome == Outcome::BrokenSeal) {
       squarer.reset();  // its tables may be at fault
     } else if (errors_in_a_row >= kErrorsBeforeLengthening && !squarer->transform().exact) {
       wanted.longer_than = squarer->transform().words;

@@ -42,6 +42,7 @@ struct Transform {
   u32 words = 0;  // 0 where there is no transform of ours, as with GMP
   // No length is too short for the exponent. Otherwise a longer transform may cure errors that come back.
   bool exact = true;
+  unsigned terms = 1;  // as requested, where it has Spectra
 };
 
 // For one thread at a time. Work may be queued; read() waits for it. A device error throws Fault. A launch or

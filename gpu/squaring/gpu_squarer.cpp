@@ -26,6 +26,7 @@ class GpuSquarer : public Squarer, private Spectra {
       : device_(device),
         plan_(plan),
         exponent_(request.exponent),
+        terms_(request.terms),
         modulus_(request.exponent),
         add_kernel_(device, Passes::program(), "add_words"),
         registers_(request.registers),
@@ -137,7 +138,7 @@ class GpuSquarer : public Squarer, private Spectra {
     return static_cast<double>(std::bit_width(staged_roundoff_[0])) / ROUNDOFF_STEPS_PER_UNIT;
   }
 
-  Transform transform() const override { return {plan_.words(), false}; }
+  Transform transform() const override { return {plan_.words(), false, terms_}; }
 
  private:
   void keep_spectrum(unsigned spectrum, unsigned source) override {
@@ -239,6 +240,7 @@ class GpuSquarer : public Squarer, private Spectra {
   std::shared_ptr<Device> device_;
   TransformPlan plan_;
   u64 exponent_;
+  unsigned terms_;
   MersenneModulus modulus_;
   Kernel add_kernel_;
   std::vector<Buffer<Pair>> registers_;

@@ -25,17 +25,20 @@ class GpuSquaringDevice : public SquaringDevice {
                : std::min(info.usable_memory(), SquaringDevice::spare_memory());
   }
 
-  // Each transform must serve, as any of them may be by far the fastest.
+  // In the transform that is likely to be the fastest.
   unsigned most_terms(u64 exponent) const override {
-    unsigned terms = 1024;
-    for (const TransformKind kind : {TransformKind::Fp64, TransformKind::Integer}) {
-      const auto plain = runs(kind) ? plan_transform(device_->info(), kind, {exponent}) : std::nullopt;
-      for (; plain && terms > 0; terms = terms * 7 / 8) {
-        const auto plan = plan_transform(device_->info(), kind, {.exponent = exponent, .terms = terms});
-        if (plan && plan->values() <= plain->values() / 2 * 3) break;
-      }
+    const bool in_fp64 =
+        runs(TransformKind::Fp64) && (device_->info().fast_fp64 || !runs(TransformKind::Integer));
+    const auto plan_for = [&](unsigned terms) {
+      return plan_transform(device_->info(), in_fp64 ? TransformKind::Fp64 : TransformKind::Integer,
+                            {.exponent = exponent, .terms = terms});
+    };
+    const std::optional<TransformPlan> plain = plan_for(1);
+    for (unsigned terms = 1024; plain && terms > 1; terms = terms * 7 / 8) {
+      const std::optional<TransformPlan> plan = plan_for(terms);
+      if (plan && plan->values() <= plain->values() / 2 * 3) return terms;
     }
-    return terms;
+    return 0;
   }
 
   unsigned jobs_at_once(u64 exponent) const override {

@@ -128,6 +128,19 @@ class FixedSpeeds : public Speeds {
   Stage2Room stage_2_room(u64) override { return {u64{16} << 30}; }
 };
 
+TEST(Planner, BoundsDoNotDependOnWhatWasPlannedBefore) {
+  class WithACliff : public FixedSpeeds {
+    Stage2Room stage_2_room(u64 exponent) override {
+      return {u64{64} << 30, exponent < 320'000'000 ? 600U : 0U};
+    }
+  } speeds;
+  Planner planner(speeds);
+  const Pm1Bounds before = *planner.plan({308'000'003}).pm1;
+  const Pm1Bounds after = *planner.plan({332'192'831}).pm1;
+  EXPECT_EQ(after, *Planner(speeds).plan({332'192'831}).pm1);
+  EXPECT_LT(2 * after.b2, before.b2);
+}
+
 TEST(Planner, AsksWhatGimpsWouldAtTheWavefront) {
   FixedSpeeds speeds;
   Planner planner(speeds);

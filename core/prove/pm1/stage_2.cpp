@@ -30,13 +30,12 @@ double stage_2_cost(u64 exponent, u64 last, const Stage2Room& room) {
 }
 
 RunPlan stage_2_plan(u64 exponent, u64 b1, u64 b2, const mpz_class& x, const Stage2Room& room) {
-  // Whatever is left of the range, so that a run that goes back wants no more than its squarer has room for.
   const auto terms = [=, &room] {
     const auto shape = polynomial_that_pays(exponent, 0, b2, room);
     return shape ? shape->terms() : 1;
   };
   const auto make = [=, &x, &room](Squarer& squarer, ProofState& state, u64 last) {
-    Stage2Room left{room.bytes, terms()};
+    Stage2Room left{room.bytes, squarer.transform().terms};
     while (const auto shape = polynomial_that_pays(exponent, state.trusted.iteration, last, left)) {
       if (auto sequence = make_polynomial_stage_2(squarer, state, last, x, *shape, room.bytes))
         return sequence;

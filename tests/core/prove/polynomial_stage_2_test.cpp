@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <random>
+#include <set>
 
 #include "core/math/primes.h"
 #include "core/prove/pm1/bounds.h"
@@ -52,6 +53,22 @@ TEST(PolynomialStage2, GoesOnFromPairing) {
     EXPECT_EQ(device.has_made_spectra(), b2 > 100);
     EXPECT_EQ(std::ranges::count(job.result().found.primes, 90092257), b2 > 100 ? 1 : 0);
   }
+}
+
+TEST(PolynomialStage2, GivesWayToPairingIfItsRoundoffStaysTooHigh) {
+  std::set<u32> lengths;
+  const NoticeCapture notices;
+  UnreliableDevice device([&](const UnreliableDevice::Step& step) {
+    lengths.insert(step.transform_length);
+    if (step.terms > 1) step.roundoff = 0.45;
+  });
+  device.terms = 100;
+  Pm1Job job({2689, {16, 50'000}}, {}, {});
+  ASSERT_TRUE(job.begin(notices.context()) && job.run_on(device, notices.context()));
+  job.finish(notices.context());
+  EXPECT_THAT(job.result().found.primes, testing::Contains(90092257));
+  EXPECT_THAT(notices.text(), testing::HasSubstr("going on without sums of products"));
+  EXPECT_THAT(lengths, testing::SizeIs(1));
 }
 
 TEST(PolynomialStage2, ItsCheckSeesAnErrorInTheCoefficientsOrTheChirp) {

@@ -15,6 +15,7 @@ class UnreliableDevice : public SquaringDevice {
     u32 transform_length;
     mpz_class& result;
     double& roundoff;
+    unsigned terms;
   };
   using Mishap = std::function<void(const Step&)>;
 
@@ -40,6 +41,7 @@ class UnreliableDevice : public SquaringDevice {
         : device_(device),
           exact_(device.sound_->make_squarer(request)),
           exponent_(request.exponent),
+          terms_(request.terms),
           length_(request.longer_than + 1000) {}
 
     void write(unsigned target, const mpz_class& value) override { exact_->write(target, value); }
@@ -85,12 +87,12 @@ class UnreliableDevice : public SquaringDevice {
       return std::exchange(roundoff_, 0);
     }
 
-    Transform transform() const override { return {length_, false}; }
+    Transform transform() const override { return {length_, false, terms_}; }
 
    private:
     mpz_class spoiled(unsigned source) {
       mpz_class value = exact_->read(source);
-      device_.mishap_({++device_.steps_, length_, value, roundoff_});
+      device_.mishap_({++device_.steps_, length_, value, roundoff_, terms_});
       return value;
     }
 
@@ -98,6 +100,7 @@ class UnreliableDevice : public SquaringDevice {
     std::unique_ptr<Squarer> exact_;
     std::optional<ExactSpectra> spectra_;
     u64 exponent_;
+    unsigned terms_;
     u32 length_;
     double roundoff_ = 0;
   };

@@ -103,6 +103,18 @@ TEST_P(Sums, ATableThatDoesNotFitIsRefused) {
   EXPECT_THROW(spectra->correlate({0, 0, 1, 5, 6, 6, 0}), std::out_of_range);
 }
 
+// There the integer transform has little room to give, and FP64 has plenty.
+TEST_P(Sums, AreAsLongAsTheLikelyTransformAllows) {
+  DeviceInfo info = device()->info();
+  info.has_fp64 = true;
+  for (const bool fast_fp64 : {false, true}) {
+    info.fast_fp64 = fast_fp64;
+    const auto squaring = make_squaring_device(device()->another_with(info), {});
+    EXPECT_GT(squaring->most_terms(138'000'001), 500U);
+    EXPECT_EQ(squaring->most_terms(332'192'831) > 500, fast_fp64);
+  }
+}
+
 // 8432235311 divides M22093, and needs the prime 38167.
 TEST_P(Sums, ServeStage2InALongerTransform) {
   for (const TransformKind kind : kinds()) {
