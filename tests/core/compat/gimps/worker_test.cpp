@@ -95,13 +95,17 @@ TEST_F(WorkerOrder, AFreeDeviceTakesATestThatIsAddedLater) {
   queue("Test=67\nDoubleCheck=67\n");
   std::promise<void> second_started;
   const auto second = second_started.get_future();
-  std::once_flag once;
+  std::once_flag once, started_once;
   const auto wait_for_the_added_test = [&](u64 exponent) {
-    if (exponent == 71) return second_started.set_value();
+    if (exponent == 71) return std::call_once(started_once, [&] { second_started.set_value(); });
     std::call_once(once, [&] { queue("Test=67\nDoubleCheck=67\nTest=71\n"); });
     EXPECT_EQ(second.wait_for(std::chrono::minutes(1)), std::future_status::ready);
   };
-  EXPECT_THAT(run(wait_for_the_added_test, 2), ElementsAre(Exponents{67}, Exponents{71}, Exponents{67}));
+  // A test starts again if it moves to a device that was timed as faster.
+  const std::vector<Exponents> started = run(wait_for_the_added_test, 2);
+  ASSERT_GE(started.size(), 3U);
+  EXPECT_THAT(std::span(started).first(2), ElementsAre(Exponents{67}, Exponents{71}));
+  EXPECT_THAT(std::span(started).subspan(2), testing::Contains(Exponents{67}));
 }
 
 TEST_F(WorkerOrder, AFailedTestEndsTheRunAndKeepsItsLine) {
