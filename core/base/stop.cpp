@@ -8,7 +8,10 @@ namespace mersenne {
 bool sleep_unless_stopped(std::chrono::steady_clock::duration duration, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
-  return !std::condition_variable_any().wait_for(lock, stop, duration, [&] { return stop.stop_requested(); });
+  // Its result will not do: GCC's library gives false for a stop that comes just after it asked the
+  // predicate.
+  std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
+  return !stop.stop_requested();
 }
 
 }  // namespace mersenne

@@ -167,12 +167,14 @@ TEST(SquarerTrial, PassesRightArithmeticAndSeesAnErrorInAnyStep) {
   }
 }
 
-// It is timed on a far larger number than it was asked for.
+// Slow on a large number, where its transform has 1001 words.
 struct SlowCpu : GmpSquaringDevice {
   std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
-    return GmpSquaringDevice::make_squarer(request.exponent > 10'000 ? SquarerRequest{50 * request.exponent}
-                                                                     : request);
+    if (request.exponent < 10'000) return GmpSquaringDevice::make_squarer(request);
+    return slow.make_squarer({request.exponent, request.registers, request.operands, 1});
   }
+
+  UnreliableDevice slow{[](const Step&) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }};
 };
 
 TEST(Placement, SmallExponentsStayOnTheCpuUnlessADeviceIsNamed) {
