@@ -21,16 +21,17 @@ wineserver --persistent
 wine wineboot --init </dev/null >"$work/boot.log" 2>&1
 
 unzip -q build-windows/mersenne-scan-*.zip -d "$work/unpacked"
-# Wine finds its server by TMPDIR, which some tests change.
+# Wine finds its server by TMPDIR, which some tests change. And it starts with no random addresses, as one start in
+# some thousands finds a fixed address of its own taken.
 cat >"$work/bin/mersenne-scan" <<END
 #!/bin/sh
-exec env -u TMPDIR ${TMPDIR:+"TMPDIR='$TMPDIR'"} wine '$work/unpacked/mersenne-scan.exe' "\$@"
+exec env -u TMPDIR ${TMPDIR:+"TMPDIR='$TMPDIR'"} setarch -R wine '$work/unpacked/mersenne-scan.exe' "\$@"
 END
 chmod +x "$work/bin/mersenne-scan"
 
 skips=$(sed -E '/^(#|$)/d' tests/full/support/wine-skips.txt)
 run_tests() {
-  ctest --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 600 \
+  setarch -R ctest --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 600 \
     --exclude-regex "Full\\.|$(cut -d ' ' -f 1 <<<"$skips" | paste -s -d '|')" "$@"
 }
 
