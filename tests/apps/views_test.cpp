@@ -90,10 +90,11 @@ TEST(Views, APartOfAHighLevelIsNoDepth) {
 
 TEST(Views, TheProgressLineDropsWholeFieldsOnANarrowTerminal) {
   const TemporaryFolder folder;
-  if (run_shell(folder, "command -v script").status != 0) GTEST_SKIP() << "it needs util-linux's script";
+  if (const RunResult probe = run_shell(folder, "script -qec true /dev/null"); probe.status != 0)
+    GTEST_SKIP() << "script(1) gave no terminal: " << probe.err;
   const std::string command = "stty cols 80; exec " + program_path().string() + " hunt 1000003 --device cpu";
   Process terminal(folder, {"script", "-qec", command, "/dev/null"},
-                   {.keep_input_open = true, .environment = {"TERM=xterm"}});
+                   {.keep_input_open = true, .environment = {"TERM=xterm", "SHELL=/bin/sh"}});
   ASSERT_TRUE(eventually([&] { return terminal.out().find("0 prime") != std::string::npos; }));
   terminal.send("\3");
   for (std::string line : split_at('\r', terminal.wait().out)) {
