@@ -12,7 +12,7 @@
 #include "core/io/input/typed_number.h"
 #include "core/ledger/entry_records.h"
 #include "core/ledger/ledger_reader.h"
-#include "core/ledger/outcome.h"
+#include "core/ledger/standing.h"
 #include "core/tools/report/entry_rows.h"
 #include "core/tools/report/summary_rows.h"
 
@@ -67,8 +67,8 @@ class ExportSelection {
   void read(LedgerReader& ledger, const std::function<void(const LedgerEntry&, Status)>& visit) const {
     const auto select = [&](const LedgerEntry& entry) {
       if (!exponents_.empty() && !exponents_.contains(entry.exponent)) return;
-      const Status status =
-          names_probable_primes_ && is_probable_prime(entry) ? Status::ProbablePrime : status_of(entry);
+      const Standing standing = standing_of(entry);
+      const Status status = names_probable_primes_ ? standing.verified_status() : standing.proved_status();
       if (wants(status)) visit(entry, status);
     };
     if (range_.first <= range_.last) ledger.read_each(select, range_.first, range_.last);
@@ -108,7 +108,7 @@ void export_rows(LedgerReader& ledger, const ExportSelection& selection, const A
   };
   selection.read(ledger, [&](const LedgerEntry& entry, Status status) {
     const std::size_t before = rows.size();
-    status == Status::ProbablePrime ? rows.push_back({entry.exponent, status}) : append_rows(entry, rows);
+    append_rows(entry, status, rows);
     if (one_row_each && rows.size() > before) rows.resize(before + 1);
     if (rows.size() >= kExportedRowsAWrite) flush();
     if (entry.other_records.empty()) return;

@@ -13,13 +13,13 @@
 #include "apps/options/scanner.h"
 #include "apps/options/shard.h"
 #include "apps/progress.h"
-#include "apps/runs/proof_progress.h"
+#include "apps/runs/job_progress.h"
 #include "core/base/counts.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/hunt/hunt.h"
 #include "core/io/output/table_text.h"
-#include "core/prove/perfect_number.h"
+#include "core/math/perfect_number.h"
 #include "core/system/durable_file.h"
 
 namespace mersenne {
@@ -40,7 +40,7 @@ std::unique_ptr<ExponentSource> hunted_exponents(const Arguments& arguments, con
   if (!is_endless(arguments)) return numbers_and_exponents_from(arguments, context);
   std::vector<std::string> ranges = split_at(',', *arguments.text("range"));
   for (std::string& range : ranges)
-    range += range.ends_with(':') ? std::to_string(kProvableExponentLimit - 1) : "";
+    range += range.ends_with(':') ? std::to_string(kTestableExponentLimit - 1) : "";
   return numbers_and_exponents_from(arguments.with("range", fmt::to_string(fmt::join(ranges, ","))), context);
 }
 

@@ -8,11 +8,11 @@
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "apps/options/scanner.h"
-#include "apps/runs/proof_progress.h"
+#include "apps/runs/job_progress.h"
 #include "core/base/errors.h"
 #include "core/io/input/typed_number.h"
 #include "core/math/k_range.h"
-#include "core/prove/perfect_number.h"
+#include "core/math/perfect_number.h"
 #include "core/scanner/require_prime.h"
 
 namespace mersenne {
@@ -31,9 +31,9 @@ void prove_and_write(u64 exponent, ScannerSettings settings, Output& output, con
   require_testable_exponent(exponent);
   Scanner scanner(std::move(settings), context);
   {
-    const ProofRequest request{exponent};
-    ProofBar bar({&request, 1}, context.log);
-    require_mersenne_prime(scanner, exponent, {.on_progress = std::bind_front(&ProofBar::show, &bar)});
+    const TestRequest request{exponent};
+    TestBar bar({&request, 1}, context.log);
+    require_mersenne_prime(scanner, exponent, {.on_progress = std::bind_front(&TestBar::show, &bar)});
   }
   context.log.inform(
       fmt::format("M{} is prime{}", exponent, exponent == 2 ? "" : ", by the Lucas-Lehmer test"));

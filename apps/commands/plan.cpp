@@ -14,26 +14,26 @@
 #include "core/io/output/table_text.h"
 #include "core/ledger/ledger_reader.h"
 #include "core/math/number_engine.h"
-#include "core/prove/proof_request.h"
+#include "core/primality/test_request.h"
 
 namespace mersenne {
 namespace {
 
 // Of the prime exponents that have no verdict yet. It only reads, so it works beside a running hunt.
-std::vector<Survivor> survivors_among(std::vector<u64> exponents,
+std::vector<Standing> survivors_among(std::vector<u64> exponents,
                                       const std::optional<std::filesystem::path>& ledger,
                                       const RunContext& context) {
   std::ranges::sort(exponents);
   exponents.erase(std::unique(exponents.begin(), exponents.end()), exponents.end());
   std::erase_if(exponents, [](u64 exponent) { return !is_prime(exponent); });
-  std::vector<Survivor> survivors;
+  std::vector<Standing> survivors;
   auto next = exponents.begin();
   const auto take = [&](const LedgerEntry& entry) {
     for (; next != exponents.end() && *next <= entry.exponent; ++next) {
       if (*next != entry.exponent) {
         survivors.push_back({*next});
-      } else if (!elimination_of(entry) && !entry.proved_prime()) {
-        survivors.push_back(survivor_of(entry));
+      } else if (Standing standing = standing_of(entry); standing.is_open()) {
+        survivors.push_back(std::move(standing));
       }
     }
   };
@@ -68,7 +68,7 @@ int run_plan(const Arguments& arguments, const RunContext& context) {
   if (arguments.has("db") && !std::filesystem::exists(*ledger_path(arguments)))
     context.log.notice(
         fmt::format("there is no ledger {}, so the plan starts from nothing", *arguments.text("db")));
-  const std::vector<Survivor> survivors =
+  const std::vector<Standing> survivors =
       survivors_among(exponent_list_from(arguments, context), ledger_path(arguments), context);
   Output output(arguments, context.stop);
   const auto devices = std::make_shared<DeviceSet>(devices_from(arguments, context), context);
@@ -76,7 +76,7 @@ int run_plan(const Arguments& arguments, const RunContext& context) {
   Planner planner(speeds);
   std::vector<Plan> plans;
   plans.reserve(survivors.size());
-  for (const Survivor& survivor : survivors) plans.push_back(planner.plan(survivor));
+  for (const Standing& survivor : survivors) plans.push_back(planner.plan(survivor));
   std::ranges::stable_sort(plans, {}, [](const Plan& plan) { return plan.seconds / plan.prime_chance; });
 
   const std::string format = arguments.text("format").value_or("csv");

@@ -10,13 +10,15 @@
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "apps/options/scanner.h"
-#include "apps/runs/proof_progress.h"
+#include "apps/runs/job_progress.h"
 #include "core/base/counts.h"
+#include "core/factoring/pm1/bounds.h"
+#include "core/factoring/pm1/pm1_job.h"
 #include "core/io/input/typed_number.h"
 #include "core/io/output/table_text.h"
-#include "core/ledger/outcome.h"
+#include "core/ledger/standing.h"
 #include "core/math/factors.h"
-#include "core/scanner/test_group.h"
+#include "core/primality/test_request.h"
 
 namespace mersenne {
 namespace {
@@ -62,7 +64,7 @@ int run_pm1(const Arguments& arguments, const RunContext& context) {
     waiting[index] = std::move(rows);
     for (; waiting.contains(written); ++written) output.write(waiting.extract(written).mapped());
   };
-  TestGroup jobs(scanner, {.on_progress = progress_lines(context.log)});
+  JobRunner jobs(scanner.jobs(), {.on_progress = progress_lines(context.log)});
   for (size_t index = 0; index < exponents.size(); ++index) {
     const u64 exponent = exponents[index];
     if (!is_prime_by_gmp(exponent)) {
@@ -70,9 +72,12 @@ int run_pm1(const Arguments& arguments, const RunContext& context) {
       continue;
     }
     const double bits =
-        scanner.ledger() != nullptr ? survivor_of(scanner.ledger()->look_up(exponent)).bits : 0;
+        scanner.ledger() != nullptr ? standing_of(scanner.ledger()->look_up(exponent)).bits : 0;
     const Pm1Bounds bounds =
-        given_bounds ? *given_bounds : jobs.best_pm1_bounds(exponent, bits, 1, memory).bounds;
+        given_bounds
+            ? *given_bounds
+            : best_bounds(exponent, bits, 1, stage_2_room(*jobs.device_for(exponent), exponent, memory))
+                  .bounds;
     jobs.add(Pm1Order{{exponent, bounds, memory}, [=](const Pm1Result& result) {
                         put_in_order(index, pm1_rows(table, exponent, bounds, result.found),
                                      !result.found.primes.empty() || !result.found.unsplit.empty());

@@ -9,20 +9,20 @@
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "apps/options/scanner.h"
-#include "apps/runs/proof_progress.h"
+#include "apps/runs/job_progress.h"
 #include "core/base/errors.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/io/input/typed_number.h"
 #include "core/io/output/verdict_text.h"
 #include "core/ledger/entry_records.h"
-#include "core/ledger/outcome.h"
-#include "core/scanner/test_group.h"
+#include "core/ledger/standing.h"
+#include "core/scanner/run_tests.h"
 
 namespace mersenne {
 namespace {
 
-OptionGroup proof_options() {
+OptionGroup test_options() {
   return {
       "Test",
       {{"method", "ll|prp", "Lucas-Lehmer, the default, or a base-3 probable-prime test."},
@@ -46,18 +46,18 @@ mpz_class known_factor_from(const std::string& text) {
   return mpz_class(text, 10);
 }
 
-std::vector<ProofRequest> proof_requests_from(const Arguments& arguments, const RunContext& context) {
+std::vector<TestRequest> test_requests_from(const Arguments& arguments, const RunContext& context) {
   arguments.refuse_together("cofactor", "factors");
   arguments.refuse_together("cofactor", "no-db");
   arguments.refuse_together("cofactor", "skip-known");
-  ProofRequest request{.iteration_limit = arguments.number("iterations")};
+  TestRequest request{.iteration_limit = arguments.number("iterations")};
   const auto factors = arguments.text("factors");
   const bool needs_prp = arguments.has("cofactor") || arguments.has("proof");
   if (arguments.text("method").value_or(factors || needs_prp ? "prp" : "ll") == "prp")
-    request.method = ProofMethod::Prp;
-  if (needs_prp && request.method != ProofMethod::Prp)
+    request.method = TestMethod::Prp;
+  if (needs_prp && request.method != TestMethod::Prp)
     throw UsageError("--cofactor and --proof need --method prp");
-  if (arguments.has("shift") && request.method == ProofMethod::Prp)
+  if (arguments.has("shift") && request.method == TestMethod::Prp)
     throw UsageError("--shift needs --method ll");
   if (factors) {
     for (const std::string& text : split_at(',', *factors))
@@ -65,10 +65,11 @@ std::vector<ProofRequest> proof_requests_from(const Arguments& arguments, const 
   }
   const bool at_random = arguments.text("shift") == "random";
   if (!at_random) request.shift = arguments.number("shift").value_or(0);
-  std::vector<ProofRequest> requests;
+  std::vector<TestRequest> requests;
   for (const u64 exponent : exponent_list_from(arguments, context)) {
     request.exponent = exponent;
     if (at_random) request.shift = random_shift(exponent);
+    request.repeat = request.shift != 0;
     if (factors && !requests.empty()) throw UsageError("--factors: give just one exponent");
     validate(request);
     requests.push_back(request);
@@ -84,20 +85,20 @@ std::optional<ProofSettings> proof_settings_from(const Arguments& arguments) {
   return ProofSettings{*folder, power ? std::optional(static_cast<unsigned>(*power)) : std::nullopt};
 }
 
-void pass_over_or_warn(std::vector<ProofRequest>& requests, Ledger& ledger, bool skips, const Log& log) {
-  const size_t skipped = std::erase_if(requests, [&](const ProofRequest& request) {
-    const std::optional<Elimination> fallen = elimination_of(ledger.look_up(request.exponent));
-    if (!skips && fallen && fallen->factor != 0)
+void pass_over_or_warn(std::vector<TestRequest>& requests, Ledger& ledger, bool skips, const Log& log) {
+  const size_t skipped = std::erase_if(requests, [&](const TestRequest& request) {
+    const Standing standing = standing_of(ledger.look_up(request.exponent));
+    if (!skips && standing.factor != 0)
       log.notice(fmt::format("M{} has the factor {}, so it is composite", request.exponent,
-                             fallen->factor.get_str()));
-    return skips && fallen;
+                             standing.factor.get_str()));
+    return skips && standing.is_eliminated();
   });
   if (skipped > 0)
     log.inform(fmt::format("passed over {} that the ledger has eliminated", counted(skipped, "exponent")));
 }
 
-void take_known_factors(std::vector<ProofRequest>& requests, Ledger& ledger, const Log& log) {
-  for (ProofRequest& request : requests) {
+void take_known_factors(std::vector<TestRequest>& requests, Ledger& ledger, const Log& log) {
+  for (TestRequest& request : requests) {
     request.known_factors = known_factors(ledger.look_up(request.exponent));
     if (request.known_factors.empty())
       log.notice(fmt::format("the ledger has no factor of M{}, so the test is of the whole number",
@@ -111,7 +112,7 @@ void take_known_factors(std::vector<ProofRequest>& requests, Ledger& ledger, con
 
 int run_prove(const Arguments& arguments, const RunContext& context) {
   const Stopwatch stopwatch;
-  std::vector<ProofRequest> requests = proof_requests_from(arguments, context);
+  std::vector<TestRequest> requests = test_requests_from(arguments, context);
   const std::optional<ProofSettings> proof = proof_settings_from(arguments);
   Output output(arguments, context.stop);
   Scanner scanner(scanner_settings_from(arguments, context), context);
@@ -121,7 +122,7 @@ int run_prove(const Arguments& arguments, const RunContext& context) {
   } else if (scanner.ledger() != nullptr && !arguments.has("factors")) {
     pass_over_or_warn(requests, *scanner.ledger(), arguments.has("skip-known"), context.log);
   }
-  std::map<ProofStatus, u64> statuses;
+  std::map<TestStatus, u64> statuses;
   u64 errors = 0;
   const TableText table = verdict_table(arguments.text("format") == "jsonl");
   output.write(table.heading());
@@ -131,9 +132,9 @@ int run_prove(const Arguments& arguments, const RunContext& context) {
     errors += verdict.check_errors + verdict.roundoff_errors;
   };
   {
-    ProofBar bar(requests, context.log);
-    run_tests(scanner, requests, {.on_progress = std::bind_front(&ProofBar::show, &bar)}, write_row,
-              std::bind_front(&ProofBar::count_as_ended, &bar), proof);
+    TestBar bar(requests, context.log);
+    run_tests(scanner, requests, {.on_progress = std::bind_front(&TestBar::show, &bar)}, write_row,
+              std::bind_front(&TestBar::count_as_ended, &bar), proof);
   }
   output.commit();
   scanner.finish();
@@ -160,7 +161,7 @@ const CommandRegistration kProveCommand({
         "ledger, and an interrupted test resumes from its checkpoint, on any device.",
     .examples = {"prove 11213 23227", "prove 136279841 --method prp --iterations 2000",
                  "prove 11 --factors 23"},
-    .options = {proof_options(), exponent_options(), table_output_options(), ledger_options(),
+    .options = {test_options(), exponent_options(), table_output_options(), ledger_options(),
                 checkpoint_options(), device_options()},
     .run = run_prove,
 });

@@ -66,7 +66,7 @@ int run_scan_command(const Arguments& arguments, const RunContext& context) {
   const Depth depth = to_best_depth ? Depth() : depth_from(arguments);
   const ScanOptions options{
       .prove = arguments.has("prove"),
-      .method = arguments.text("method") == "prp" ? ProofMethod::Prp : ProofMethod::LucasLehmer};
+      .method = arguments.text("method") == "prp" ? TestMethod::Prp : TestMethod::LucasLehmer};
   const ScanRequest request{
       .all_factors = arguments.has("all-factors"),
       .shard = shard_from(arguments),

@@ -17,7 +17,7 @@ int run_selftest(const Arguments& arguments, const RunContext& context) {
   SelfChecks checks;
   const auto add = [&](const SelfChecks& more) { checks.insert(checks.end(), more.begin(), more.end()); };
   add(search_checks(std::make_shared<GmpEngine>(), thoroughness));
-  add(proof_checks(thoroughness));
+  add(primality_checks(thoroughness));
   for (const DeviceEngines& device : devices.each()) {
     add(search_checks(device.search, thoroughness));
     add(number_checks(device.numbers, device.search, thoroughness));

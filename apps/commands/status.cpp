@@ -14,7 +14,6 @@
 #include "core/hunt/planner.h"
 #include "core/io/output/table_text.h"
 #include "core/tools/report/coverage.h"
-#include "core/tools/report/entry_rows.h"
 #include "core/tools/report/totals.h"
 
 namespace mersenne {
@@ -95,8 +94,9 @@ int run_status(const Arguments& arguments, const RunContext& context) {
   } else {
     LedgerTotals totals;
     ledger.read_each([&](const LedgerEntry& entry) {
-      totals.add(entry);
-      if (status_of(entry) != Status::NoFactor) return;
+      const Standing standing = standing_of(entry);
+      totals.add(entry, standing);
+      if (standing.proved_status() != Status::NoFactor) return;
       for (const KRange& gap : gaps_of(entry)) gaps.add(entry.exponent, gap);
     });
     gaps.print_after(as_json ? totals_as_json(totals) : describe_totals(totals));

@@ -7,12 +7,12 @@
 #include "apps/console.h"
 #include "apps/options/devices.h"
 #include "apps/options/exponents.h"
-#include "apps/runs/proof_progress.h"
+#include "apps/runs/job_progress.h"
 #include "core/base/errors.h"
 #include "core/devices/device_set.h"
 #include "core/io/input/text_encoding.h"
 #include "core/io/output/verdict_text.h"
-#include "core/scanner/test_group.h"
+#include "core/scanner/run_tests.h"
 
 namespace mersenne {
 namespace {
@@ -34,9 +34,9 @@ int verify_proof(const std::filesystem::path& path, const Arguments& arguments, 
   Proof proof = read_proof(path, context.stop);
   Scanner scanner({devices_from(arguments, context)}, context);
   std::optional<Verdict> verdict;
-  TestGroup check(scanner, {});
-  check.add(std::make_unique<ProofCheck>(std::move(proof), progress_lines(context.log),
-                                         [&](const std::optional<Verdict>& given) { verdict = given; }));
+  JobRunner check(scanner.jobs(), {.on_progress = progress_lines(context.log)});
+  check.add(
+      JobOrder<ProofCheck>{std::move(proof), [&](const std::optional<Verdict>& given) { verdict = given; }});
   check.wait();
   if (!verdict) throw Fault(fmt::format("{}: the proof does not hold", path.string()));
   print(verdict_table().heading() + verdict_row(verdict_table(), *verdict), context.stop);

@@ -8,7 +8,7 @@
 #include "apps/options/output.h"
 #include "apps/options/scanner.h"
 #include "apps/progress.h"
-#include "apps/runs/proof_progress.h"
+#include "apps/runs/job_progress.h"
 #include "core/base/errors.h"
 #include "core/compat/gimps/worker.h"
 #include "core/search/pipeline/scan.h"
@@ -48,7 +48,7 @@ int run_work(const Arguments& arguments, const RunContext& context) {
 
   const gimps::WorkObserver observer{
       .on_batch = [&](auto /*lines*/, const std::string& label) { return batch_bar(label, context.log); },
-      .on_proof_progress = progress_lines(context.log),
+      .on_job_progress = progress_lines(context.log),
       .announce = [&](const std::string& words) { print(words + "\n", context.stop); }};
   const gimps::WorkTotals totals = gimps::run_work_queue(
       scanner, folder,

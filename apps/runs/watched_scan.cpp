@@ -4,7 +4,7 @@
 
 #include "apps/console.h"
 #include "apps/progress.h"
-#include "apps/runs/proof_progress.h"
+#include "apps/runs/job_progress.h"
 #include "core/base/errors.h"
 #include "core/ledger/ledger.h"
 
@@ -68,14 +68,14 @@ std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
   }
   if (options.prove)
     stage("proofs", counted(summary.proofs, "survivor") +
-                        (options.method == ProofMethod::Prp ? " sent to PRP" : " sent to Lucas-Lehmer"));
+                        (options.method == TestMethod::Prp ? " sent to PRP" : " sent to Lucas-Lehmer"));
   return text;
 }
 
 ScanSummary run_with_progress(Scanner& scanner, QuestionSource& questions, RowSink& sink,
                               const ScanRequest& request, ScanOptions options) {
   ProgressBar bar("scan", "k", scanner.context().log);
-  options.on_proof_progress = progress_lines(scanner.context().log);
+  options.on_job_progress = progress_lines(scanner.context().log);
   options.on_progress = [&](const ScanSummary& summary) {
     bar.update({.work = summary.k_searched,
                 .fraction = summary.share_done,

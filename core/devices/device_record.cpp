@@ -81,12 +81,6 @@ void DeviceRecord::measure_search(double cost, double seconds) {
   if (search_speed_) search_speed_->measure(cost, seconds);
 }
 
-double DeviceRecord::squaring_seconds(u64 bits, const std::function<double()>& measure) {
-  const std::lock_guard lock(measuring_mutex_);
-  const auto known = squaring_seconds_.find(bits);
-  return known != squaring_seconds_.end() ? known->second : squaring_seconds_[bits] = measure();
-}
-
 std::shared_ptr<DeviceRecord> DeviceRecords::of(const std::string& name) {
   const std::lock_guard lock(mutex_);
   std::shared_ptr<DeviceRecord>& record = records_[name];

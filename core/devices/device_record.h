@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -51,8 +50,6 @@ class DeviceRecord {
   // The speed of the search, as measured so far. `unit_seconds` is the engine's preferred time for a unit.
   UnitSizer search_speed(double unit_seconds);
   void measure_search(double cost, double seconds);
-  // Seconds for a squaring of so many bits. `measure` is called the first time only.
-  double squaring_seconds(u64 bits, const std::function<double()>& measure);
 
  private:
   const std::string name_;
@@ -66,8 +63,6 @@ class DeviceRecord {
   bool retired_ = false;
   std::array<bool, 3> withdrawn_{};  // by kind
   std::optional<UnitSizer> search_speed_;
-  std::mutex measuring_mutex_;
-  std::map<u64, double> squaring_seconds_;
 };
 
 // Thread-safe.

@@ -13,25 +13,15 @@
 
 namespace mersenne {
 
-namespace {
-
-// Infinite for a device that cannot square.
-double squaring_seconds(const SquaringPlace& place, u64 exponent) {
-  // Devices compare alike at all sizes that fill them, and a larger probe would take seconds to set up.
-  const u64 bits = std::bit_floor(std::clamp<u64>(exponent, 1 << 12, 1 << 23)) + 1;
-  return place.record->squaring_seconds(bits, [&] {
-    try {
-      const auto squarer =
-          place.record->takes(WorkKind::Squaring) ? place.device->make_squarer({.exponent = bits}) : nullptr;
-      if (squarer) return measure_squaring(*squarer, bits);
-    } catch (const Fault& fault) {
-      place.record->count_failure(WorkKind::Squaring, fault);
-    }
-    return HUGE_VAL;
-  });
+double JobDevice::seconds_for(u64 exponent, unsigned jobs) const {
+  try {
+    if (is_cpu || record->takes(WorkKind::Squaring)) return squaring_seconds(*device, exponent, jobs);
+  } catch (const Fault& fault) {
+    if (is_cpu) throw;
+    record->count_failure(WorkKind::Squaring, fault);
+  }
+  return HUGE_VAL;
 }
-
-}  // namespace
 
 DeviceSet::DeviceSet(DeviceChoice choice, const RunContext& context)
     : choice_(std::move(choice)), context_(context), records_(std::make_shared<DeviceRecords>(context.log)) {}
@@ -94,26 +84,28 @@ std::shared_ptr<NumberEngine> DeviceSet::number_engine(Placement placement, u64 
   return with_cpu_fallback(engine, records_->of(engine->name()));
 }
 
-std::vector<SquaringPlace> DeviceSet::squaring_places(Placement placement, u64 exponent) {
+std::vector<JobDevice> DeviceSet::job_devices(Placement placement, u64 exponent) {
   const bool by_choice = placement == Placement::Auto || placement == Placement::Every;
   const bool only_gpus =
       by_choice ? choice_.names_gpus && !choice_.includes_cpu : placement != Placement::Cpu;
-  std::vector<SquaringPlace> places;
+  std::vector<JobDevice> places;
   if (choice_.gpus_square && (only_gpus || (by_choice && exponent >= kSmallestGpuExponent))) {
     for (const DeviceEngines& gpu : gpus())
       places.push_back(
           {gpu.squaring, records_->of(gpu.squaring->name()), gpu.squaring->jobs_at_once(exponent)});
   }
-  SquaringPlace cpu{.device = choice_.cpu.squaring,
-                    .record = records_->of(choice_.cpu.squaring->name()),
-                    .jobs_at_once = choice_.threads,
-                    .is_cpu = true,
-                    .beside_gpus = placement == Placement::Every && choice_.includes_cpu};
+  JobDevice cpu{.device = choice_.cpu.squaring,
+                .record = records_->of(choice_.cpu.squaring->name()),
+                .jobs_at_once = choice_.threads,
+                .is_cpu = true,
+                .beside_gpus = placement == Placement::Every && choice_.includes_cpu};
   if (places.size() > (only_gpus ? 1 : 0)) {
-    for (SquaringPlace& place : places) place.seconds = squaring_seconds(place, exponent);
-    std::ranges::stable_sort(places, {}, &SquaringPlace::seconds);
-    cpu.seconds = only_gpus ? HUGE_VAL : squaring_seconds(cpu, exponent);
-    std::erase_if(places, [&](const SquaringPlace& place) { return place.seconds > cpu.seconds; });
+    // Devices compare alike at all sizes that fill them, and a larger probe would take seconds to set up.
+    const u64 probe = std::bit_floor(std::clamp<u64>(exponent, 1 << 12, 1 << 23)) + 1;
+    for (JobDevice& place : places) place.seconds = place.seconds_for(probe, 1);
+    std::ranges::stable_sort(places, {}, &JobDevice::seconds);
+    cpu.seconds = only_gpus ? HUGE_VAL : cpu.seconds_for(probe, 1);
+    std::erase_if(places, [&](const JobDevice& place) { return place.seconds > cpu.seconds; });
   }
   places.push_back(cpu);
   return places;

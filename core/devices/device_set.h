@@ -58,13 +58,16 @@ inline constexpr u64 kSmallestGpuExponent = 100'000;
 inline constexpr u64 kCyclesWorthAGpu = u64{1} << 26;
 
 // A device in the queue of long jobs.
-struct SquaringPlace {
+struct JobDevice {
   std::shared_ptr<SquaringDevice> device;
   std::shared_ptr<DeviceRecord> record;
   unsigned jobs_at_once = 1;
   bool is_cpu = false;
   double seconds = 0;        // for a squaring of about the job's size, where there are devices to compare
   bool beside_gpus = false;  // the CPU, where it takes jobs while the GPUs are busy
+
+  // For a squaring, with so many jobs sharing the work. Infinite for a GPU that declines or fails.
+  double seconds_for(u64 exponent, unsigned jobs) const;
 };
 
 // Thread-safe. Make it with std::make_shared: a stopped scan does not wait for a driver that is slow to
@@ -86,7 +89,7 @@ class DeviceSet : public std::enable_shared_from_this<DeviceSet> {
   std::shared_ptr<NumberEngine> number_engine(Placement placement, u64 cycles = 0);
   // Where a long job on 2^exponent - 1 may run, the fastest GPU first. Unless GPUs alone were asked for,
   // those that are slower than the CPU are left out. The CPU is always there, last.
-  std::vector<SquaringPlace> squaring_places(Placement placement, u64 exponent);
+  std::vector<JobDevice> job_devices(Placement placement, u64 exponent);
 
  private:
   bool cpu_works() { return choice_.includes_cpu || gpus().empty(); }

@@ -156,7 +156,10 @@ class WatchedSquarer : public Watched<Squarer>, private Spectra {
 
 class WatchedSquaring : public Watched<SquaringDevice> {
  public:
-  using Watched::Watched;
+  WatchedSquaring(std::shared_ptr<SquaringDevice> inner, const std::shared_ptr<Watchdog>& watchdog)
+      : Watched(std::move(inner), watchdog) {
+    speeds = inner_->speeds;
+  }
 
   std::string name() const override { return inner_->name(); }
   bool can_square() const override { return inner_->can_square(); }

@@ -10,10 +10,11 @@
 #include <mutex>
 
 #include "core/base/big_integer.h"
+#include "core/factoring/pm1/pm1_job.h"
 #include "core/hunt/informed_questions.h"
 #include "core/hunt/planner.h"
 #include "core/math/number_engine.h"
-#include "core/scanner/test_group.h"
+#include "core/primality/primality_test.h"
 
 namespace mersenne {
 namespace {
@@ -134,14 +135,10 @@ class Hunt {
     Candidate& candidate = candidates_.emplace_back(Candidate{{entry.exponent}});
     ++in_stage_[static_cast<size_t>(Stage::Waiting)];
     if (!is_prime(entry.exponent)) return conclude(candidate, Status::CompositeExponent, std::nullopt);
-    if (std::optional<Elimination> fallen = elimination_of(entry))
-      return conclude(candidate, fallen->factor != 0 ? Status::Factored : Status::Composite, fallen->by,
-                      fallen->factor);
-    if (entry.proved_prime())
-      return conclude(candidate, Status::Prime,
-                      entry.prime_by_search() ? Evidence::Search : Evidence::LucasLehmer);
+    const Standing standing = standing_of(entry);
+    if (!standing.is_open()) return conclude(candidate, standing.status, standing.by, standing.factor);
     validate({entry.exponent});
-    candidate.plan = planner_.plan(survivor_of(entry));
+    candidate.plan = planner_.plan(standing);
     candidate.next_k = above_claims(entry, {1, UInt256::max()}).first;
     enter(candidate, Stage::Waiting, candidate.plan.seconds);
     planned_seconds_ += candidate.plan.seconds;
@@ -235,9 +232,9 @@ class Hunt {
     const u64 exponent = candidate.row.exponent;
     const bool again = !candidate.lucas_lehmer_runs.empty();
     TestOrder order{.request = {.exponent = exponent,
-                                .method = stage == Stage::Prp ? ProofMethod::Prp : ProofMethod::LucasLehmer,
-                                .shift = again ? random_shift(exponent) : 0},
-                    .repeat = again,
+                                .method = stage == Stage::Prp ? TestMethod::Prp : TestMethod::LucasLehmer,
+                                .shift = again ? random_shift(exponent) : 0,
+                                .repeat = again},
                     .deliver = [this, index](const Verdict& verdict) {
                       post(index, [this, index, verdict](Candidate&) { take_verdict(index, verdict); });
                     }};
@@ -248,8 +245,8 @@ class Hunt {
 
   void take_verdict(u64 index, const Verdict& verdict) {
     Candidate& candidate = at(index);
-    const bool passed = verdict.status != ProofStatus::Composite;
-    if (verdict.method == ProofMethod::Prp)
+    const bool passed = verdict.status != TestStatus::Composite;
+    if (verdict.method == TestMethod::Prp)
       return passed ? start_test(index, Stage::LucasLehmer)
                     : conclude(candidate, Status::Composite, Evidence::Prp);
 
@@ -258,7 +255,7 @@ class Hunt {
     const bool repeats =
         std::ranges::any_of(runs, [&](const Verdict& run) { return same_outcome(run, verdict); });
     const bool disputed =
-        scanner_.ledger() != nullptr && scanner_.ledger()->look_up(verdict.exponent).in_dispute();
+        scanner_.ledger() != nullptr && standing_of(scanner_.ledger()->look_up(verdict.exponent)).disputed;
     if (repeats || (passed && !disputed))
       return conclude(candidate, passed ? Status::Prime : Status::Composite, Evidence::LucasLehmer);
     runs.push_back(verdict);
@@ -275,7 +272,7 @@ class Hunt {
     events_.emplace_back(index, std::move(event));
   }
 
-  void note_progress(const ProofProgress& progress) {
+  void note_progress(const JobProgress& progress) {
     const std::lock_guard lock(mutex_);
     running_[progress.exponent] = progress;
   }
@@ -288,7 +285,7 @@ class Hunt {
     for (const auto& [index, event] : events) {
       if (index >= written_) running_.erase(at(index).row.exponent);
     }
-    const std::map<u64, ProofProgress> running = running_;
+    const std::map<u64, JobProgress> running = running_;
     lock.unlock();
 
     for (const Row& factor : missed_factors) {
@@ -309,7 +306,7 @@ class Hunt {
     show_progress(running, searched_seconds);
   }
 
-  void show_progress(const std::map<u64, ProofProgress>& running, double searched_seconds) {
+  void show_progress(const std::map<u64, JobProgress>& running, double searched_seconds) {
     HuntProgress progress{count_in(Stage::Done), primes_, count_in(Stage::Search), count_in(Stage::Pm1),
                           count_in(Stage::Prp) + count_in(Stage::LucasLehmer)};
     double left = seconds_left_ - searched_seconds;
@@ -346,11 +343,12 @@ class Hunt {
   std::mutex mutex_;
   std::vector<std::pair<u64, Event>> events_;
   std::vector<Row> missed_factors_;
-  std::map<u64, ProofProgress> running_;
+  std::map<u64, JobProgress> running_;
 
   // Last, so that its jobs end first.
-  TestGroup jobs_{
-      scanner_, {.placement = Placement::Every, .on_progress = std::bind_front(&Hunt::note_progress, this)}};
+  JobRunner jobs_{
+      scanner_.jobs(),
+      {.placement = Placement::Every, .on_progress = std::bind_front(&Hunt::note_progress, this)}};
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "core/hunt/speeds.h"
-#include "core/ledger/outcome.h"
+#include "core/ledger/standing.h"
 #include "core/scanner/scanner.h"
 
 namespace mersenne {
@@ -28,7 +28,7 @@ struct HuntProgress {
   // By the plans. Nothing while the end of the input is out of sight.
   std::optional<double> share_done;
   std::optional<double> seconds_left;
-  std::optional<ProofProgress> first_job;  // the smallest that runs
+  std::optional<JobProgress> first_job;  // the smallest that runs
 };
 
 struct HuntRequest {

@@ -22,13 +22,14 @@ size_t InformedQuestions::read(std::span<Question> questions) {
     const std::vector<LedgerEntry> entries = entries_of(questions.first(count), ledger_);
     for (size_t i = 0; i < count; ++i) {
       const LedgerEntry& entry = entries[i];
-      if (skip_known_ && elimination_of(entry)) {
+      const Standing standing = standing_of(entry);
+      if (skip_known_ && standing.is_eliminated()) {
         ++skipped_;
         continue;
       }
       Question& question = questions[kept++] = questions[i];
       if (planner_ != nullptr && is_prime(entry.exponent)) {
-        const unsigned bits = planner_->plan(survivor_of(entry)).best_bits;
+        const unsigned bits = planner_->plan(standing).best_bits;
         question.depth = Depth::of_bits(0, bits);
         question.skipped |= bits == 0 && !proving_;  // a probable prime gets no search
       }

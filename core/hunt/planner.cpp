@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/math/prime_odds.h"
-#include "core/prove/proof_request.h"
+#include "core/primality/test_request.h"
 
 namespace mersenne {
 namespace {
@@ -31,7 +31,7 @@ Stage2Room Planner::room_near(u64 exponent) {
   const int dropped = std::max(0, static_cast<int>(std::bit_width(exponent)) - kKeptBits);
   const u64 first = exponent >> dropped << dropped;
   const auto [place, is_new] = rooms_.try_emplace(first);
-  if (is_new && first < kProvableExponentLimit) {
+  if (is_new && first < kTestableExponentLimit) {
     const Stage2Room low = speeds_.stage_2_room(first);
     const Stage2Room high = speeds_.stage_2_room(first + (u64{1} << dropped) - 1);
     place->second = {std::min(low.bytes, high.bytes), std::min(low.most_terms, high.most_terms)};
@@ -39,7 +39,7 @@ Stage2Room Planner::room_near(u64 exponent) {
   return place->second;
 }
 
-const Planner::Pm1Odds& Planner::pm1_odds(const Survivor& survivor, unsigned bits) {
+const Planner::Pm1Odds& Planner::pm1_odds(const Standing& survivor, unsigned bits) {
   const u64 exponent = to_eighth_octave(survivor.exponent);
   const Pm1Bounds tried =
       survivor.pm1 ? Pm1Bounds{to_eighth_octave(survivor.pm1->b1), to_eighth_octave(survivor.pm1->b2)}
@@ -48,7 +48,7 @@ const Planner::Pm1Odds& Planner::pm1_odds(const Survivor& survivor, unsigned bit
   const auto [place, is_new] =
       pm1_odds_.try_emplace({exponent, bits, tried.b1, tried.b2, room.bytes, room.most_terms});
   Pm1Odds& odds = place->second;
-  if (!is_new || exponent > kProvableExponentLimit) return odds;
+  if (!is_new || exponent > kTestableExponentLimit) return odds;
   if (survivor.pm1) {
     odds = pm1_odds({survivor.exponent}, bits);
     odds.spent_chance = pm1_chance(exponent, bits, tried);
@@ -61,7 +61,7 @@ const Planner::Pm1Odds& Planner::pm1_odds(const Survivor& survivor, unsigned bit
   return odds;
 }
 
-unsigned Planner::best_bits(const Survivor& survivor, unsigned least, double test_seconds) {
+unsigned Planner::best_bits(const Standing& survivor, unsigned least, double test_seconds) {
   const u64 exponent = survivor.exponent;
   unsigned bits = least;
   // The speed depends on the level, which depends on the speed.
@@ -82,7 +82,7 @@ unsigned Planner::best_bits(const Survivor& survivor, unsigned least, double tes
   return bits;
 }
 
-Plan Planner::plan(const Survivor& survivor) {
+Plan Planner::plan(const Standing& survivor) {
   const u64 exponent = survivor.exponent;
   const auto p = static_cast<double>(exponent);
   Plan plan{.exponent = exponent, .bits = survivor.bits, .best_bits = survivor.bits, .prime_chance = 1};
@@ -90,8 +90,8 @@ Plan Planner::plan(const Survivor& survivor) {
   plan.test_seconds =
       (p + 3.2 * std::sqrt(std::min(p, 1e6)) + kSetUpSquarings) * speeds_.seconds_a_squaring(exponent);
   plan.seconds = plan.seconds_after_search = plan.test_seconds;
-  plan.needs_lucas_lehmer = survivor.probable_prime;
-  if (survivor.probable_prime) return plan;
+  plan.needs_lucas_lehmer = survivor.status == Status::ProbablePrime;
+  if (plan.needs_lucas_lehmer) return plan;
 
   const auto first_level = static_cast<unsigned>(std::bit_width(exponent) + 1);
   const auto past_root = static_cast<unsigned>(std::min<u64>(exponent / 2 + 2, kCandidateBits));

@@ -5,9 +5,9 @@
 #include <optional>
 #include <tuple>
 
+#include "core/factoring/pm1/bounds.h"
 #include "core/hunt/speeds.h"
-#include "core/ledger/outcome.h"
-#include "core/prove/pm1/bounds.h"
+#include "core/ledger/standing.h"
 
 namespace mersenne {
 
@@ -32,7 +32,7 @@ class Planner {
  public:
   explicit Planner(Speeds& speeds) : speeds_(speeds) {}
 
-  Plan plan(const Survivor& survivor);
+  Plan plan(const Standing& survivor);
 
  private:
   // At one depth.
@@ -43,8 +43,8 @@ class Planner {
   };
 
   Stage2Room room_near(u64 exponent);
-  const Pm1Odds& pm1_odds(const Survivor& survivor, unsigned bits);
-  unsigned best_bits(const Survivor& survivor, unsigned least, double test_seconds);
+  const Pm1Odds& pm1_odds(const Standing& survivor, unsigned bits);
+  unsigned best_bits(const Standing& survivor, unsigned least, double test_seconds);
 
   Speeds& speeds_;
   double seconds_a_k_ = 1e-9;  // the latest, and a first guess for the next exponent

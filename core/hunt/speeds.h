@@ -5,10 +5,9 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <tuple>
 
 #include "core/devices/device_set.h"
-#include "core/prove/pm1/stage_2.h"
+#include "core/factoring/pm1/stage_2.h"
 #include "core/search/pipeline/sieve_choice.h"
 
 namespace mersenne {
@@ -35,21 +34,13 @@ class MeasuredSpeeds : public Speeds {
   std::string device_names();
 
  private:
-  struct SquaringClass {
-    u64 bits = 0;  // of the timed squarings
-    double seconds = 0;
-    std::shared_ptr<SquaringDevice> first_device;
-  };
-
   double search_rate(SearchEngine& engine, u64 exponent, unsigned level) const;
-  const SquaringClass& squaring_class(u64 exponent);
 
   DeviceSet& devices_;
   const RunContext context_;
   const std::optional<KernelFamily> kernel_;
   const SieveMode sieve_;
   std::map<std::pair<int, unsigned>, double> search_seconds_;
-  std::map<std::pair<u64, bool>, SquaringClass> squaring_classes_;
 };
 
 }  // namespace mersenne

@@ -11,8 +11,8 @@ namespace mersenne {
 namespace {
 
 // Positions in these tables are stored. A new method needs a kind of record of its own.
-constexpr std::array kStoredMethods{ProofMethod::LucasLehmer, ProofMethod::Prp};
-constexpr std::array kStoredStatuses{ProofStatus::Prime, ProofStatus::ProbablePrime, ProofStatus::Composite};
+constexpr std::array kStoredMethods{TestMethod::LucasLehmer, TestMethod::Prp};
+constexpr std::array kStoredStatuses{TestStatus::Prime, TestStatus::ProbablePrime, TestStatus::Composite};
 
 // The kinds of record that follow those of the two methods.
 constexpr u64 kStripRecord = 2;

@@ -15,8 +15,8 @@ Claims claims_of(const LedgerEntry& entry) {
   for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedPm1, 2))
     claims.pm1.push_back({as_u64(numbers[0]), as_u64(numbers[1])});
   for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedVerdict, 1)) {
-    if (numbers[0] > static_cast<int>(ProofStatus::Composite)) continue;
-    const auto verdict = static_cast<ProofStatus>(as_u64(numbers[0]));
+    if (numbers[0] > static_cast<int>(TestStatus::Composite)) continue;
+    const auto verdict = static_cast<TestStatus>(as_u64(numbers[0]));
     claims.verdict = std::min(verdict, claims.verdict.value_or(verdict));
   }
   return claims;
@@ -31,7 +31,7 @@ void add_claim(LedgerEntry& entry, const Pm1Bounds& bounds) {
   add_record(entry, RecordKind::ClaimedPm1, {to_mpz(bounds.b1), to_mpz(bounds.b2)});
 }
 
-void add_claim(LedgerEntry& entry, ProofStatus verdict) {
+void add_claim(LedgerEntry& entry, TestStatus verdict) {
   add_record(entry, RecordKind::ClaimedVerdict, {mpz_class(static_cast<int>(verdict))});
 }
 

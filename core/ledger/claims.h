@@ -12,7 +12,7 @@ namespace mersenne {
 struct Claims {
   KRangeSet searched;
   std::vector<Pm1Bounds> pm1;
-  std::optional<ProofStatus> verdict;  // of those that contradict each other, the one that keeps it open
+  std::optional<TestStatus> verdict;  // of those that contradict each other, the one that keeps it open
 
   bool empty() const { return searched.empty() && pm1.empty() && !verdict; }
 };
@@ -21,6 +21,6 @@ Claims claims_of(const LedgerEntry& entry);
 
 void add_claim(LedgerEntry& entry, const KRange& searched);
 void add_claim(LedgerEntry& entry, const Pm1Bounds& bounds);
-void add_claim(LedgerEntry& entry, ProofStatus verdict);  // Prime, ProbablePrime or Composite
+void add_claim(LedgerEntry& entry, TestStatus verdict);  // Prime, ProbablePrime or Composite
 
 }  // namespace mersenne

@@ -61,8 +61,8 @@ std::optional<Verdict> cofactor_verdict(const LedgerEntry& entry, Numbers factor
   for (const Numbers& numbers : records_of(entry, RecordKind::Cofactor, 3)) {
     if (!std::ranges::equal(std::span(numbers).subspan(2), factors)) continue;
     if (found) return std::nullopt;  // two that differ
-    found = {entry.exponent, ProofMethod::Prp,
-             numbers[0] == 1 ? ProofStatus::ProbablePrime : ProofStatus::Composite, entry.exponent,
+    found = {entry.exponent, TestMethod::Prp,
+             numbers[0] == 1 ? TestStatus::ProbablePrime : TestStatus::Composite, entry.exponent,
              as_u64(numbers[1])};
   }
   return found;
@@ -70,7 +70,7 @@ std::optional<Verdict> cofactor_verdict(const LedgerEntry& entry, Numbers factor
 
 void add_cofactor_verdict(LedgerEntry& entry, Numbers factors, const Verdict& verdict) {
   std::ranges::sort(factors);
-  factors.insert(factors.begin(), {mpz_class(verdict.status == ProofStatus::ProbablePrime ? 1 : 2),
+  factors.insert(factors.begin(), {mpz_class(verdict.status == TestStatus::ProbablePrime ? 1 : 2),
                                    to_mpz(verdict.res64.value())});
   add_record(entry, RecordKind::Cofactor, factors);
 }

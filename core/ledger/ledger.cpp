@@ -226,7 +226,7 @@ void Ledger::forget(const SearchedPart& doubted) {
 }
 
 void Ledger::record_verdict(const Verdict& verdict) {
-  if (verdict.status == ProofStatus::Partial || verdict.status == ProofStatus::CompositeExponent) return;
+  if (verdict.status == TestStatus::Partial || verdict.status == TestStatus::CompositeExponent) return;
   std::optional<std::string> dispute;
   state_->edit(verdict.exponent, [&](LedgerEntry& entry) {
     const auto repeats = [&](const Verdict& held) { return same_outcome(held, verdict); };
@@ -237,10 +237,6 @@ void Ledger::record_verdict(const Verdict& verdict) {
     if (entry.in_dispute()) dispute = dispute_message(entry);
   });
   if (dispute) state_->tell(*dispute);
-}
-
-std::optional<Verdict> Ledger::find_verdict(u64 exponent, ProofMethod method) {
-  return look_up(exponent).verdict(method);
 }
 
 Ledger::Absorbed Ledger::absorb(std::span<const LedgerEntry> entries) {

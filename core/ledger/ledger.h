@@ -56,7 +56,6 @@ class Ledger {
   // Not for the verdict on a cofactor. Partial tests and composite exponents are passed over. Keeps the
   // method, status, iterations and res64. A verdict that repeats one of two in dispute settles it.
   void record_verdict(const Verdict& verdict);
-  std::optional<Verdict> find_verdict(u64 exponent, ProofMethod method);
 
   struct Absorbed {
     u64 changed = 0;         // exponents of which more is known now

@@ -15,7 +15,7 @@ auto outcome_of(const Verdict& verdict) {
   return std::tuple(verdict.method, verdict.status, verdict.iterations, verdict.res64);
 }
 
-bool says_composite(const Verdict& verdict) { return verdict.status == ProofStatus::Composite; }
+bool says_composite(const Verdict& verdict) { return verdict.status == TestStatus::Composite; }
 
 }  // namespace
 
@@ -85,7 +85,7 @@ bool LedgerEntry::in_dispute() const {
   return false;
 }
 
-std::optional<Verdict> LedgerEntry::verdict(ProofMethod method) const {
+std::optional<Verdict> LedgerEntry::verdict(TestMethod method) const {
   const auto found = std::find_if(verdicts.begin(), verdicts.end(),
                                   [&](const Verdict& held) { return held.method == method; });
   if (found == verdicts.end() || in_dispute()) return std::nullopt;
@@ -94,16 +94,6 @@ std::optional<Verdict> LedgerEntry::verdict(ProofMethod method) const {
 
 bool LedgerEntry::prime_by_search() const {
   return factor_ks.empty() && !searched.empty() && searched.covers({1, last_k_to_root(exponent)});
-}
-
-bool LedgerEntry::proved_prime() const {
-  if (prime_by_search()) return true;
-  const auto is_proof = [](const Verdict& held) { return held.status == ProofStatus::Prime; };
-  return std::any_of(verdicts.begin(), verdicts.end(), is_proof) && !in_dispute();
-}
-
-bool LedgerEntry::tested_composite() const {
-  return !verdicts.empty() && says_composite(verdicts.front()) && !in_dispute();
 }
 
 }  // namespace mersenne

@@ -7,7 +7,7 @@
 
 #include "core/ledger/form_progress.h"
 #include "core/ledger/k_range_set.h"
-#include "core/prove/verdict.h"
+#include "core/ledger/verdict.h"
 
 namespace mersenne {
 
@@ -44,14 +44,10 @@ struct LedgerEntry {
   // Whether verdicts contradict each other, or a factor.
   bool in_dispute() const;
   // The verdict of this method, unless another verdict or a factor contradicts it.
-  std::optional<Verdict> verdict(ProofMethod method) const;
+  std::optional<Verdict> verdict(TestMethod method) const;
 
   // A search from k = 1 passed the square root, and found nothing.
   bool prime_by_search() const;
-  // By that, or by Lucas-Lehmer.
-  bool proved_prime() const;
-  // By a test. There may be a factor too.
-  bool tested_composite() const;
 };
 
 // The last k whose candidate is at most the square root of 2^p - 1; max() if that is out of reach.

@@ -32,14 +32,14 @@ void require_testable_exponent(u64 exponent) {
   validate({exponent});
 }
 
-void require_mersenne_prime(Scanner& scanner, u64 exponent, const TestOptions& options) {
+void require_mersenne_prime(Scanner& scanner, u64 exponent, const JobOptions& options) {
   require_testable_exponent(exponent);
   if (const auto factor = easy_factor_of(exponent, scanner.ledger())) {
     refuse_as_composite(exponent, factor->to_string() + " divides it");
   }
-  const ProofRequest request{exponent};
+  const TestRequest request{exponent};
   run_tests(scanner, {&request, 1}, options, [&](const Verdict& verdict) {
-    if (verdict.status == ProofStatus::Prime) return;
+    if (verdict.status == TestStatus::Prime) return;
     refuse_as_composite(exponent, fmt::format("its Lucas-Lehmer residue ends in {:016X}", *verdict.res64));
   });
 }

@@ -1,7 +1,7 @@
 // What stands before a perfect number: the proof that its Mersenne number is prime.
 #pragma once
 
-#include "core/scanner/test_group.h"
+#include "core/scanner/run_tests.h"
 
 namespace mersenne {
 
@@ -11,6 +11,6 @@ void require_testable_exponent(u64 exponent);
 
 // Looks for an easy factor, and then runs the Lucas-Lehmer test. Throws Fault, with the reason, unless
 // 2^exponent - 1 is prime.
-void require_mersenne_prime(Scanner& scanner, u64 exponent, const TestOptions& options);
+void require_mersenne_prime(Scanner& scanner, u64 exponent, const JobOptions& options);
 
 }  // namespace mersenne

@@ -4,17 +4,17 @@
 #include <atomic>
 #include <utility>
 
-#include "core/scanner/test_group.h"
+#include "core/primality/primality_test.h"
 #include "core/search/check/gmp_engine.h"
 
 namespace mersenne {
 
 Scanner::Scanner(ScannerSettings settings, RunContext context)
     : context_(std::move(context)),
-      checkpoints_(std::move(settings.checkpoints)),
       devices_(std::make_shared<DeviceSet>(std::move(settings.devices), context_)),
       gmp_engine_(std::make_shared<GmpEngine>(devices_->threads())),
-      ledger_(settings.ledger ? std::make_unique<Ledger>(*settings.ledger, context_) : nullptr) {}
+      ledger_(settings.ledger ? std::make_unique<Ledger>(*settings.ledger, context_) : nullptr),
+      jobs_(*devices_, ledger_.get(), std::move(settings.checkpoints), context_) {}
 
 ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest request,
                           const ScanOptions& options) {
@@ -34,20 +34,20 @@ ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest 
     services.orders = devices_->number_engine(placements.orders, request.cycles_limit);
   std::atomic<u64> disputed = 0;
   if (options.prove) {
-    if (options.method == ProofMethod::Prp) services.passed_as = Status::ProbablePrime;
+    if (options.method == TestMethod::Prp) services.passed_as = Status::ProbablePrime;
     services.prove = [&](std::span<const u64> survivors, u64 batch, const std::stop_token& stop) {
       std::vector<u8> is_prime(survivors.size());  // written from several threads, so not packed into bits
-      TestGroup tests(*this, {.placement = placements.tests,
+      JobRunner tests(jobs_, {.placement = placements.tests,
                               .use_ledger = options.use_ledger,
                               .rank = batch,
                               .stop = stop,
-                              .on_progress = options.on_proof_progress});
+                              .on_progress = options.on_job_progress});
       for (size_t i = 0; i < survivors.size(); ++i) {
-        tests.add(TestOrder{.request = {survivors[i], options.method},
-                            .repeat = request.recheck,
-                            .deliver = [&is_prime, i](const Verdict& verdict) {
-                              is_prime[i] = verdict.status != ProofStatus::Composite;
-                            }});
+        tests.add(TestOrder{
+            .request = {.exponent = survivors[i], .method = options.method, .repeat = request.recheck},
+            .deliver = [&is_prime, i](const Verdict& verdict) {
+              is_prime[i] = verdict.status != TestStatus::Composite;
+            }});
       }
       tests.wait();
       if (request.recheck && services.ledger != nullptr)
@@ -63,8 +63,7 @@ ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest 
 
 void Scanner::finish() {
   if (ledger_) ledger_->commit();
-  const std::lock_guard lock(mutex_);
-  for (const CheckpointFiles& files : std::exchange(awaiting_output_, {})) files.discard(context().log);
+  jobs_.output_is_stored();
 }
 
 }  // namespace mersenne

@@ -4,14 +4,11 @@
 
 #include <filesystem>
 #include <memory>
-#include <mutex>
 #include <optional>
-#include <vector>
 
 #include "core/devices/device_set.h"
+#include "core/jobs/job_runner.h"
 #include "core/ledger/ledger.h"
-#include "core/prove/job_queue.h"
-#include "core/prove/primality_test.h"
 #include "core/search/pipeline/scan.h"
 
 namespace mersenne {
@@ -33,15 +30,15 @@ struct Placements {
 // How a scan runs. Only `prove` and `method` change its rows.
 struct ScanOptions {
   bool prove = false;  // survivors go on to a test
-  ProofMethod method = ProofMethod::LucasLehmer;
+  TestMethod method = TestMethod::LucasLehmer;
   bool use_ledger = true;
   Placements placements;
   std::stop_token until;  // see ScanServices
   ScanProgressHandler on_progress;
-  ProofProgressHandler on_proof_progress;
+  JobProgressHandler on_job_progress;
 };
 
-// Thread-safe. Primality tests go through a TestGroup (core/scanner/test_group.h).
+// Thread-safe. Long jobs go through a JobRunner on its jobs().
 class Scanner {
  public:
   // Opens the ledger, and throws as that does. No device starts yet.
@@ -50,32 +47,23 @@ class Scanner {
   const RunContext& context() const { return context_; }
   DeviceSet& devices() { return *devices_; }
   Ledger* ledger() { return ledger_.get(); }  // null if there is none
+  JobHost& jobs() { return jobs_; }
 
   // As run_scan(), on at most the chosen threads. The ledger is on disk on return.
   ScanSummary scan(QuestionSource& questions, RowSink& sink, ScanRequest request,
                    const ScanOptions& options = {});
-
-  const CheckpointSettings& checkpoints() const { return checkpoints_; }
-  bool keeps_checkpoints() const { return !checkpoints_.folder.empty(); }
 
   // Call it once the command's output is complete and stored. Until then, a verdict that the ledger does not
   // hold keeps its checkpoints, so that a failed write does not cost the test.
   void finish();
 
  private:
-  friend class TestGroup;
-
   const RunContext context_;
-  const CheckpointSettings checkpoints_;
   const std::shared_ptr<DeviceSet> devices_;
   const std::shared_ptr<UnitChecker> checker_ = std::make_shared<UnitChecker>();
   const std::shared_ptr<SearchEngine> gmp_engine_;
   const std::unique_ptr<Ledger> ledger_;
-
-  std::mutex mutex_;
-  std::vector<CheckpointFiles> awaiting_output_;
-
-  JobQueue jobs_;  // last, so that its threads end first
+  JobHost jobs_;  // last, so that its threads end first
 };
 
 }  // namespace mersenne

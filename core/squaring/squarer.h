@@ -97,6 +97,9 @@ struct SquarerRequest {
   unsigned terms = 1;   // in its longest sum of products, for which the words need room
 };
 
+class SquaringSpeeds;  // in squarer_speed.h
+std::shared_ptr<SquaringSpeeds> make_squaring_speeds();
+
 class SquaringDevice {
  public:
   virtual ~SquaringDevice() = default;
@@ -119,6 +122,8 @@ class SquaringDevice {
 
   // Null if the device cannot serve the request. Thread-safe; the device starts on first use. Throws Fault.
   virtual std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) = 0;
+
+  std::shared_ptr<SquaringSpeeds> speeds = make_squaring_speeds();
 };
 
 }  // namespace mersenne

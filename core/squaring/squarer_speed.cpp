@@ -1,24 +1,65 @@
 #include "core/squaring/squarer_speed.h"
 
 #include <algorithm>
+#include <cmath>
+#include <future>
 
 #include "core/base/best_time.h"
 #include "core/base/big_integer.h"
 #include "core/base/stopwatch.h"
 
 namespace mersenne {
+namespace {
 
-double measure_squaring(Squarer& squarer, u64 exponent) {
+constexpr std::string_view kAnyTransform = "auto";
+
+void side_by_side(size_t jobs, const std::function<void(size_t)>& work) {
+  std::vector<std::future<void>> others;
+  for (size_t job = 1; job < jobs; ++job) others.push_back(std::async(std::launch::async, work, job));
+  work(0);
+  for (std::future<void>& other : others) other.get();
+}
+
+double measure_side_by_side(std::span<const std::unique_ptr<Squarer>> squarers, u64 exponent) {
   constexpr int kRuns = 5;
-  // A small test is over in milliseconds.
-  const double long_enough = std::min(0.005, 1e-8 * static_cast<double>(exponent));
-  squarer.write(0, gmp_randclass(gmp_randinit_default).get_z_bits(gmp_bits(exponent - 1)));
-  return best_seconds_an_item(kRuns, long_enough, [&](u64 count) {
+  // A small test is over in milliseconds. Several jobs need long enough to hide the start of their threads.
+  const double long_enough =
+      squarers.size() > 1 ? 0.004 : std::min(0.005, 1e-8 * static_cast<double>(exponent));
+  const mpz_class value = gmp_randclass(gmp_randinit_default).get_z_bits(gmp_bits(exponent - 1));
+  side_by_side(squarers.size(), [&](size_t job) { squarers[job]->write(0, value); });
+  const auto time = [&](u64 count) {
     const Stopwatch stopwatch;
-    squarer.square(0, count, plain_step);
-    squarer.take_roundoff();
+    side_by_side(squarers.size(), [&](size_t job) {
+      squarers[job]->square(0, count, plain_step);
+      squarers[job]->take_roundoff();
+    });
     return stopwatch.seconds();
-  });
+  };
+  return best_seconds_an_item(kRuns, long_enough, time) / static_cast<double>(squarers.size());
+}
+
+}  // namespace
+
+double SquaringSpeeds::seconds(std::string_view transform, u64 length, u64 exponent, unsigned jobs,
+                               const Make& make) {
+  std::unique_lock lock(mutex_);
+  Speed& speed = speeds_[{std::string(transform), length, jobs}];
+  lock.unlock();
+  const std::lock_guard measuring(speed.measuring);
+  if (speed.seconds) return *speed.seconds;
+  std::vector<std::unique_ptr<Squarer>> squarers(jobs);
+  side_by_side(jobs, [&](size_t job) { squarers[job] = make({.exponent = exponent}); });
+  if (std::ranges::none_of(squarers, std::logical_not()))
+    return speed.seconds.emplace(measure_side_by_side(squarers, exponent));
+  // One transform may fit the memory later. A device that declines is not asked again for each exponent.
+  return transform == kAnyTransform ? speed.seconds.emplace(HUGE_VAL) : HUGE_VAL;
+}
+
+std::shared_ptr<SquaringSpeeds> make_squaring_speeds() { return std::make_shared<SquaringSpeeds>(); }
+
+double squaring_seconds(SquaringDevice& device, u64 exponent, unsigned jobs) {
+  return device.speeds->seconds(kAnyTransform, exponent, exponent, jobs,
+                                std::bind_front(&SquaringDevice::make_squarer, &device));
 }
 
 }  // namespace mersenne

@@ -1,11 +1,34 @@
-// How fast a squarer is, by a short measurement.
+// How fast a device squares, by short measurements that are made once.
 #pragma once
+
+#include <map>
+#include <mutex>
+#include <tuple>
 
 #include "core/squaring/squarer.h"
 
 namespace mersenne {
 
-// Seconds for one squaring of register 0, which it overwrites.
-double measure_squaring(Squarer& squarer, u64 exponent);
+// The one store of a device's speeds. Thread-safe.
+class SquaringSpeeds {
+ public:
+  using Make = std::function<std::unique_ptr<Squarer>(const SquarerRequest&)>;
+
+  // Seconds for a squaring by the named transform of that length, with so many jobs sharing the work. The
+  // first call times squarers from `make`. Infinite if that gives none.
+  double seconds(std::string_view transform, u64 length, u64 exponent, unsigned jobs, const Make& make);
+
+ private:
+  struct Speed {
+    std::mutex measuring;  // of its own, as making a squarer may ask for other speeds
+    std::optional<double> seconds;
+  };
+
+  std::mutex mutex_;
+  std::map<std::tuple<std::string, u64, unsigned>, Speed> speeds_;
+};
+
+// Likewise, by the transform that the device chooses for this exponent.
+double squaring_seconds(SquaringDevice& device, u64 exponent, unsigned jobs = 1);
 
 }  // namespace mersenne

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/base/errors.h"
 #include "core/squaring/squarer_speed.h"
@@ -30,10 +29,8 @@ std::unique_ptr<Squarer> TransformChoice::make_fastest(std::vector<TransformOffe
 
 double TransformChoice::seconds_of(const TransformOffer& offer, u64 exponent) {
   const std::lock_guard lock(mutex_);
-  const std::pair key(offer.kind, offer.size);
-  if (const auto known = seconds_.find(key); known != seconds_.end()) return known->second;
-  const std::unique_ptr<Squarer> squarer = offer.make({exponent});
-  return squarer ? seconds_[key] = measure_squaring(*squarer, exponent) : HUGE_VAL;
+  constexpr std::string_view kNames[] = {"fp64", "integer", "gmp"};
+  return speeds_->seconds(kNames[static_cast<size_t>(offer.kind)], offer.size, exponent, 1, offer.make);
 }
 
 }  // namespace mersenne

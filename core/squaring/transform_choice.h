@@ -1,7 +1,6 @@
 // Which of a device's transforms serves a request: the fastest, by a short measurement.
 #pragma once
 
-#include <map>
 #include <mutex>
 #include <vector>
 
@@ -21,14 +20,16 @@ struct TransformOffer {
 // Thread-safe. One for each device.
 class TransformChoice {
  public:
+  explicit TransformChoice(const SquaringDevice& device) : speeds_(device.speeds) {}
+
   // Null if no offer fits. A transform must first give known answers: throws WrongResult.
   std::unique_ptr<Squarer> make_fastest(std::vector<TransformOffer> offers, const SquarerRequest& request);
 
  private:
   double seconds_of(const TransformOffer& offer, u64 exponent);
 
-  std::mutex mutex_;
-  std::map<std::pair<TransformKind, u64>, double> seconds_;
+  const std::shared_ptr<SquaringSpeeds> speeds_;
+  std::mutex mutex_;  // one measurement would slow another
 };
 
 }  // namespace mersenne

@@ -96,7 +96,7 @@ class GpuSquaringDevice : public SquaringDevice {
   const std::shared_ptr<Device> device_;
   const Log log_;
   const std::optional<TransformKind> wanted_;
-  TransformChoice choice_;
+  TransformChoice choice_{*this};
   std::atomic<bool> told_of_fp64_ = false;
 };
 

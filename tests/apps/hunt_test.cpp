@@ -3,8 +3,8 @@
 
 #include "core/base/text.h"
 #include "core/hunt/planner.h"
+#include "core/jobs/checkpoint_files.h"
 #include "core/math/number_engine.h"
-#include "core/prove/checkpoint_files.h"
 #include "tests/apps/scan_runs.h"
 
 namespace mersenne {
@@ -109,8 +109,7 @@ TEST(Hunt, TakesAFilesWordForCompositeButNotForPrime) {
 
 TEST(Hunt, OneWrongRunOfLucasLehmerNeverAgreesWithItsOwnCheckpoint) {
   const TemporaryFolder folder;
-  CheckpointFiles(folder / "saved", 4423, RunType::LucasLehmer)
-      .save({.exponent = 4423, .trusted = {4420, 5}});
+  CheckpointFiles(folder / "saved", 4423, "ll").save({.exponent = 4423, .trusted = {4420, 5}});
   const RunResult result =
       run_program(folder, words_of("hunt 4423 --no-db --checkpoints saved --device cpu"));
   EXPECT_THAT(result.err, HasSubstr("the results on M4423 disagree"));

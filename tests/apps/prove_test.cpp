@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "core/prove/checkpoint_format.h"
+#include "core/jobs/checkpoint_format.h"
 #include "tests/support/program.h"
 
 namespace mersenne {

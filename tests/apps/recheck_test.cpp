@@ -38,7 +38,7 @@ TEST_F(RecheckCommand, WithNoExponentsTakesTheWholeLedger) {
 
 TEST_F(RecheckCommand, NamesAVerdictThatItOverturns) {
   Ledger(folder_ / "mersenne-scan.db", {})
-      .record_verdict({127, ProofMethod::LucasLehmer, ProofStatus::Composite, 125, 0xBAD});
+      .record_verdict({127, TestMethod::LucasLehmer, TestStatus::Composite, 125, 0xBAD});
   const RunResult result = run_program(folder_, words_of("scan --exponents 127 --k 10 --prove --recheck"));
   EXPECT_EQ(result.status, 1) << result;
   EXPECT_THAT(result.out, HasSubstr("127,prime,"));

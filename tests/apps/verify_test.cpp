@@ -82,7 +82,7 @@ TEST(Verify, FindsFalseClaimsInALedger) {
     const SearchedRange searched[] = {{37, {1, 3}}, {43, {1, 100}}, {67, {1, 10}}};
     const FoundFactor factors[] = {{37, 3}, {67, 4}};
     ledger.record(searched, factors);
-    ledger.record_verdict({.exponent = 101, .status = ProofStatus::Prime, .iterations = 99, .res64 = 0});
+    ledger.record_verdict({.exponent = 101, .status = TestStatus::Prime, .iterations = 99, .res64 = 0});
   }
   const RunResult run = run_program(folder, {"verify", "l.db"});
   EXPECT_EQ(run.status, 1);

@@ -10,7 +10,7 @@
 #include "core/io/input/exponent_source.h"
 #include "core/io/input/result_reader.h"
 #include "core/io/input/typed_number.h"
-#include "core/prove/proof/proof_file.h"
+#include "core/primality/proof/proof_file.h"
 
 namespace mersenne {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/scanner/cpu_devices.h"
-#include "core/scanner/test_group.h"
+#include "core/scanner/run_tests.h"
 
 namespace mersenne {
 
@@ -27,7 +27,7 @@ struct ProverSettings {
   DeviceChoice devices = cpu_alone();
   CheckpointSettings checkpoints;
   RunContext context;
-  ProofProgressHandler on_progress;
+  JobProgressHandler on_progress;
 };
 
 class Prover {
@@ -36,9 +36,9 @@ class Prover {
       : scanner_({.devices = settings.devices, .checkpoints = settings.checkpoints}, settings.context),
         on_progress_(settings.on_progress) {}
 
-  Verdict prove(const ProofRequest& request) {
+  Verdict prove(const TestRequest& request) {
     Verdict verdict;
-    TestGroup test(scanner_, {.on_progress = on_progress_});
+    JobRunner test(scanner_.jobs(), {.on_progress = on_progress_});
     test.add(TestOrder{.request = request, .deliver = [&](const Verdict& given) { verdict = given; }});
     test.wait();
     return verdict;
@@ -48,7 +48,7 @@ class Prover {
 
  private:
   Scanner scanner_;
-  ProofProgressHandler on_progress_;
+  JobProgressHandler on_progress_;
 };
 
 }  // namespace mersenne

@@ -10,10 +10,10 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/compat/gimps/text.h"
+#include "core/factoring/pm1/pm1_job.h"
 #include "core/io/input/cells.h"
 #include "core/math/factors.h"
 #include "core/math/k_range.h"
-#include "core/prove/pm1/pm1_job.h"
 
 namespace mersenne::gimps {
 namespace {
@@ -212,7 +212,7 @@ ParsedLine read_assignment(std::string_view text) {
     take_number(fields, work);
     work.type == WorkType::Prp ? read_prp_line(fields, work, parsed) : read_after_number(fields, work);
   }
-  validate(work.proof_request());
+  validate(work.test_request());
   return parsed;
 }
 
@@ -228,9 +228,9 @@ std::string Assignment::key() const {
   return text;
 }
 
-ProofRequest Assignment::proof_request() const {
+TestRequest Assignment::test_request() const {
   return {.exponent = exponent,
-          .method = type >= WorkType::Prp ? ProofMethod::Prp : ProofMethod::LucasLehmer,
+          .method = type >= WorkType::Prp ? TestMethod::Prp : TestMethod::LucasLehmer,
           .known_factors = known_factors,
           .reports_root = residue_type == 4,
           .assignment = aid.empty() ? 0 : u64{1} << 32 | crc32_of(lower_case(aid))};

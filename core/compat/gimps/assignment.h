@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/math/pm1_odds.h"
-#include "core/prove/proof_request.h"
+#include "core/primality/test_request.h"
 
 namespace mersenne::gimps {
 
@@ -35,7 +35,7 @@ struct Assignment {
   // Lines with one key ask for the same work, however they are spelled, and get one result.
   std::string key() const;
   std::string pm1_key() const { return "P-1," + key(); }  // of the P-1 ahead of a test
-  ProofRequest proof_request() const;
+  TestRequest test_request() const;
 };
 
 // Both are empty for a blank line, a comment or a heading.

@@ -68,7 +68,7 @@ std::string factoring_line(const Assignment& assignment, const FactoringOutcome&
 std::string primality_line(const Assignment& assignment, const Verdict& verdict, const Reporter& reporter,
                            const std::string& timestamp, const std::optional<TestDetails>& details) {
   const bool prp = assignment.type == WorkType::Prp;
-  ResultJson result{{"status", verdict.status == ProofStatus::Composite ? "C" : "P"},
+  ResultJson result{{"status", verdict.status == TestStatus::Composite ? "C" : "P"},
                     {"exponent", assignment.exponent},
                     {"worktype", prp ? "PRP-3" : "LL"},
                     {"res64", fmt::format("{:016X}", details ? to_uint256(details->residue).low64()

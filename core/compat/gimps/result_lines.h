@@ -3,7 +3,7 @@
 
 #include "core/base/uint256.h"
 #include "core/compat/gimps/assignment.h"
-#include "core/scanner/test_group.h"
+#include "core/primality/primality_test.h"
 
 namespace mersenne::gimps {
 

@@ -9,7 +9,7 @@
 
 #include "core/base/big_integer.h"
 #include "core/base/errors.h"
-#include "core/compat/gimps/long_lines.h"
+#include "core/compat/gimps/job_lines.h"
 #include "core/compat/gimps/periodic_delivery.h"
 
 namespace mersenne::gimps {
@@ -39,7 +39,7 @@ class Worker {
       const bool up_to_date = folder_.synchronise();
       if (run_next_batch()) continue;
       if (up_to_date && !request_.wait)
-        return {results_ + long_lines_.results(), factors_ + long_lines_.factors(), ghz_days_};
+        return {results_ + job_lines_.results(), factors_ + job_lines_.factors(), ghz_days_};
       sleep_unless_stopped(up_to_date ? 500ms : 20ms, scanner_.context().stop);
     }
   }
@@ -101,7 +101,7 @@ class Worker {
     bool starts_with_test = false;
     const std::vector<Assignment> batch = folder_.upcoming([&](const Assignment& line) {
       const bool first = exponents.empty();
-      if (!long_lines_.can_run(line)) return Pass;
+      if (!job_lines_.can_run(line)) return Pass;
       if (line.type != WorkType::Factor) {
         starts_with_test = first;
         return Stop;
@@ -111,7 +111,7 @@ class Worker {
       return exponents.insert(line.exponent).second ? Take : Pass;  // its other lines go in later batches
     });
     if (starts_with_test) {
-      long_lines_.run_leading_lines();
+      job_lines_.run_leading_lines();
     } else if (!batch.empty()) {
       factor(batch);
     }
@@ -151,7 +151,7 @@ class Worker {
     if (!line.aid.empty()) assignment_ids_[line.exponent] = line.aid;
     ++results_;
     factors_ += outcome.factors.size();
-    for (const UInt256& factor : outcome.factors) long_lines_.note_factor(line.exponent, to_mpz(factor));
+    for (const UInt256& factor : outcome.factors) job_lines_.note_factor(line.exponent, to_mpz(factor));
     std::string words = !found ? "no factor" : outcome.factors.size() == 1 ? "the factor" : "the factors";
     for (const UInt256& factor : outcome.factors) words += " " + factor.to_string();
     announce(
@@ -181,7 +181,7 @@ class Worker {
   const WorkObserver& observer_;
 
   std::map<u64, std::string> assignment_ids_;  // of the exponents that have had a result
-  LongLines long_lines_{scanner_, folder_, request_.reporter, observer_};
+  JobLines job_lines_{scanner_, folder_, request_.reporter, observer_};
   double batch_k_ = kLeastBatchK;
   u64 results_ = 0;
   u64 factors_ = 0;

@@ -24,7 +24,7 @@ struct WorkObserver {
   // Before each batch of Factor lines. `label` names them for a progress bar. What it returns gets the
   // batch's progress, and is destroyed at the batch's end.
   std::function<ScanProgressHandler(std::span<const Assignment> lines, const std::string& label)> on_batch;
-  ProofProgressHandler on_proof_progress;
+  JobProgressHandler on_job_progress;
   // Hears of each result in words, from any thread.
   std::function<void(const std::string&)> announce;
 };

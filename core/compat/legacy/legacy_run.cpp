@@ -7,6 +7,7 @@
 #include "core/base/counts.h"
 #include "core/compat/legacy/cycle_table.h"
 #include "core/compat/legacy/legacy_exponents.h"
+#include "core/ledger/standing.h"
 
 namespace mersenne {
 namespace {
@@ -105,7 +106,8 @@ u64 count_unvouched(Scanner& scanner, const LegacySettings& settings, std::span<
     const std::vector<LedgerEntry> entries = ledger->look_up(batch);
     for (size_t i = 0; i < batch.size(); ++i) {
       const KRange asked = settings.range_for(batch[i]);
-      const bool searched = asked.empty() || entries[i].searched.covers(asked) || entries[i].proved_prime();
+      const bool searched = asked.empty() || entries[i].searched.covers(asked) ||
+                            standing_of(entries[i]).status == Status::Prime;
       if (!searched || (!entries[i].factor_ks.empty() && asked.contains(entries[i].factor_ks.front())))
         ++count;
     }

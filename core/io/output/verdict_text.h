@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/io/output/table_text.h"
-#include "core/prove/verdict.h"
+#include "core/ledger/verdict.h"
 
 namespace mersenne {
 

@@ -45,7 +45,7 @@ class CpuSquaringDevice : public GmpSquaringDevice {
  private:
   const std::shared_ptr<cpu::SharedCores> cores_;
   const std::optional<TransformKind> wanted_;
-  TransformChoice choice_;
+  TransformChoice choice_{*this};
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "core/base/counts.h"
 #include "core/base/errors.h"
 #include "core/io/output/row_writer.h"
-#include "core/scanner/test_group.h"
+#include "core/scanner/run_tests.h"
 #include "core/search/pipeline/ghz_days.h"
 #include "core/system/durable_file.h"
 #include "core/system/scratch_folder.h"
@@ -121,7 +121,7 @@ Measurement measure(const ScanJob& job, const Rig& rig) {
           .checked = fmt::format("{} of {} factored", grouped(factored), grouped(job.exponents))};
 }
 
-Measurement measure(const ProofJob& job, const Rig& rig) {
+Measurement measure(const PrpJob& job, const Rig& rig) {
   // The rate is taken between the first and the last report of progress, which leaves out the start-up.
   struct Mark {
     double time;
@@ -130,13 +130,13 @@ Measurement measure(const ProofJob& job, const Rig& rig) {
   std::vector<Mark> marks;
   const ScratchFolder folder;
   Scanner scanner({.devices = rig.devices, .checkpoints = {folder.path()}}, rig.context);
-  const auto mark = [&](const ProofProgress& progress) {
+  const auto mark = [&](const JobProgress& progress) {
     if (progress.iteration > 0) marks.push_back({now_in_seconds(), progress.iteration});
   };
   const double start = now_in_seconds();
   Verdict verdict;
-  TestGroup test(scanner, {.placement = Placement::Gpu, .on_progress = mark});
-  test.add(TestOrder{.request = {job.exponent, ProofMethod::Prp, {}, job.iterations},
+  JobRunner test(scanner.jobs(), {.placement = Placement::Gpu, .on_progress = mark});
+  test.add(TestOrder{.request = {job.exponent, TestMethod::Prp, {}, job.iterations},
                      .deliver = [&](const Verdict& given) { verdict = given; }});
   test.wait();
   if (marks.empty() || marks.back().iteration <= marks.front().iteration) {

@@ -32,6 +32,6 @@ struct Measurement {
 // All throw Interrupted on a stop.
 Measurement measure(const SteadyJob& job, const Rig& rig, double seconds);
 Measurement measure(const ScanJob& job, const Rig& rig);
-Measurement measure(const ProofJob& job, const Rig& rig);
+Measurement measure(const PrpJob& job, const Rig& rig);
 
 }  // namespace mersenne::bench

@@ -67,10 +67,10 @@ std::vector<Workload> standard_workloads() {
         {csv_to_k(31, 140'000'000, 1'000, 7'912'189, 2'099'545), 2e10},
         {csv_to_k(31, 140'000'000, 1'000'000, 7'912'189, 3'347'706), 3e12}}},
       {"prove",
-       {{ProofJob{23'227, 23'227, 0x4ED48462276C4CDE}, 5e8},
-        {ProofJob{100'003, 100'003, 0x1CF45E9503C71FD6}, 3e10},
-        {ProofJob{kRecordExponent, 2'000, 0x05D6515C416B83E2, true}, 3e11},
-        {ProofJob{kRecordExponent, 20'000, 0x6A5C8B8989125413, true}, 3e12}}},
+       {{PrpJob{23'227, 23'227, 0x4ED48462276C4CDE}, 5e8},
+        {PrpJob{100'003, 100'003, 0x1CF45E9503C71FD6}, 3e10},
+        {PrpJob{kRecordExponent, 2'000, 0x05D6515C416B83E2, true}, 3e11},
+        {PrpJob{kRecordExponent, 20'000, 0x6A5C8B8989125413, true}, 3e12}}},
       {"cpu-deep",
        {{ScanJob{.first_exponent = kDeepExponent,
                  .last_exponent = kDeepExponent,
@@ -97,7 +97,7 @@ std::vector<Workload> workloads_named(std::string_view name) {
 const Size& size_for(const Workload& workload, double cost_budget, bool gpu_can_prove) {
   const Size* chosen = &workload.sizes.front();
   for (const Size& size : workload.sizes) {
-    const auto* proof = std::get_if<ProofJob>(&size.job);
+    const auto* proof = std::get_if<PrpJob>(&size.job);
     if (size.cost <= cost_budget && (gpu_can_prove || proof == nullptr || !proof->needs_gpu)) chosen = &size;
   }
   return *chosen;
@@ -117,7 +117,7 @@ std::string describe(const ScanJob& job) {
                      job.bits != 0 ? job.bits : job.last_k);
 }
 
-std::string describe(const ProofJob& job) {
+std::string describe(const PrpJob& job) {
   return fmt::format("PRP of {}, {} iterations", job.exponent, job.iterations);
 }
 

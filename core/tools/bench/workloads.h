@@ -32,7 +32,7 @@ struct ScanJob {
   u64 exponents = 0, factored = 0;
 };
 
-struct ProofJob {
+struct PrpJob {
   u64 exponent = 0;
   u64 iterations = 0;
   u64 res64 = 0;
@@ -40,7 +40,7 @@ struct ProofJob {
 };
 
 struct Size {
-  std::variant<SteadyJob, ScanJob, ProofJob> job;
+  std::variant<SteadyJob, ScanJob, PrpJob> job;
   double cost = 0;  // roughly, in the k of `deep` that take as long
 };
 
@@ -61,6 +61,6 @@ const Size& size_for(const Workload& workload, double cost_budget, bool gpu_can_
 // In a few words, for a table.
 std::string describe(const SteadyJob& job);
 std::string describe(const ScanJob& job);
-std::string describe(const ProofJob& job);
+std::string describe(const PrpJob& job);
 
 }  // namespace mersenne::bench

@@ -14,7 +14,7 @@
 #include "core/io/input/result_reader.h"
 #include "core/ledger/claims.h"
 #include "core/ledger/entry_records.h"
-#include "core/ledger/outcome.h"
+#include "core/ledger/standing.h"
 #include "core/math/factors.h"
 #include "core/math/number_engine.h"
 #include "core/math/split_divisor.h"
@@ -30,7 +30,7 @@ constexpr u64 kMostNamedRows = 1000;
 
 struct Fact {
   u64 exponent;
-  std::variant<mpz_class, KRange, Pm1Bounds, ProofStatus> what;  // a prime factor, or a claim
+  std::variant<mpz_class, KRange, Pm1Bounds, TestStatus> what;  // a prime factor, or a claim
 };
 
 struct CheckedRow {
@@ -133,16 +133,16 @@ class Importer {
     if (!checked.divisors.unsplit.empty()) {
       name(row,
            "warning: a divisor could not be split into primes, so it only counts as a verdict of composite");
-      add(report_.verdicts, ProofStatus::Composite);
+      add(report_.verdicts, TestStatus::Composite);
     }
     if (row.searched && !row.searched->empty()) {
       add(report_.depths, *row.searched);
       if (row.searched->first > 1) report_.from_above_the_start.push_back(row.exponent);
     }
     if (row.pm1) add(report_.pm1_bounds, *row.pm1);
-    if (row.status == Status::Prime) add(report_.verdicts, ProofStatus::Prime);
-    if (row.status == Status::ProbablePrime) add(report_.verdicts, ProofStatus::ProbablePrime);
-    if (row.status == Status::Composite) add(report_.verdicts, ProofStatus::Composite);
+    if (row.status == Status::Prime) add(report_.verdicts, TestStatus::Prime);
+    if (row.status == Status::ProbablePrime) add(report_.verdicts, TestStatus::ProbablePrime);
+    if (row.status == Status::Composite) add(report_.verdicts, TestStatus::Composite);
   }
 
   void store_facts() {
@@ -209,7 +209,7 @@ std::vector<u64> with_gap_below_import(std::vector<u64> exponents, Ledger& ledge
     const auto some = std::span(exponents).subspan(first, std::min(kEntriesACall, exponents.size() - first));
     for (const LedgerEntry& entry : ledger.look_up(some)) {
       const KRangeSet claimed = claims_of(entry).searched;
-      if (claimed.empty() || elimination_of(entry)) continue;
+      if (claimed.empty() || standing_of(entry).is_eliminated()) continue;
       if (!above_claims(entry, {1, claimed.ranges().back().last}).empty()) found.push_back(entry.exponent);
     }
   }

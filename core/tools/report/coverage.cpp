@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/ledger/outcome.h"
+#include "core/ledger/standing.h"
 #include "core/math/number_engine.h"
 
 namespace mersenne {
@@ -33,7 +33,8 @@ class CoverageCounter {
     KRange needed = question_.depth.range_for(entry.exponent);
     const KRange asked = needed;
     if (question_.skip_known) {
-      if (const std::optional<Elimination> fallen = elimination_of(entry)) return add_eliminated(*fallen);
+      if (const Standing standing = standing_of(entry); standing.is_eliminated())
+        return add_eliminated(standing);
       needed = above_claims(entry, needed);
     }
     const bool leans_on_import = needed != asked && !entry.searched.covers(asked);
@@ -64,10 +65,10 @@ class CoverageCounter {
     }
   }
 
-  void add_eliminated(const Elimination& fallen) {
+  void add_eliminated(const Standing& fallen) {
     ++coverage.finished;
     coverage.factored += fallen.factor != 0 ? 1 : 0;
-    coverage.on_a_files_word += fallen.factor == 0 && fallen.by == Evidence::Import ? 1 : 0;
+    coverage.on_a_files_word += fallen.is_unverified() ? 1 : 0;
   }
 
   void add_unrecorded(u64 exponent) {

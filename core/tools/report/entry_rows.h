@@ -8,10 +8,7 @@
 
 namespace mersenne {
 
-// Factored, Prime, Composite or NoFactor: the first that holds. No claim counts.
-Status status_of(const LedgerEntry& entry);
-
 // A row for each factor; or else the verdict; or else a row for each searched range.
-void append_rows(const LedgerEntry& entry, std::vector<Row>& rows);
+void append_rows(const LedgerEntry& entry, Status status, std::vector<Row>& rows);
 
 }  // namespace mersenne

@@ -3,8 +3,7 @@
 #include "core/base/big_integer.h"
 #include "core/ledger/claims.h"
 #include "core/ledger/entry_records.h"
-#include "core/ledger/outcome.h"
-#include "core/tools/report/entry_rows.h"
+#include "core/ledger/standing.h"
 
 namespace mersenne {
 namespace {
@@ -16,8 +15,8 @@ bool is_fully_factored(const LedgerEntry& entry, const std::vector<mpz_class>& f
   if (entry.exponent > kLargestTestedExponent) {
     const std::optional<Verdict> verdict = cofactor_verdict(entry, factors);
     const std::optional<Verdict> of_largest = cofactor_verdict(entry, {factors.begin(), factors.end() - 1});
-    return (verdict && verdict->status == ProofStatus::ProbablePrime) ||
-           (of_largest && of_largest->status == ProofStatus::ProbablePrime);
+    return (verdict && verdict->status == TestStatus::ProbablePrime) ||
+           (of_largest && of_largest->status == TestStatus::ProbablePrime);
   }
   mpz_class rest = (mpz_class(1) << gmp_bits(entry.exponent)) - 1;
   for (const mpz_class& factor : factors) rest /= factor;
@@ -41,10 +40,11 @@ std::string summary_row(const TableText& table, const LedgerEntry& entry) {
   const Pm1Bounds own = largest_of(tried).value_or(Pm1Bounds{});
   const Claims claims = claims_of(entry);
   const Pm1Bounds claimed = largest_of(claims.pm1).value_or(Pm1Bounds{});
-  std::optional<Verdict> verdict = entry.verdict(ProofMethod::LucasLehmer);
-  if (!verdict) verdict = entry.verdict(ProofMethod::Prp);
+  std::optional<Verdict> verdict = entry.verdict(TestMethod::LucasLehmer);
+  if (!verdict) verdict = entry.verdict(TestMethod::Prp);
 
-  const Status status = is_probable_prime(entry) ? Status::ProbablePrime : status_of(entry);
+  const Standing standing = standing_of(entry);
+  const Status status = standing.verified_status();
   const bool unsearched = status == Status::NoFactor && entry.searched.empty() && tried.empty();
   return table.row({entry.exponent, unsearched ? "unsearched" : name_of(status),
                     factors.empty() ? "" : factors.front().get_str(),
@@ -54,9 +54,8 @@ std::string summary_row(const TableText& table, const LedgerEntry& entry) {
                     std::string_view(factors.empty()                     ? ""
                                      : is_fully_factored(entry, factors) ? "yes"
                                                                          : "no"),
-                    unless_zero(claims.searched.empty() ? 0 : survivor_of(entry).bits),
-                    unless_zero(claimed.b1), unless_zero(claimed.b2),
-                    claims.verdict ? name_of(*claims.verdict) : ""});
+                    unless_zero(claims.searched.empty() ? 0 : standing.bits), unless_zero(claimed.b1),
+                    unless_zero(claimed.b2), claims.verdict ? name_of(*claims.verdict) : ""});
 }
 
 }  // namespace mersenne

@@ -16,12 +16,11 @@ void keep_if_among_largest(std::vector<ListedFactor>& largest, const ListedFacto
   largest.insert(std::partition_point(largest.begin(), largest.end(), is_larger), found);
 }
 
-void add_survivor(Survey& survey, const LedgerEntry& entry) {
-  const Survivor survivor = survivor_of(entry);
-  const bool passed = is_probable_prime(entry);
+void add_survivor(Survey& survey, const Standing& survivor) {
+  const bool passed = survivor.by == Evidence::Prp;
   const double missed = survivor.pm1 ? pm1_chance(survivor.exponent, survivor.bits, *survivor.pm1) : 0;
   const ListedSurvivor listed{survivor.exponent, survivor.bits, survivor.pm1.has_value(),
-                              survivor.probable_prime && !passed,
+                              survivor.is_unverified(),
                               passed ? 1 : prime_chance(survivor.exponent, survivor.bits, missed)};
   ++survey.open;
   survey.expected_primes += listed.prime_chance;
@@ -35,22 +34,16 @@ void add_survivor(Survey& survey, const LedgerEntry& entry) {
   if (best.size() > Survey::kListedSurvivors) best.pop_back();
 }
 
-std::optional<PrimeEvidence> evidence_of(const LedgerEntry& entry) {
-  if (entry.proved_prime())
-    return entry.prime_by_search() ? PrimeEvidence::Search : PrimeEvidence::LucasLehmer;
-  if (is_probable_prime(entry)) return PrimeEvidence::ProbableOnly;
-  return std::nullopt;
-}
-
 }  // namespace
 
 void Survey::add(const LedgerEntry& entry) {
   const u64 counted_before = totals.exponents;
-  totals.add(entry);
-  if (const std::optional<Elimination> elimination = elimination_of(entry)) {
-    ++fallen[static_cast<size_t>(elimination->by)];
-  } else if (totals.exponents > counted_before && !entry.proved_prime()) {
-    add_survivor(*this, entry);
+  const Standing standing = standing_of(entry);
+  totals.add(entry, standing);
+  if (standing.is_eliminated()) {
+    ++fallen[static_cast<size_t>(*standing.by)];
+  } else if (totals.exponents > counted_before && standing.is_open()) {
+    add_survivor(*this, standing);
   }
   map.add(entry);
   yield.add(entry);
@@ -59,9 +52,8 @@ void Survey::add(const LedgerEntry& entry) {
     ++factors_by_level[factor.bit_width()];
     keep_if_among_largest(largest_factors, {factor, entry.exponent, k});
   }
-  if (const auto evidence = evidence_of(entry); evidence && primes.size() < kListedPrimes) {
-    primes.push_back({entry.exponent, *evidence});
-  }
+  if (standing.by && !standing.is_eliminated() && !standing.is_unverified() && primes.size() < kListedPrimes)
+    primes.push_back({entry.exponent, *standing.by});
 }
 
 }  // namespace mersenne

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "core/ledger/outcome.h"
+#include "core/ledger/standing.h"
 #include "core/tools/report/depth_map.h"
 #include "core/tools/report/factor_yield.h"
 #include "core/tools/report/totals.h"
@@ -17,11 +17,9 @@ struct ListedFactor {
   UInt256 k;
 };
 
-enum class PrimeEvidence { Search, LucasLehmer, ProbableOnly };
-
 struct ListedPrime {
   u64 exponent = 0;
-  PrimeEvidence evidence = PrimeEvidence::Search;
+  Evidence evidence = Evidence::Search;  // PRP makes it only probable
 };
 
 struct ListedSurvivor {

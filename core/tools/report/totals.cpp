@@ -2,9 +2,7 @@
 
 #include "core/ledger/claims.h"
 #include "core/ledger/entry_records.h"
-#include "core/ledger/outcome.h"
 #include "core/math/primes.h"
-#include "core/tools/report/entry_rows.h"
 
 namespace mersenne {
 namespace {
@@ -14,13 +12,13 @@ constexpr u64 kLargestCountedExponent = u64{1} << 48;
 constexpr u64 kMostSpanAnExponent = 2000;
 constexpr u64 kFewestExponentsOfARange = 20;
 
-void add_claims(ClaimTotals& totals, const LedgerEntry& entry, const Claims& claims) {
+void add_claims(ClaimTotals& totals, const Standing& standing, const Claims& claims) {
   ++totals.exponents;
   totals.with_pm1 += claims.pm1.empty() ? 0 : 1;
   if (claims.verdict) {
-    ++(claims.verdict == ProofStatus::Composite ? totals.composite : totals.prime);
+    ++(claims.verdict == TestStatus::Composite ? totals.composite : totals.prime);
   } else if (!claims.searched.empty()) {
-    ++totals.by_depth[survivor_of(entry).bits];
+    ++totals.by_depth[standing.bits];
   }
 }
 
@@ -33,22 +31,22 @@ std::vector<KRange> gaps_of(const LedgerEntry& entry) {
   return known.gaps_in({1, entry.searched.ranges().back().last});
 }
 
-void LedgerTotals::add(const LedgerEntry& entry) {
-  const Status status = status_of(entry);
+void LedgerTotals::add(const LedgerEntry& entry, const Standing& standing) {
+  const Status status = standing.proved_status();
   const bool has_work = status != Status::NoFactor || !entry.searched.empty() || !entry.verdicts.empty() ||
                         !pm1_records(entry).empty();
   const Claims claimed = status == Status::NoFactor ? claims_of(entry) : Claims();
   if (!has_work && claimed.empty()) return;  // only begun
   if (exponents++ == 0) first_exponent = entry.exponent;
   last_exponent = entry.exponent;
-  if (!claimed.empty()) add_claims(claims, entry, claimed);
+  if (!claimed.empty()) add_claims(claims, standing, claimed);
   if (!has_work) {
     ++claims.with_no_work;
     return;
   }
   factors += entry.other_records.empty() ? entry.factor_ks.size() : known_factors(entry).size();
-  if (is_probable_prime(entry)) probable_primes.push_back(entry.exponent);
-  disputed += entry.in_dispute() ? 1 : 0;
+  if (standing.verified_status() == Status::ProbablePrime) probable_primes.push_back(entry.exponent);
+  disputed += standing.disputed ? 1 : 0;
   ++by_status[static_cast<std::size_t>(status)];
   if (status != Status::NoFactor || entry.searched.empty()) return;
   SurvivorCount& count = survivors_by_depth[unbroken_bits(entry.exponent, entry.searched)];

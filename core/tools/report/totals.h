@@ -5,8 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "core/io/row.h"
-#include "core/ledger/ledger_entry.h"
+#include "core/ledger/standing.h"
 
 namespace mersenne {
 
@@ -29,7 +28,7 @@ struct ClaimTotals {
 };
 
 struct LedgerTotals {
-  void add(const LedgerEntry& entry);
+  void add(const LedgerEntry& entry, const Standing& standing);
 
   u64 count_of(Status status) const { return by_status[static_cast<std::size_t>(status)]; }
   u64 survivors_with_gaps() const;

@@ -37,9 +37,9 @@ Digits perfect_number_ends(u64 exponent) {
           static_cast<u64>(count)};
 }
 
-std::string_view evidence_text(PrimeEvidence evidence) {
-  if (evidence == PrimeEvidence::ProbableOnly) return "<b>none: probable</b>";
-  return evidence == PrimeEvidence::Search ? "search" : "Lucas–Lehmer";
+std::string_view evidence_text(Evidence evidence) {
+  if (evidence == Evidence::Prp) return "<b>none: probable</b>";
+  return evidence == Evidence::Search ? "search" : "Lucas–Lehmer";
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-mersenne_library(core_search_check core_math core_prove core_search_pipeline)
+mersenne_library(core_search_check core_math core_primality core_search_pipeline)

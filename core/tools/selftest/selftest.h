@@ -34,7 +34,7 @@ SelfChecks number_checks(const std::shared_ptr<NumberEngine>& numbers,
                          const std::shared_ptr<SearchEngine>& search, Thoroughness thoroughness);
 
 // Known verdicts of Lucas-Lehmer and PRP, on the CPU.
-SelfChecks proof_checks(Thoroughness thoroughness);
+SelfChecks primality_checks(Thoroughness thoroughness);
 
 // Squares and products against GMP, over a ladder of transform lengths.
 SelfChecks squaring_checks(const std::shared_ptr<SquaringDevice>& device, Thoroughness thoroughness);

@@ -13,7 +13,7 @@
 #include "core/ledger/ledger_reader.h"
 #include "core/math/factors.h"
 #include "core/math/modular_power.h"
-#include "core/prove/primality_test.h"
+#include "core/primality/primality_test.h"
 #include "core/tools/verify/range_sampler.h"
 
 namespace mersenne {
@@ -128,7 +128,7 @@ class Verifier {
     }
     ++report_.verdicts;
     const auto [known, is_new] = retested_.try_emplace(exponent);
-    if (is_new) known->second = test_with_gmp({exponent}, context_).status == ProofStatus::Prime;
+    if (is_new) known->second = test_with_gmp({exponent}, context_).status == TestStatus::Prime;
     if (known->second == claimed_prime) return {};
     return known->second ? "M_p is prime" : "M_p is composite";
   }
@@ -160,7 +160,7 @@ class Verifier {
         return "a primality test is contradicted by another, or by a factor";
     }
     if (entry.verdicts.empty()) return {};
-    return fault_in_verdict(entry.exponent, entry.verdicts.front().status != ProofStatus::Composite);
+    return fault_in_verdict(entry.exponent, entry.verdicts.front().status != TestStatus::Composite);
   }
 
   const VerifyRequest& request_;

@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/ledger/standing.h"
 #include "tests/core/ledger/ledger_fixture.h"
 #include "tests/support/program.h"
 
@@ -16,9 +17,9 @@ using testing::HasSubstr;
 using LedgerTest = LedgerFixture;
 
 const UInt256 kFactorKOf137 = *UInt256::from_decimal("19850518918248920767");
-const Verdict kComposite67{67, ProofMethod::LucasLehmer, ProofStatus::Composite, 65, 1111};
-const Verdict kOtherComposite67{67, ProofMethod::LucasLehmer, ProofStatus::Composite, 65, 2222};
-const Verdict kPrime127{127, ProofMethod::LucasLehmer, ProofStatus::Prime, 125, 0};
+const Verdict kComposite67{67, TestMethod::LucasLehmer, TestStatus::Composite, 65, 1111};
+const Verdict kOtherComposite67{67, TestMethod::LucasLehmer, TestStatus::Composite, 65, 2222};
+const Verdict kPrime127{127, TestMethod::LucasLehmer, TestStatus::Prime, 125, 0};
 
 TEST(KRangeSet, AgreesWithASetOfBitsAtEveryMagnitude) {
   std::mt19937 random(1);
@@ -153,16 +154,16 @@ TEST_F(LedgerTest, KeepsFinishedVerdictsByMethod) {
   {
     Ledger ledger(path_, notices_.context());
     ledger.record_verdict(kPrime127);
-    ledger.record_verdict({127, ProofMethod::Prp, ProofStatus::ProbablePrime, 127, 1});
-    ledger.record_verdict({2, ProofMethod::LucasLehmer, ProofStatus::Prime});
-    ledger.record_verdict({89, ProofMethod::Prp, ProofStatus::Partial, 10, 5});
-    ledger.record_verdict({15, ProofMethod::Prp, ProofStatus::CompositeExponent});
+    ledger.record_verdict({127, TestMethod::Prp, TestStatus::ProbablePrime, 127, 1});
+    ledger.record_verdict({2, TestMethod::LucasLehmer, TestStatus::Prime});
+    ledger.record_verdict({89, TestMethod::Prp, TestStatus::Partial, 10, 5});
+    ledger.record_verdict({15, TestMethod::Prp, TestStatus::CompositeExponent});
   }
   EXPECT_THAT(contents_of(path_),
               ElementsAre("2 ll:prime:0:", "127 ll:prime:125:0 prp:probable-prime:127:1"));
   Ledger ledger(path_, notices_.context());
-  EXPECT_TRUE(same_outcome(*ledger.find_verdict(127, ProofMethod::LucasLehmer), kPrime127));
-  EXPECT_FALSE(ledger.find_verdict(2, ProofMethod::Prp));
+  EXPECT_TRUE(same_outcome(*ledger.look_up(127).verdict(TestMethod::LucasLehmer), kPrime127));
+  EXPECT_FALSE(ledger.look_up(2).verdict(TestMethod::Prp));
 }
 
 TEST_F(LedgerTest, ADisputedVerdictCountsOnlyOnceRepeated) {
@@ -170,21 +171,21 @@ TEST_F(LedgerTest, ADisputedVerdictCountsOnlyOnceRepeated) {
   ledger.record_verdict(kComposite67);
   ledger.record_verdict(kOtherComposite67);
   EXPECT_THAT(notices_.text(), HasSubstr("exponent 67 contradict"));
-  EXPECT_FALSE(ledger.find_verdict(67, ProofMethod::LucasLehmer));
+  EXPECT_FALSE(ledger.look_up(67).verdict(TestMethod::LucasLehmer));
   ledger.record_verdict(kOtherComposite67);
-  EXPECT_EQ(ledger.find_verdict(67, ProofMethod::LucasLehmer)->res64, 2222);
+  EXPECT_EQ(ledger.look_up(67).verdict(TestMethod::LucasLehmer)->res64, 2222);
 
   record(ledger, 11, {1, 1}, {1});
-  ledger.record_verdict({11, ProofMethod::LucasLehmer, ProofStatus::Prime, 9, 0});
-  EXPECT_FALSE(ledger.look_up(11).proved_prime());
-  EXPECT_FALSE(ledger.find_verdict(11, ProofMethod::LucasLehmer));
+  ledger.record_verdict({11, TestMethod::LucasLehmer, TestStatus::Prime, 9, 0});
+  EXPECT_EQ(standing_of(ledger.look_up(11)).status, Status::Factored);
+  EXPECT_FALSE(ledger.look_up(11).verdict(TestMethod::LucasLehmer));
 }
 
 TEST(LedgerEntry, IsPrimeOnceSearchedFromOneToTheRoot) {
   const auto proves = [](u64 exponent, const KRange& range) {
     LedgerEntry entry{.exponent = exponent};
     entry.searched.add(range);
-    return entry.proved_prime();
+    return standing_of(entry).status == Status::Prime;
   };
   EXPECT_TRUE(proves(31, {1, 747}));  // 2 * 747 * 31 + 1 <= 46340
   EXPECT_FALSE(proves(31, {1, 746}));

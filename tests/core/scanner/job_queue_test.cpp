@@ -3,10 +3,10 @@
 #include <array>
 #include <atomic>
 
-#include "core/prove/job_queue.h"
+#include "core/jobs/job_queue.h"
 #include "core/scanner/cpu_devices.h"
-#include "core/scanner/test_group.h"
-#include "tests/core/prove/unreliable_device.h"
+#include "core/scanner/run_tests.h"
+#include "tests/core/jobs/unreliable_device.h"
 #include "tests/support/program.h"
 
 namespace mersenne {
@@ -29,14 +29,14 @@ class CallbackJob : public LongJob {
   std::function<void(u64)> run_;
 };
 
-std::vector<SquaringPlace> so_many_cores(unsigned count) {
+std::vector<JobDevice> so_many_cores(unsigned count) {
   DeviceChoice devices = cpu_alone();
   devices.threads = count;
-  return DeviceSet(devices, {}).squaring_places(Placement::Cpu, 3);
+  return DeviceSet(devices, {}).job_devices(Placement::Cpu, 3);
 }
 
 TEST(JobQueue, StartsTheLowestRankFirstAndDropsWhatWaitsBehindAFailure) {
-  const std::vector<SquaringPlace> one_core = so_many_cores(1);
+  const std::vector<JobDevice> one_core = so_many_cores(1);
   std::atomic<bool> all_added = false;
   std::vector<u64> order;
   const auto run = [&](u64 exponent) {
@@ -65,8 +65,8 @@ TEST(JobQueue, SharesAGpuOnlyOnceNoneIsIdleAndThenTakesAChosenCpu) {
     }
     std::function<void(const SquaringDevice*)> run_;
   };
-  std::vector<SquaringPlace> places(3);
-  for (SquaringPlace& place : places)
+  std::vector<JobDevice> places(3);
+  for (JobDevice& place : places)
     place = {std::make_shared<GmpSquaringDevice>(), std::make_shared<DeviceRecord>("", Log()), 2};
   places[2].is_cpu = places[2].beside_gpus = true;
   std::array<std::atomic<const SquaringDevice*>, 5> taken{};
@@ -108,23 +108,23 @@ TEST(JobQueue, MovesATestFromASlowGpuToAFastOneThatFallsIdle) {
     const std::lock_guard lock(mutex);
     return devices_of.contains(exponent);
   };
-  const auto note = [&](const ProofProgress& progress) {
+  const auto note = [&](const JobProgress& progress) {
     if (progress.exponent == 4423) eventually([&] { return has_begun(44497); });
     const std::lock_guard lock(mutex);
     std::vector<std::string>& seen = devices_of[progress.exponent];
     if (seen.empty() || seen.back() != progress.device) seen.push_back(progress.device);
   };
-  std::vector<ProofStatus> statuses;
-  run_tests(scanner, std::vector<ProofRequest>{{4423}, {44497}},
+  std::vector<TestStatus> statuses;
+  run_tests(scanner, std::vector<TestRequest>{{4423}, {44497}},
             {.placement = Placement::Gpu, .on_progress = note},
             [&](const Verdict& verdict) { statuses.push_back(verdict.status); });
-  EXPECT_THAT(statuses, testing::ElementsAre(ProofStatus::Prime, ProofStatus::Prime));
+  EXPECT_THAT(statuses, testing::ElementsAre(TestStatus::Prime, TestStatus::Prime));
   EXPECT_THAT(devices_of[4423], testing::ElementsAre("fast"));
   EXPECT_THAT(devices_of[44497], testing::ElementsAre("slow", "fast"));
 }
 
 TEST(JobQueue, NeverRunsTwoJobsOfOneExponentAtOnce) {
-  const std::vector<SquaringPlace> cores = so_many_cores(8);
+  const std::vector<JobDevice> cores = so_many_cores(8);
   std::array<std::atomic<int>, 3> inside{};
   std::atomic<int> runs = 0;
   const auto run = [&](u64 exponent) {

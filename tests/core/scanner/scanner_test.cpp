@@ -5,7 +5,7 @@
 #include <atomic>
 
 #include "core/search/check/gmp_engine.h"
-#include "tests/core/prove/unreliable_device.h"
+#include "tests/core/jobs/unreliable_device.h"
 #include "tests/support/files.h"
 #include "tests/support/notice_capture.h"
 #include "tests/support/program.h"
@@ -55,7 +55,7 @@ class OneScanner : public testing::Test {
     return scanner().scan(*questions_at_depth(*exponents_from_list(exponents), depth), sink_, {}, options);
   }
 
-  std::vector<Verdict> prove(const std::vector<ProofRequest>& requests, const TestOptions& options = {}) {
+  std::vector<Verdict> prove(const std::vector<TestRequest>& requests, const JobOptions& options = {}) {
     std::vector<Verdict> verdicts;
     run_tests(scanner(), requests, options, [&](const Verdict& verdict) { verdicts.push_back(verdict); });
     return verdicts;
@@ -77,7 +77,7 @@ TEST_F(OneScanner, AFailedOutputStopsTheProofsBehindIt) {
     EXPECT_TRUE(eventually([&] { return proving.load(); }));
     throw Fault("disk full");
   };
-  const ScanOptions options{.prove = true, .on_proof_progress = [&](const ProofProgress& progress) {
+  const ScanOptions options{.prove = true, .on_job_progress = [&](const JobProgress& progress) {
                               if (progress.exponent == kDaysLongTest) proving = true;
                             }};
   EXPECT_THAT(
@@ -90,14 +90,12 @@ TEST_F(OneScanner, AFailedOutputStopsTheProofsBehindIt) {
 
 TEST_F(OneScanner, AFailedLedgerStopsAProofThatAsksNothingOfIt) {
   if (kOnWindows) GTEST_SKIP() << "Windows lets nobody remove a ledger that is open";
-  const auto break_the_ledger = [&](const ProofProgress&) {
+  const auto break_the_ledger = [&](const JobProgress&) {
     const SearchedRange unsaved{1277, {1, 10}};
     if (std::filesystem::remove(folder_ / "ledger.db")) scanner().ledger()->record({&unsaved, 1}, {});
   };
   EXPECT_THAT(
-      [&] {
-        scan({kDaysLongTest}, Depth::of_k(1, 1), {.prove = true, .on_proof_progress = break_the_ledger});
-      },
+      [&] { scan({kDaysLongTest}, Depth::of_k(1, 1), {.prove = true, .on_job_progress = break_the_ledger}); },
       ThrowsMessage<Fault>(HasSubstr("cannot use the ledger")));
   scanner_.reset();
   EXPECT_THAT([&] { prove({{kDaysLongTest}}, {.on_progress = break_the_ledger}); },
@@ -114,7 +112,7 @@ TEST_F(OneScanner, FailuresAddUpOverBatchesAndRetireADeviceFromAllWork) {
   }
   EXPECT_THAT(notices_.text(), HasSubstr("unreliable keeps failing, and is retired"));
   EXPECT_EQ(scan({2267}, Depth::of_k(1, 100)).engines.front().name, "cpu");
-  EXPECT_EQ(prove({{127}}).front().status, ProofStatus::Prime);
+  EXPECT_EQ(prove({{127}}).front().status, TestStatus::Prime);
   EXPECT_EQ(squaring_->steps(), 0);
 }
 
@@ -139,7 +137,7 @@ TEST_F(OneScanner, ATestThatEveryDeviceDeclinesHasNoVerdict) {
   };
   settings_.devices.cpu.squaring = std::make_shared<Declining>();
   EXPECT_THAT([&] { prove({{127}}); }, ThrowsMessage<Fault>(HasSubstr("no device can work on M127")));
-  EXPECT_FALSE(scanner().ledger()->find_verdict(127, ProofMethod::LucasLehmer));
+  EXPECT_FALSE(scanner().ledger()->look_up(127).verdict(TestMethod::LucasLehmer));
 
   PrimalityTest test({127});
   ASSERT_TRUE(test.begin({}));
@@ -149,10 +147,10 @@ TEST_F(OneScanner, ATestThatEveryDeviceDeclinesHasNoVerdict) {
 
 TEST_F(OneScanner, ARunThatDisputesTheLedgerIsNotCountedTwice) {
   settings_.checkpoints.seconds = 0;
-  scanner().ledger()->record_verdict({2699, ProofMethod::Prp, ProofStatus::ProbablePrime, 2699, 1});
+  scanner().ledger()->record_verdict({2699, TestMethod::Prp, TestStatus::ProbablePrime, 2699, 1});
   const auto is_disputed_after_a_test = [&] {
-    TestGroup group(scanner(), {});
-    group.add(TestOrder{.request = {2699}, .repeat = true, .deliver = [](const Verdict&) {}});
+    JobRunner group(scanner().jobs(), {});
+    group.add(TestOrder{.request = {.exponent = 2699, .repeat = true}, .deliver = [](const Verdict&) {}});
     group.wait();
     return scanner().ledger()->look_up(2699).in_dispute();
   };
@@ -166,16 +164,16 @@ TEST_F(OneScanner, OneExponentTwiceIsOneTest) {
   std::atomic<int> tests = 0;
   settings_.devices.threads = 4;
   // Only a test's first slice is so short.
-  const auto count_starts = [&](const ProofProgress& progress) { tests += progress.iteration <= 104; };
+  const auto count_starts = [&](const JobProgress& progress) { tests += progress.iteration <= 104; };
   const std::vector<Verdict> verdicts = prove({{9689}, {9689}, {9689}}, {.on_progress = count_starts});
   ASSERT_EQ(verdicts.size(), 3);
-  for (const Verdict& verdict : verdicts) EXPECT_EQ(verdict.status, ProofStatus::Prime);
+  for (const Verdict& verdict : verdicts) EXPECT_EQ(verdict.status, TestStatus::Prime);
   EXPECT_EQ(tests, 1);
 
   // Also where the two come from different batches, and only the ledger tells the second of the first.
-  TestGroup group(scanner(), {.on_progress = count_starts});
+  JobRunner group(scanner().jobs(), {.on_progress = count_starts});
   for (int i = 0; i < 3; ++i)
-    group.add(TestOrder{.request = {9689, ProofMethod::Prp}, .deliver = [](const Verdict&) {}});
+    group.add(TestOrder{.request = {9689, TestMethod::Prp}, .deliver = [](const Verdict&) {}});
   group.wait();
   EXPECT_EQ(tests, 2);
 }

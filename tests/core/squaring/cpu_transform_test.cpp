@@ -6,7 +6,7 @@
 
 #include "core/squaring/cpu/cpu_squaring_device.h"
 #include "core/squaring/cpu/simd_squarer.h"
-#include "tests/core/prove/known_residues.h"
+#include "tests/core/jobs/known_residues.h"
 #include "tests/core/squaring/agreement.h"
 #include "tests/support/test_prover.h"
 
@@ -66,7 +66,7 @@ TEST_F(CpuTransform, TestsEndOnTheKnownResidues) {
     EXPECT_EQ(verdict.res64, lucas_lehmer);
     EXPECT_GT(verdict.transform_length, 0U);
     EXPECT_EQ(verdict.check_errors + verdict.roundoff_errors, 0U);
-    EXPECT_EQ(prover.prove({exponent, ProofMethod::Prp}).res64, prp);
+    EXPECT_EQ(prover.prove({exponent, TestMethod::Prp}).res64, prp);
   }
 }
 
@@ -83,7 +83,7 @@ using CpuTransformFull = CpuTransform;
 TEST_F(CpuTransformFull, LengthsAgreeWithGmpAtBothEnds) { expect_lengths_to_agree(20'000, ~0U, 4); }
 
 TEST_F(CpuTransformFull, TheLargestKnownPrimeStartsWithItsKnownResidue) {
-  EXPECT_EQ(Prover().prove({136279841, ProofMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
+  EXPECT_EQ(Prover().prove({136279841, TestMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
 }
 
 TEST(Words, AreTheSameWhenSplitInParts) {

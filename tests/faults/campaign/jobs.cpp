@@ -4,12 +4,13 @@
 #include <gtest/gtest.h>
 
 #include "core/compat/gimps/worker.h"
+#include "core/factoring/pm1/paired_stage_2.h"
+#include "core/factoring/pm1/pm1_job.h"
+#include "core/factoring/pm1/polynomial_stage_2.h"
 #include "core/io/output/cycle_text.h"
 #include "core/io/output/row_writer.h"
 #include "core/ledger/ledger_reader.h"
-#include "core/prove/pm1/paired_stage_2.h"
-#include "core/prove/pm1/polynomial_stage_2.h"
-#include "core/scanner/test_group.h"
+#include "core/scanner/run_tests.h"
 #include "core/squaring/modulus.h"
 
 namespace mersenne {
@@ -44,11 +45,11 @@ CampaignJob scan_job(std::string name, u64 first, u64 last, const Depth& depth, 
           }};
 }
 
-CampaignJob test_job(ProofMethod method, TransformKind transform) {
+CampaignJob test_job(TestMethod method, TransformKind transform) {
   return {fmt::format("{}{}", name_of(method), transform == TransformKind::Integer ? "_integer" : ""),
           [=](Scanner& scanner, const TemporaryFolder& folder) {
             std::string text;
-            const std::vector<ProofRequest> requests{{101, method}, {127, method}};
+            const std::vector<TestRequest> requests{{101, method}, {127, method}};
             run_tests(scanner, requests, {}, [&](const Verdict& verdict) {
               text += fmt::format("{} {}\n", name_of(verdict.status), *verdict.res64);
             });
@@ -61,7 +62,7 @@ CampaignJob test_job(ProofMethod method, TransformKind transform) {
 CampaignJob pm1_job(TransformKind transform) {
   return {transform == TransformKind::Integer ? "pm1_integer" : "pm1",
           [](Scanner& scanner, const TemporaryFolder& folder) {
-            TestGroup jobs(scanner, {});
+            JobRunner jobs(scanner.jobs(), {});
             jobs.add(Pm1Order{{67, {67, 2677}, 1 << 18}, [](const Pm1Result&) {}});
             jobs.wait();
             return ledger_text(scanner, folder);
@@ -85,7 +86,7 @@ class PolynomialJob : public LongJob {
   }
 
  private:
-  static std::unique_ptr<CheckedSequence> make(Squarer& squarer, ProofState& state, u64 last) {
+  static std::unique_ptr<CheckedSequence> make(Squarer& squarer, RunState& state, u64 last) {
     mpz_class x = 3;
     mpz_powm_ui(x.get_mpz_t(), x.get_mpz_t(), 193'707'720 / 2677, MersenneModulus(67).value().get_mpz_t());
     auto sequence = make_polynomial_stage_2(squarer, state, last, x, {30, 8}, ~u64{0});
@@ -93,7 +94,7 @@ class PolynomialJob : public LongJob {
   }
 
   std::string& divisor_;
-  CheckedRun run_{{{.exponent = 67, .type = RunType::Stage2, .trusted = {2676, 1}},
+  CheckedRun run_{{{.exponent = 67, .type = "stage2", .trusted = {2676, 1}},
                    3100,
                    Stage2Sequence::kRegisters,
                    "stage 2",
@@ -108,7 +109,7 @@ CampaignJob polynomial_job(TransformKind transform) {
   return {transform == TransformKind::Integer ? "poly_integer" : "poly",
           [](Scanner& scanner, const TemporaryFolder&) {
             std::string divisor;
-            TestGroup jobs(scanner, {});
+            JobRunner jobs(scanner.jobs(), {});
             jobs.add(std::make_unique<PolynomialJob>(divisor));
             jobs.wait();
             EXPECT_EQ(divisor, "193707721");
@@ -153,10 +154,10 @@ std::vector<CampaignJob> campaign_jobs() {
           // 193707721 is octic, and 2099863 cubic.
           scan_job("forms", 43, 67, Depth::of_k(1, 1'500'000), KernelFamily::Montgomery, SieveMode::Forms),
           {"work", run_work},
-          test_job(ProofMethod::LucasLehmer, TransformKind::Fp64),
-          test_job(ProofMethod::LucasLehmer, TransformKind::Integer),
-          test_job(ProofMethod::Prp, TransformKind::Fp64),
-          test_job(ProofMethod::Prp, TransformKind::Integer),
+          test_job(TestMethod::LucasLehmer, TransformKind::Fp64),
+          test_job(TestMethod::LucasLehmer, TransformKind::Integer),
+          test_job(TestMethod::Prp, TransformKind::Fp64),
+          test_job(TestMethod::Prp, TransformKind::Integer),
           pm1_job(TransformKind::Fp64),
           pm1_job(TransformKind::Integer),
           polynomial_job(TransformKind::Fp64),

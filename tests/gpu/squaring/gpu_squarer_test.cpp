@@ -5,7 +5,7 @@
 #include "core/system/machine.h"
 #include "gpu/squaring/gpu_squarer.h"
 #include "gpu/squaring/gpu_squaring_device.h"
-#include "tests/core/prove/known_residues.h"
+#include "tests/core/jobs/known_residues.h"
 #include "tests/core/squaring/agreement.h"
 #include "tests/gpu/squaring/transform_test.h"
 #include "tests/support/files.h"
@@ -61,7 +61,7 @@ class Squaring : public TransformTest {
     EXPECT_LT(expect_agreement(*squarer, plan.bits, random_residue(plan.bits, width)), 0.33);
   }
 
-  Verdict prove(TransformKind kind, const ProofRequest& request) const {
+  Verdict prove(TransformKind kind, const TestRequest& request) const {
     const Verdict verdict =
         Prover({with_squaring_gpus({make_squaring_device(device(), {}, kind)})}).prove(request);
     EXPECT_GT(verdict.transform_length, 0);
@@ -108,14 +108,14 @@ TEST_P(Squaring, TestsEndOnTheKnownResidues) {
   for (const TransformKind kind : kinds()) {
     for (const u64 exponent : {11, 67, 1277}) {
       EXPECT_EQ(prove(kind, {exponent}).res64, known_residues_of(exponent).lucas_lehmer);
-      EXPECT_EQ(prove(kind, {exponent, ProofMethod::Prp}).res64, known_residues_of(exponent).prp);
+      EXPECT_EQ(prove(kind, {exponent, TestMethod::Prp}).res64, known_residues_of(exponent).prp);
     }
   }
 }
 
 TEST_P(Squaring, ADeviceWithNoFp64ProvesAPrime) {
   const Verdict verdict = Prover({with_squaring_gpus({with_fp64_hidden()})}).prove({521});
-  EXPECT_EQ(verdict.status, ProofStatus::Prime);
+  EXPECT_EQ(verdict.status, TestStatus::Prime);
   EXPECT_EQ(verdict.transform_length, 1024);
 }
 
@@ -123,13 +123,13 @@ TEST_P(Squaring, ATestMayChangeItsTransformAtEveryCheckpoint) {
   std::vector<DeviceChoice> choices{cpu_alone(1, TransformKind::Gmp), cpu_alone(1, TransformKind::Fp64)};
   for (const TransformKind kind : kinds())
     choices.push_back(with_squaring_gpus({make_squaring_device(device(), {}, kind)}));
-  for (const ProofMethod method : {ProofMethod::LucasLehmer, ProofMethod::Prp}) {
+  for (const TestMethod method : {TestMethod::LucasLehmer, TestMethod::Prp}) {
     const TemporaryFolder folder;
     std::optional<Verdict> verdict;
     size_t runs = 0;
     for (u64 reached = 0; !verdict; ++runs) {
       std::stop_source stop;
-      const auto stop_soon = [&](const ProofProgress& progress) {
+      const auto stop_soon = [&](const JobProgress& progress) {
         EXPECT_GE(progress.iteration, reached);
         reached = progress.iteration;
         if (reached < progress.last_iteration) stop.request_stop();
@@ -145,7 +145,7 @@ TEST_P(Squaring, ATestMayChangeItsTransformAtEveryCheckpoint) {
       }
     }
     EXPECT_GE(runs, 2 * choices.size());
-    EXPECT_NE(verdict->status, ProofStatus::Composite);
+    EXPECT_NE(verdict->status, TestStatus::Composite);
     EXPECT_EQ(verdict->check_errors + verdict->roundoff_errors, 0U);
   }
 }
@@ -169,7 +169,7 @@ TEST_P(Squaring, ATransformThatIsTooShortIsSeenAndReplaced) {
   };
   for (const TransformKind kind : kinds()) {
     const bool in_fp64 = kind == TransformKind::Fp64;
-    const ProofRequest request{.exponent = in_fp64 ? 23227U : 25601U, .iteration_limit = 100};
+    const TestRequest request{.exponent = in_fp64 ? 23227U : 25601U, .iteration_limit = 100};
     const auto overfilled = std::make_shared<Overfilled>(device(), kind, plan_for(kind, 20'000));
     const Verdict verdict = Prover({with_squaring_gpus({overfilled})}).prove(request);
     EXPECT_EQ(verdict.res64, Prover().prove(request).res64);
@@ -216,22 +216,22 @@ TEST_P(SquaringFull, EveryTestEndsOnItsKnownResidue) {
   for (const TransformKind kind : kinds()) {
     for (const auto& [exponent, lucas_lehmer, prp] : kKnownResidues) {
       EXPECT_EQ(prove(kind, {exponent}).res64, lucas_lehmer);
-      EXPECT_EQ(prove(kind, {exponent, ProofMethod::Prp}).res64, prp);
+      EXPECT_EQ(prove(kind, {exponent, TestMethod::Prp}).res64, prp);
     }
-    EXPECT_EQ(prove(kind, {100003, ProofMethod::Prp}).res64, 0x1CF45E9503C71FD6);
+    EXPECT_EQ(prove(kind, {100003, TestMethod::Prp}).res64, 0x1CF45E9503C71FD6);
   }
 }
 
 TEST_P(SquaringFull, ADeviceWithNoFp64Proves756839) {
   if (!is_gpu()) GTEST_SKIP() << "this needs a real GPU";
-  EXPECT_EQ(Prover({with_squaring_gpus({with_fp64_hidden()})}).prove({756839}).status, ProofStatus::Prime);
+  EXPECT_EQ(Prover({with_squaring_gpus({with_fp64_hidden()})}).prove({756839}).status, TestStatus::Prime);
 }
 
 TEST_P(SquaringFull, TheLargestKnownPrimeStartsWithItsKnownResidues) {
   if (!is_gpu()) GTEST_SKIP() << "this needs a real GPU";
   for (const TransformKind kind : kinds()) {
-    EXPECT_EQ(prove(kind, {136279841, ProofMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
-    EXPECT_EQ(prove(kind, {136279841, ProofMethod::Prp, {}, 20000}).res64, 0x6A5C8B8989125413);
+    EXPECT_EQ(prove(kind, {136279841, TestMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
+    EXPECT_EQ(prove(kind, {136279841, TestMethod::Prp, {}, 20000}).res64, 0x6A5C8B8989125413);
     const auto squarer = make_squaring_device(device(), {}, kind)->make_squarer({136279841});
     squarer->write(0, 4);
     for (const u64 res64 : {u64{0xAAB33773DEFBEB29}, u64{0x6A0FD35340A8B4A2}}) {

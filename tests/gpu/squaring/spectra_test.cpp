@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/prove/pm1/pm1_job.h"
+#include "core/factoring/pm1/pm1_job.h"
 #include "gpu/squaring/gpu_squarer.h"
 #include "gpu/squaring/gpu_squaring_device.h"
 #include "tests/core/squaring/agreement.h"

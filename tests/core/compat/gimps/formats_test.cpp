@@ -149,7 +149,7 @@ TEST(ResultLine, OfFactoringHasItsKeysInOrderAndTheKnownChecksum) {
 
 TEST(ResultLine, OfACofactorTest) {
   const Verdict verdict{
-      .status = ProofStatus::ProbablePrime, .res64 = 0xAB, .transform_length = 256, .check_errors = 2};
+      .status = TestStatus::ProbablePrime, .res64 = 0xAB, .transform_length = 256, .check_errors = 2};
   EXPECT_EQ(
       primality_line(assignment_of("PRP=1,2,2699,-1,\"5399\""), verdict, {"name", "1"}, "now"),
       R"({"status":"P","exponent":2699,"worktype":"PRP-3","res64":"00000000000000AB","residue-type":5,)"

@@ -143,7 +143,7 @@ TEST_F(ScanRows, StagesCountWhatTheyDid) {
 TEST_F(ScanRows, OnlySurvivorsAreProvedAndOnlyWhenAsked) {
   Ledger ledger(folder / "db", services.context);
   services.ledger = &ledger;
-  ledger.record_verdict({61, ProofMethod::LucasLehmer, ProofStatus::Prime, 59, 0});
+  ledger.record_verdict({61, TestMethod::LucasLehmer, TestStatus::Prime, 59, 0});
   EXPECT_EQ(scan({61}, up_to_k(10)), "61,no-factor,1,10\n");
   services.prove = [](std::span<const u64> survivors, u64 /*batch*/, const std::stop_token& /*stop*/) {
     std::vector<bool> is_prime;

@@ -36,7 +36,7 @@ TEST(SearchLog, LeavesOutKnownAnswers) {
 TEST(Workloads, SizeFollowsTheBudgetAndTheDevice) {
   const Workload prove = workloads_named("prove").front();
   const auto exponent_for = [&](double budget, bool gpu_can_prove) {
-    return std::get<ProofJob>(size_for(prove, budget, gpu_can_prove).job).exponent;
+    return std::get<PrpJob>(size_for(prove, budget, gpu_can_prove).job).exponent;
   };
   EXPECT_EQ(exponent_for(0, true), 23227);
   EXPECT_EQ(exponent_for(1e15, false), 100003);
@@ -65,7 +65,7 @@ TEST(Measure, GivesNoFigureForAWrongCount) {
 }
 
 TEST(Measure, GivesNoFigureForAWrongResidue) {
-  ProofJob job{1277, 1277, 0x076D5C08E15214ED};
+  PrpJob job{1277, 1277, 0x076D5C08E15214ED};
   EXPECT_GT(measure(job, one_core_rig()).microseconds_per_iteration, 0);
   job.res64 ^= 1;
   EXPECT_THAT([&] { measure(job, one_core_rig()); },

@@ -22,13 +22,13 @@ LedgerEntry entry_of(u64 exponent, const std::vector<KRange>& ranges,
   return entry;
 }
 
-LedgerEntry tested(u64 exponent, ProofMethod method, ProofStatus status) {
+LedgerEntry tested(u64 exponent, TestMethod method, TestStatus status) {
   return {.exponent = exponent, .verdicts = {{exponent, method, status}}};
 }
 
 std::vector<Row> rows_of(const LedgerEntry& entry) {
   std::vector<Row> rows;
-  append_rows(entry, rows);
+  append_rows(entry, standing_of(entry).proved_status(), rows);
   return rows;
 }
 
@@ -62,9 +62,9 @@ TEST(EntryRows, ClaimOnlyWhatWasSearched) {
   EXPECT_THAT(rows_of(entry_of(67, {{1, 10}, {12, 20}})),
               ElementsAre(Row{67, Status::NoFactor, {1, 10}}, Row{67, Status::NoFactor, {12, 20}}));
   EXPECT_THAT(rows_of(entry_of(31, {{1, 1000}})), ElementsAre(Row{31, Status::Prime}));
-  EXPECT_THAT(rows_of(tested(67, ProofMethod::Prp, ProofStatus::Composite)),
+  EXPECT_THAT(rows_of(tested(67, TestMethod::Prp, TestStatus::Composite)),
               ElementsAre(Row{67, Status::Composite}));
-  EXPECT_THAT(rows_of(tested(89, ProofMethod::Prp, ProofStatus::ProbablePrime)), ElementsAre());
+  EXPECT_THAT(rows_of(tested(89, TestMethod::Prp, TestStatus::ProbablePrime)), ElementsAre());
 }
 
 TEST(Totals, ADepthCountsOnceItsLastCandidateIsSearched) {
@@ -129,8 +129,8 @@ TEST(FactorYield, PassesASoundSearchAndFlagsOneThatMissesFactors) {
 TEST(Page, ListsPerfectNumbersAndMarksAnUnprovedOne) {
   const std::string page =
       report_page(survey_of({entry_of(2, {{1, 1}}), entry_of(31, {{1, 1000}}),
-                             tested(61, ProofMethod::LucasLehmer, ProofStatus::Prime),
-                             tested(136279841, ProofMethod::Prp, ProofStatus::ProbablePrime)}),
+                             tested(61, TestMethod::LucasLehmer, TestStatus::Prime),
+                             tested(136279841, TestMethod::Prp, TestStatus::ProbablePrime)}),
                   {});
   EXPECT_THAT(page, HasSubstr("<td>2</td><td>6</td><td>1</td><td>search</td>"));
   EXPECT_THAT(page, HasSubstr("<td>2305843008139952128</td><td>19</td>"));
@@ -156,7 +156,7 @@ TEST(Page, StaysSmallAndFiniteWhateverTheLedgerHolds) {
                               {entry_of(2, {{1, 1}})},
                               {entry_of(11, {}, {1})},
                               {entry_of(kExponentLimit - 25, {{1, 1}})},
-                              {tested(67, ProofMethod::Prp, ProofStatus::Composite)}}) {
+                              {tested(67, TestMethod::Prp, TestStatus::Composite)}}) {
     const std::string page = report_page(survey_of(entries), {});
     EXPECT_LT(page.size(), 1'000'000);
     for (const char* flaw : {"nan%", "inf%", "width='-", "height='-"})

@@ -1,0 +1,19 @@
+// Which bounds of P-1 pay best.
+#pragma once
+
+#include "core/factoring/pm1/stage_2.h"
+#include "core/math/pm1_odds.h"
+
+namespace mersenne {
+
+struct Pm1Choice {
+  Pm1Bounds bounds;
+  double chance = 0;
+  double cost = 0;  // in squarings
+  bool pays = false;
+};
+
+// For the most squarings saved, where a factor saves so many tests and there is none below 2^bits.
+Pm1Choice best_bounds(u64 exponent, double bits, double tests_saved, const Stage2Room& room);
+
+}  // namespace mersenne

@@ -1,0 +1,158 @@
+#include "core/factoring/pm1/paired_stage_2.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "core/base/big_integer.h"
+#include "core/base/errors.h"
+#include "core/factoring/pm1/pairing.h"
+
+namespace mersenne {
+namespace {
+
+constexpr unsigned kGiantOperand = Stage2Sequence::kOperands;
+constexpr unsigned kTable = kGiantOperand + 1;
+
+// The squares of n, n + step, ... come as exponents by two products each: power *= rise, and rise *= y^(2
+// step^2).
+class PairedStage2 : public Stage2Sequence {
+ public:
+  PairedStage2(Squarer& squarer, RunState& state, u64 last, const mpz_class& x, const Stage2Shape& shape)
+      : Stage2Sequence(squarer, state, last, x, shape.giant_step),
+        shape_(shape),
+        table_(shape.table()),
+        pairing_(shape, iteration_, last) {
+    start_squares(1, 2);
+  }
+
+  bool advance(u64 budget) override {
+    const u64 end = work_ + budget;
+    while (work_ < end && !is_finished()) {
+      if (entries_made_ < table_.size()) {
+        if (!extend_table()) return false;
+      } else if (!pending_.empty()) {
+        multiply_pending(end - work_);
+      } else if (phase_ != Phase::Stepping) {
+        if (!end_fingerprint()) return false;
+      } else if (pairing_.at_end() || work_ - work_at_check_ > kCheckInterval * (table_.size() + 100)) {
+        start_fingerprint(Phase::Checking);
+      } else {
+        take_giant_step();
+      }
+    }
+    return true;
+  }
+
+ private:
+  enum class Phase { FirstFingerprint, Stepping, Checking };
+  static constexpr u64 kCheckInterval = 150;  // times the cost of a check
+
+  void start_squares(u64 first, u64 step) {
+    n_ = first;
+    step_ = step;
+    power_into(kPower, to_mpz(first) * to_mpz(first));
+    power_into(kRise, to_mpz(2 * first + step) * to_mpz(step));
+    power_into(kScratch, to_mpz(2 * step * step));
+    squarer_.keep_transformed(kRiseOperand, kScratch);
+  }
+
+  void next_square() {
+    squarer_.multiply(kPower, kRise);
+    squarer_.multiply_by_transformed(kRise, kRiseOperand);
+    n_ += step_;
+    work_ += 4;
+  }
+
+  bool square_is_right() {
+    power_into(kScratch, to_mpz(n_) * to_mpz(n_));
+    squarer_.subtract(kScratch, kPower);
+    return squarer_.is_zero(kScratch) && !squarer_.is_zero(kBase);
+  }
+
+  // The later checks only compare such products with each other. At the start, kScratch holds the rise's
+  // factor.
+  bool differences_are_right() {
+    squarer_.copy(kCheck, kRise);
+    squarer_.multiply_by_differences(kCheck, kRiseOperand, std::array<unsigned, 1>{kBaseOperand});
+    squarer_.subtract(kScratch, kBase);
+    squarer_.multiply(kScratch, kRise);
+    squarer_.subtract(kScratch, kCheck);
+    return squarer_.is_zero(kScratch);
+  }
+
+  bool extend_table() {
+    if (n_ == 1 && !differences_are_right()) return false;
+    const bool is_entry = n_ == table_[entries_made_];
+    if (is_entry) squarer_.keep_transformed(kTable + static_cast<unsigned>(entries_made_++), kPower);
+    next_square();
+    if (!is_entry || entries_made_ % (table_.size() / shape_.blocks) != 0) return true;
+    if (!square_is_right()) return false;
+    if (entries_made_ < table_.size()) {
+      start_squares(table_[entries_made_], 2);
+      return true;
+    }
+    start_squares(pairing_.centre(), shape_.giant_step);
+    start_fingerprint(Phase::FirstFingerprint);
+    return true;
+  }
+
+  void start_fingerprint(Phase phase) {
+    phase_ = phase;
+    squarer_.copy(kScratch, kBase);
+    pending_.resize(table_.size());
+    std::iota(pending_.begin(), pending_.end(), kTable);
+  }
+
+  bool end_fingerprint() {
+    work_at_check_ = work_;
+    if (std::exchange(phase_, Phase::Stepping) == Phase::FirstFingerprint) {
+      squarer_.copy(kCheck, kScratch);
+      return true;
+    }
+    squarer_.subtract(kScratch, kCheck);
+    if (!squarer_.is_zero(kScratch) || !square_is_right()) return false;
+    return trust_product(pairing_.at_end());
+  }
+
+  void take_giant_step() {
+    iteration_ = std::clamp(pairing_.covered(), iteration_, last_ - 1);
+    for (const u32 j : pairing_.take_step())
+      pending_.push_back(kTable +
+                         static_cast<unsigned>(std::ranges::lower_bound(table_, j) - table_.begin()));
+    if (!pending_.empty()) squarer_.keep_transformed(kGiantOperand, kPower);
+    next_square();
+  }
+
+  void multiply_pending(u64 budget) {
+    const size_t count = std::min<u64>(budget, pending_.size());
+    const bool stepping = phase_ == Phase::Stepping;
+    squarer_.multiply_by_differences(stepping ? kProduct : kScratch, stepping ? kGiantOperand : kRiseOperand,
+                                     std::span(pending_).last(count));
+    pending_.resize(pending_.size() - count);
+    work_ += count;
+  }
+
+  const Stage2Shape shape_;
+  const std::vector<u32> table_;
+  Pairing pairing_;
+  size_t entries_made_ = 0;
+  u64 n_ = 0;  // kPower holds y^(n^2)
+  u64 step_ = 0;
+  Phase phase_ = Phase::FirstFingerprint;
+  std::vector<unsigned> pending_;
+};
+
+}  // namespace
+
+std::unique_ptr<CheckedSequence> make_paired_stage_2(Squarer& squarer, RunState& state, u64 last,
+                                                     const mpz_class& x, u64 memory_bytes) {
+  const u64 first = state.trusted.iteration;
+  const auto wanted = static_cast<unsigned>(best_shape(first, last, ~0U).table().size());
+  squarer.reserve_operands(kTable + 1, ~u64{0});
+  const unsigned operands = squarer.reserve_operands(kTable + wanted, memory_bytes);
+  if (operands <= kTable) throw Fault("its memory holds no table for stage 2");
+  return std::make_unique<PairedStage2>(squarer, state, last, x, best_shape(first, last, operands - kTable));
+}
+
+}  // namespace mersenne

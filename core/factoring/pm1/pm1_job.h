@@ -1,0 +1,69 @@
+// Pollard's P-1, as a long job. Stage 1 raises 3 to 2p times every prime power up to B1, and stage 2 tries
+// each prime up to B2 on top. One gcd ends it, on the host.
+#pragma once
+
+#include "core/factoring/pm1/stage_2.h"
+#include "core/jobs/checked_run.h"
+#include "core/jobs/gerbicz.h"
+#include "core/jobs/job_runner.h"
+#include "core/math/split_divisor.h"
+
+namespace mersenne {
+
+inline constexpr u64 kLargestB1 = 2'000'000'000;  // its exponent has under 2^32 bits
+inline constexpr u64 kLargestB2 = u64{1} << 48;
+
+struct Pm1Request {
+  u64 exponent = 0;  // a prime below kTestableExponentLimit
+  Pm1Bounds bounds;
+  std::optional<u64> memory_bytes;  // for stage 2's table; by default what the device can spare
+  bool may_go_on = true;            // to larger bounds. If not, only a long run leaves checkpoints.
+};
+
+struct Pm1Result {
+  Divisors found;
+  u32 transform_length = 0;
+};
+
+// The results of both stages stay among the checkpoints, and larger bounds go on from them.
+class Pm1Job : public LongJob {
+ public:
+  using Request = Pm1Request;
+  using Result = Pm1Result;
+
+  Pm1Job(const Pm1Request& request, CheckpointSettings checkpoints, JobProgressHandler on_progress);
+
+  u64 exponent() const override { return request_.exponent; }
+  bool begin(const RunContext& context) override;
+  bool run_on(SquaringDevice& device, const RunContext& context) override;
+  void finish(const RunContext& context) override;
+
+  bool ledger_may_answer() const override { return true; }
+  bool recall(const LedgerEntry& entry, const Log& log) override;
+  void record(Ledger& ledger) const override;
+  std::vector<CheckpointFiles> spent_files(const Log& log) const override;
+
+  const Pm1Result& result() const { return result_; }
+
+ private:
+  bool plan_next_run(const RunContext& context);
+  void plan_stage_1(const RunContext& context);
+  void keep_stage_1(const Log& log);
+  CheckpointFiles files_of(std::string_view type) const {
+    return {checkpoints_.folder, request_.exponent, type};
+  }
+
+  const Pm1Request request_;
+  CheckpointSettings checkpoints_;
+  const JobProgressHandler on_progress_;
+  Stage2Room room_;
+  u64 b1_done_ = 0;
+  mpz_class x_;
+  Powering powering_;
+  std::optional<CheckedRun> run_;
+  Pm1Result result_;
+};
+
+using Pm1Order = JobOrder<Pm1Job>;
+
+}  // namespace mersenne

@@ -1,0 +1,1 @@
+mersenne_library(core_devices core_ledger core_math core_squaring core_system)

@@ -1,0 +1,217 @@
+#include "core/jobs/checked_run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/counts.h"
+#include "core/base/stop.h"
+
+namespace mersenne {
+namespace {
+
+// Errors in a row at one place. A glitch does not come back; round-off does, and a longer transform cures it.
+constexpr unsigned kErrorsBeforeLengthening = 2;
+constexpr unsigned kErrorsBeforeGivingUp = 5;
+
+constexpr double kSliceSeconds = 0.1;
+constexpr double kShortestSaveSeconds = 5;
+
+// Sizes slices from the speed so far.
+class Pace {
+ public:
+  explicit Pace(u64 exponent) : budget_(1 + 1'000'000 / exponent) {}
+
+  u64 budget() const { return budget_; }
+  double seconds_per_iteration() const { return iterations_ > 0 ? seconds_ / iterations_ : 0; }
+
+  void record(u64 squarings, u64 iterations, double seconds) {
+    constexpr double kMemory = 0.99;
+    if (iterations_ == 0) seconds_ = 0;  // stage 2 builds its table first, and only once
+    iterations_ = kMemory * iterations_ + static_cast<double>(iterations);
+    seconds_ = kMemory * seconds_ + seconds;
+    budget_ = static_cast<u64>(std::clamp(kSliceSeconds * squarings / seconds, 1.0, 4.0 * squarings));
+  }
+
+ private:
+  u64 budget_;
+  double iterations_ = 0;
+  double seconds_ = 0;
+};
+
+}  // namespace
+
+CheckedRun::CheckedRun(RunPlan plan, CheckpointSettings checkpoints, JobProgressHandler on_progress)
+    : plan_(std::move(plan)),
+      checkpoints_(std::move(checkpoints)),
+      on_progress_(std::move(on_progress)),
+      state_(std::move(plan_.start)),
+      before_last_(state_.trusted) {}
+
+void CheckedRun::resume(const Log& log, const std::function<bool(RunState& saved)>& accepts) {
+  since_save_.restart();
+  if (checkpoints_.folder.empty()) return;
+  files_.emplace(checkpoints_.folder, state_.exponent, state_.type);
+  std::optional<RunState> saved = files_->load(log);
+  if (!saved || !(accepts ? accepts(*saved) : saved->parameters == state_.parameters)) return;
+  if (saved->furthest().iteration > plan_.last)
+    files_.reset();  // a short run must not overwrite a longer one
+  if (saved->trusted.iteration > plan_.last) return;
+  state_ = std::move(*saved);
+  has_checkpoint_ = true;
+  const std::string reached = grouped(std::min(state_.furthest().iteration, plan_.last));
+  log.inform(plan_.stage.empty()
+                 ? fmt::format("M{} resumes at iteration {}", state_.exponent, reached)
+                 : fmt::format("M{} resumes {} at {}", state_.exponent, plan_.stage, reached));
+}
+
+std::vector<CheckpointFiles> CheckedRun::files() const {
+  if (checkpoints_.folder.empty()) return {};
+  const CheckpointFiles files(checkpoints_.folder, state_.exponent, state_.type);
+  return files.exist() ? std::vector{files} : std::vector<CheckpointFiles>();
+}
+
+void CheckedRun::go_back() {
+  state_.forget_latest();
+  state_.trusted = before_last_;
+}
+
+bool CheckedRun::run_on(SquaringDevice& device, const RunContext& context) {
+  SquarerRequest wanted{.exponent = state_.exponent, .registers = plan_.registers};
+  if (plan_.terms) wanted.terms = plan_.terms();
+  std::unique_ptr<Squarer> squarer;
+  u64 trouble_spot = 0;
+  unsigned errors_in_a_row = 0;
+  while (const std::optional<Attempt> result = attempt(device, wanted, squarer, context)) {
+    if (result->outcome == Outcome::Finished) {
+      if (has_checkpoint_ || since_save_.seconds() >= kShortestSaveSeconds) save(context);
+      return true;
+    }
+
+    if (state_.trusted.iteration >= trouble_spot) errors_in_a_row = 0;
+    trouble_spot = std::max(iteration_, state_.trusted.iteration + 1);
+    roll_back(*result, device.name(), context.log);
+    if (++errors_in_a_row == kErrorsBeforeGivingUp) {
+      throw WrongResult(fmt::format("the test of M{} failed {} times in a row on {}", state_.exponent,
+                                    errors_in_a_row, device.name()));
+    }
+    if (errors_in_a_row >= kErrorsBeforeLengthening && wanted.terms > 1) {
+      // Words with room for sums are short already, and a longer transform could not fill its own.
+      context.log.notice(fmt::format("M{}: going on without sums of products", state_.exponent));
+      wanted.terms = 1;
+      errors_in_a_row = 0;
+      squarer.reset();
+    } else if (result->outcome == Outcome::BrokenSeal) {
+      squarer.reset();  // its tables may be at fault
+    } else if (errors_in_a_row >= kErrorsBeforeLengthening && !squarer->transform().exact) {
+      wanted.longer_than = squarer->transform().words;
+      squarer.reset();  // both might not fit
+    }
+  }
+  return false;
+}
+
+std::optional<CheckedRun::Attempt> CheckedRun::attempt(SquaringDevice& device, const SquarerRequest& wanted,
+                                                       std::unique_ptr<Squarer>& squarer,
+                                                       const RunContext& context) {
+  try {
+    if (!squarer) {
+      squarer = device.make_squarer(wanted);
+      if (!squarer) return std::nullopt;
+      const u32 words = squarer->transform().words;
+      if (std::exchange(transform_words_, words) == wanted.longer_than && wanted.longer_than != 0) {
+        context.log.notice(fmt::format("M{}: moving up to a transform of {} words", state_.exponent, words));
+      }
+    }
+    const Outcome outcome = run_sequence(*squarer, device.name(), context);
+    return Attempt{outcome, outcome == Outcome::Roundoff
+                                ? "too much round-off"
+                                : fmt::format("the {} check failed", plan_.check_name)};
+  } catch (const WrongResult& error) {
+    return Attempt{Outcome::BrokenSeal, fmt::format("a wrong result ({})", error.what())};
+  } catch (const Interrupted&) {
+    // Also where the device has hung, and the latest point is the one that was last read from it.
+    if (state_.furthest().iteration > 0) save(context);
+    throw;
+  }
+}
+
+CheckedRun::Outcome CheckedRun::run_sequence(Squarer& squarer, const std::string& device,
+                                             const RunContext& context) {
+  if (finished()) return Outcome::Finished;
+  const auto sequence = plan_.make_sequence(squarer, state_, plan_.last);
+  Pace pace(state_.exponent);
+  while (!finished()) {
+    if (context.stop.stop_requested()) {
+      sequence->capture();
+      throw Interrupted();
+    }
+    if (save_is_due()) {
+      sequence->capture();
+      save(context);
+    }
+
+    if (before_last_.iteration != state_.trusted.iteration) before_last_ = state_.trusted;
+    const Stopwatch stopwatch;
+    const u64 before = sequence->iteration();
+    const u64 work_before = sequence->work_done();
+    const bool passed = sequence->advance(pace.budget());
+    iteration_ = sequence->iteration();
+    if (squarer.take_roundoff() > kRoundoffLimit) return Outcome::Roundoff;
+    if (!passed) return Outcome::FailedCheck;
+    const u64 work = sequence->work_done() - work_before;
+    if (work > 0) pace.record(work, iteration_ - before, std::max(stopwatch.seconds(), 1e-9));
+    if (on_progress_ && (work > 0 || sequence->awaits_last_check())) {
+      on_progress_(
+          {state_.exponent, iteration_, plan_.last, pace.seconds_per_iteration(), device, plan_.stage});
+    }
+  }
+  return Outcome::Finished;
+}
+
+void CheckedRun::roll_back(const Attempt& error, const std::string& device, const Log& log) {
+  ++(error.outcome == Outcome::Roundoff ? state_.roundoff_errors : state_.check_errors);
+  state_.forget_latest();
+  log.notice(fmt::format("M{}: {} on {} by iteration {}; going back to {}", state_.exponent, error.cause,
+                         device, iteration_, state_.trusted.iteration));
+}
+
+bool CheckedRun::save_is_due() const {
+  // By default, about 200 KB a second: gentle on a disk that runs for months.
+  const double by_size =
+      std::clamp(static_cast<double>(state_.exponent) / 500'000, kShortestSaveSeconds, 600.0);
+  return files_ && since_save_.seconds() >= checkpoints_.seconds.value_or(by_size);
+}
+
+void CheckedRun::save(const RunContext& context) {
+  if (!files_) return;
+  try {
+    files_->save(state_);
+    has_checkpoint_ = true;
+    saving_fails_ = false;
+  } catch (const Fault& fault) {
+    if (!std::exchange(saving_fails_, true) || context.stop.stop_requested()) {
+      context.log.notice(fmt::format("M{}: the checkpoint was not saved: {}", state_.exponent, fault.what()));
+    }
+  }
+  since_save_.restart();
+}
+
+bool run_with_retries(SquaringDevice& device, SquarerRequest wanted, const Log& log,
+                      const std::function<void(Squarer&)>& work) {
+  for (unsigned errors = 1;; ++errors) {
+    try {
+      const std::unique_ptr<Squarer> squarer = device.make_squarer(wanted);
+      if (!squarer) return false;
+      work(*squarer);
+      if (squarer->take_roundoff() <= kRoundoffLimit) return true;
+      wanted.longer_than = squarer->transform().words;
+      throw WrongResult("too much round-off");
+    } catch (const WrongResult& error) {
+      if (errors == 3) throw;
+      log.notice(fmt::format("M{}: {} on {}; trying again", wanted.exponent, error.what(), device.name()));
+    }
+  }
+}
+
+}  // namespace mersenne

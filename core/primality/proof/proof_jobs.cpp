@@ -1,0 +1,135 @@
+#include "core/primality/proof/proof_jobs.h"
+
+#include <fmt/format.h>
+
+#include "core/base/big_integer.h"
+#include "core/primality/prp.h"
+#include "core/system/durable_file.h"
+
+namespace mersenne {
+namespace {
+
+std::filesystem::path proof_path(const std::filesystem::path& folder, u64 exponent, size_t power) {
+  return folder / fmt::format("{}-{}.proof", exponent, power);
+}
+
+mpz_class known_part_of(const Proof& proof) {
+  return product_of_known_factors({proof.exponent, TestMethod::Prp, proof.known_factors});
+}
+
+// Nothing if there is no proof.
+std::optional<mpz_class> known_part_in(const std::filesystem::path& path) {
+  std::error_code ignored;
+  try {
+    if (std::filesystem::exists(path, ignored)) return known_part_of(read_proof(path, {}));
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+// A cofactor's proof has the same name as that of the whole number.
+void move_aside_if_of_another_number(const std::filesystem::path& path, const Proof& proof, const Log& log) {
+  const std::optional<mpz_class> known_part = known_part_in(path);
+  if (!known_part || *known_part == known_part_of(proof)) return;
+  std::filesystem::path aside = path;
+  std::error_code ignored;
+  for (unsigned number = 1; std::filesystem::exists(aside, ignored); ++number)
+    aside = std::filesystem::path(path).replace_extension(fmt::format("{}.proof", number));
+  if (const std::error_code error = rename_file(path, aside))
+    throw Fault(fmt::format("cannot rename {}: {}", path.string(), error.message()));
+  log.notice(fmt::format("{} was about other known factors, and is now {}", path.string(), aside.string()));
+}
+
+// Whether the folder holds one about this number, of the power that is asked for, if any.
+bool has_proof(const ProofSettings& settings, const TestRequest& request) {
+  const unsigned last = possible_proof_power(request.exponent, settings.power.value_or(kLargestProofPower));
+  for (unsigned power = settings.power ? last : 1; power <= last; ++power) {
+    if (known_part_in(proof_path(settings.folder, request.exponent, power)) ==
+        product_of_known_factors(request))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+ProvedTest::ProvedTest(Request request, CheckpointSettings checkpoints, JobProgressHandler on_progress)
+    : PrimalityTest(std::move(request.test), std::move(checkpoints), on_progress),
+      settings_(std::move(request.proof)),
+      on_progress_(std::move(on_progress)),
+      proof_{request_.exponent, request_.known_factors} {}
+
+bool ProvedTest::recall(const LedgerEntry& entry, const Log& log) {
+  if (!has_proof(settings_, request_) || !PrimalityTest::recall(entry, log)) return false;
+  log.inform(fmt::format("M{} has its proof in {} already: `verify` checks it; to make it anew, delete it",
+                         exponent(), settings_.folder.string()));
+  return true;
+}
+
+bool ProvedTest::begin(const RunContext& context) {
+  const unsigned power =
+      settings_.power ? *settings_.power : default_proof_power(exponent(), settings_.folder);
+  powering_.waypoints = &residues_.emplace(settings_.folder, exponent(), power, context.log);
+  const bool needs_squarings = PrimalityTest::begin(context);
+  residues_->require_up_to(iteration());
+  return needs_squarings || (is_whole() && residues_->power() > 0);
+}
+
+bool ProvedTest::run_on(SquaringDevice& device, const RunContext& context) {
+  if (!PrimalityTest::run_on(device, context)) return false;
+  if (!is_whole()) return true;
+  proof_.last = last_residue();
+  for (int tries = 0; tries < 2 && residues_->power() > 0; ++tries) {
+    if (!make_middles(proof_, *residues_, device, context)) return false;
+    const std::optional<bool> holds =
+        proof_.middles.empty() ? false : proof_holds(proof_, device, context, on_progress_);
+    if (holds != false) return holds.has_value();
+    if (tries == 1)
+      context.log.notice(
+          fmt::format("M{} gets no proof: the one from its saved residues does not hold", exponent()));
+  }
+  proof_.middles.clear();
+  return true;
+}
+
+void ProvedTest::finish(const RunContext& context) {
+  PrimalityTest::finish(context);
+  const auto tell = [&](const std::exception& error) {
+    context.log.notice(fmt::format("M{}: the proof was not written: {}", exponent(), error.what()));
+  };
+  // On a full disk, the residues make room for it.
+  for (int tries = 0; tries < 2 && !proof_.middles.empty() && !result_.details->proof; ++tries) {
+    try {
+      if (tries > 0) residues_->discard();
+      const std::filesystem::path path = proof_path(settings_.folder, exponent(), proof_.middles.size());
+      move_aside_if_of_another_number(path, proof_, context.log);
+      result_.details->proof = {static_cast<unsigned>(proof_.middles.size()), write_proof(path, proof_)};
+    } catch (const Fault& fault) {
+      if (tries > 0) tell(fault);
+    } catch (const UsageError& error) {
+      if (tries > 0) tell(error);
+    }
+  }
+}
+
+void ProvedTest::after_delivery(const Log& /*log*/) {
+  if (residues_ && is_whole()) residues_->discard();
+}
+
+bool ProofCheck::run_on(SquaringDevice& device, const RunContext& context) {
+  const std::optional<bool> forged = hides_a_prime(proof_, device, context);
+  if (!forged) return false;
+  holds_ = *forged ? false : proof_holds(proof_, device, context, on_progress_);
+  return holds_.has_value();
+}
+
+void ProofCheck::finish(const RunContext& context) {
+  if (!holds_.value()) return;
+  const Conclusion conclusion =
+      conclude_prp({proof_.exponent, TestMethod::Prp, proof_.known_factors}, proof_.last, context.stop);
+  verdict_ = Verdict{proof_.exponent, TestMethod::Prp, conclusion.status, proof_.exponent,
+                     to_uint256(conclusion.residue).low64()};
+}
+
+}  // namespace mersenne

@@ -1,1 +1,0 @@
-mersenne_library(core_devices core_math core_squaring core_system)

@@ -1,1 +1,0 @@
-mersenne_library(core_prove)
