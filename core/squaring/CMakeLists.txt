@@ -1,1 +1,1 @@
-mersenne_library(core_base)
+mersenne_library(core_base core_math)

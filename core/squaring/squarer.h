@@ -85,6 +85,12 @@ class Squarer {
   // modulus, which is wrong in the same way. GMP gives 0.
   virtual double take_roundoff() = 0;
 
+  // Waits for queued work, and gives whether all of it since the last call passed the exact check
+  // (exact_check.h); true unless the squarer is `checked`. After false, any register, operand or spectrum may
+  // be wrong until it is written again, but the squarer stays of use. A read() of words that do not match
+  // their sums fails it too, so read first and ask afterwards.
+  virtual bool take_exact_check() { return true; }
+
   virtual Transform transform() const = 0;
 };
 
@@ -95,6 +101,8 @@ struct SquarerRequest {
   unsigned operands = 0;
   u32 longer_than = 0;  // the transform is the shortest safe one with more words than this
   unsigned terms = 1;   // in its longest sum of products, for which the words need room
+  // Every product, sum, difference, copy, operand and spectrum is checked exactly, from write() to read().
+  bool checked = false;
 };
 
 class SquaringSpeeds;  // in squarer_speed.h

@@ -32,6 +32,7 @@ double measure_side_by_side(std::span<const std::unique_ptr<Squarer>> squarers, 
     side_by_side(squarers.size(), [&](size_t job) {
       squarers[job]->square(0, count, plain_step);
       squarers[job]->take_roundoff();
+      squarers[job]->take_exact_check();
     });
     return stopwatch.seconds();
   };
@@ -40,17 +41,19 @@ double measure_side_by_side(std::span<const std::unique_ptr<Squarer>> squarers, 
 
 }  // namespace
 
-double SquaringSpeeds::seconds(std::string_view transform, u64 length, u64 exponent, unsigned jobs,
-                               const Make& make) {
+double SquaringSpeeds::seconds(std::string_view transform, u64 length, const SquarerRequest& request,
+                               unsigned jobs, const Make& make) {
   std::unique_lock lock(mutex_);
-  Speed& speed = speeds_[{std::string(transform), length, jobs}];
+  Speed& speed = speeds_[{std::string(transform), length, request.checked, jobs}];
   lock.unlock();
   const std::lock_guard measuring(speed.measuring);
   if (speed.seconds) return *speed.seconds;
   std::vector<std::unique_ptr<Squarer>> squarers(jobs);
-  side_by_side(jobs, [&](size_t job) { squarers[job] = make({.exponent = exponent}); });
+  side_by_side(jobs, [&](size_t job) {
+    squarers[job] = make({.exponent = request.exponent, .checked = request.checked});
+  });
   if (std::ranges::none_of(squarers, std::logical_not()))
-    return speed.seconds.emplace(measure_side_by_side(squarers, exponent));
+    return speed.seconds.emplace(measure_side_by_side(squarers, request.exponent));
   // One transform may fit the memory later. A device that declines is not asked again for each exponent.
   return transform == kAnyTransform ? speed.seconds.emplace(HUGE_VAL) : HUGE_VAL;
 }
@@ -58,7 +61,7 @@ double SquaringSpeeds::seconds(std::string_view transform, u64 length, u64 expon
 std::shared_ptr<SquaringSpeeds> make_squaring_speeds() { return std::make_shared<SquaringSpeeds>(); }
 
 double squaring_seconds(SquaringDevice& device, u64 exponent, unsigned jobs) {
-  return device.speeds->seconds(kAnyTransform, exponent, exponent, jobs,
+  return device.speeds->seconds(kAnyTransform, exponent, {exponent}, jobs,
                                 std::bind_front(&SquaringDevice::make_squarer, &device));
 }
 

@@ -15,8 +15,9 @@ class SquaringSpeeds {
   using Make = std::function<std::unique_ptr<Squarer>(const SquarerRequest&)>;
 
   // Seconds for a squaring by the named transform of that length, with so many jobs sharing the work. The
-  // first call times squarers from `make`. Infinite if that gives none.
-  double seconds(std::string_view transform, u64 length, u64 exponent, unsigned jobs, const Make& make);
+  // first call times squarers from `make`, checked if the request is. Infinite if that gives none.
+  double seconds(std::string_view transform, u64 length, const SquarerRequest& request, unsigned jobs,
+                 const Make& make);
 
  private:
   struct Speed {
@@ -25,7 +26,7 @@ class SquaringSpeeds {
   };
 
   std::mutex mutex_;
-  std::map<std::tuple<std::string, u64, unsigned>, Speed> speeds_;
+  std::map<std::tuple<std::string, u64, bool, unsigned>, Speed> speeds_;
 };
 
 // Likewise, by the transform that the device chooses for this exponent.

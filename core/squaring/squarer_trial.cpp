@@ -50,7 +50,7 @@ bool gives_known_answers(Squarer& squarer, const SquarerRequest& request) {
   modulus.reduce(expected);
   const bool right = squarer.read(1) == expected;
   squarer.take_roundoff();
-  return right;
+  return squarer.take_exact_check() && right;
 }
 
 }  // namespace mersenne

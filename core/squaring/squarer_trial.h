@@ -1,5 +1,5 @@
-// Known answers for a squarer, before it gets work. The Jacobi check alone would let a miscompiled kernel
-// through every other time, and a prime would then be recorded as composite.
+// Known answers for a squarer, before it gets work. They show a miscompiled kernel at once, and a fault that
+// its own check shares, such as a wrong place for the subtracted bit.
 #pragma once
 
 #include "core/squaring/squarer.h"
@@ -8,7 +8,7 @@ namespace mersenne {
 
 inline constexpr unsigned kTrialRegisters = 3;
 
-// Takes the host linear time, whatever the exponent. Overwrites the registers and takes the round-off.
+// Takes the host linear time, whatever the exponent. Overwrites the registers and takes both checks.
 bool gives_known_answers(Squarer& squarer, const SquarerRequest& request);
 
 }  // namespace mersenne

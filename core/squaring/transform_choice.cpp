@@ -13,7 +13,7 @@ namespace mersenne {
 std::unique_ptr<Squarer> TransformChoice::make_fastest(std::vector<TransformOffer> offers,
                                                        const SquarerRequest& request) {
   std::ranges::stable_sort(offers, {},
-                           [&](const TransformOffer& offer) { return seconds_of(offer, request.exponent); });
+                           [&](const TransformOffer& offer) { return seconds_of(offer, request); });
   for (const TransformOffer& offer : offers) {
     if (offer.kind == TransformKind::Gmp) return offer.make(request);
     SquarerRequest with_trial = request;
@@ -27,10 +27,10 @@ std::unique_ptr<Squarer> TransformChoice::make_fastest(std::vector<TransformOffe
   return nullptr;
 }
 
-double TransformChoice::seconds_of(const TransformOffer& offer, u64 exponent) {
+double TransformChoice::seconds_of(const TransformOffer& offer, const SquarerRequest& request) {
   const std::lock_guard lock(mutex_);
   constexpr std::string_view kNames[] = {"fp64", "integer", "gmp"};
-  return speeds_->seconds(kNames[static_cast<size_t>(offer.kind)], offer.size, exponent, 1, offer.make);
+  return speeds_->seconds(kNames[static_cast<size_t>(offer.kind)], offer.size, request, 1, offer.make);
 }
 
 }  // namespace mersenne

@@ -26,7 +26,7 @@ class TransformChoice {
   std::unique_ptr<Squarer> make_fastest(std::vector<TransformOffer> offers, const SquarerRequest& request);
 
  private:
-  double seconds_of(const TransformOffer& offer, u64 exponent);
+  double seconds_of(const TransformOffer& offer, const SquarerRequest& request);
 
   const std::shared_ptr<SquaringSpeeds> speeds_;
   std::mutex mutex_;  // one measurement would slow another
