@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/simd_targets.h"
+#include "core/squaring/exact_check.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/squaring/cpu/simd_passes.cpp"
@@ -17,6 +18,7 @@ HWY_BEFORE_NAMESPACE();
 // These have no include guards: each pass of this file reads them once, in this order.
 #include "core/squaring/cpu/simd/points.h"
 //
+#include "core/squaring/cpu/simd/check_sum.h"
 #include "core/squaring/cpu/simd/stages.h"
 //
 #include "core/squaring/cpu/simd/column_pass.h"
@@ -26,7 +28,7 @@ HWY_AFTER_NAMESPACE();
 namespace mersenne::cpu::HWY_NAMESPACE::squaring {
 
 SimdPasses describe(std::string_view name) {
-  return {name, kLanes, &begin_columns, &end_columns, &transform_rows, &multiply_rows};
+  return {name, kLanes, &begin_columns, &end_columns, &transform_rows, &multiply_rows, &sum_words};
 }
 
 }  // namespace mersenne::cpu::HWY_NAMESPACE::squaring

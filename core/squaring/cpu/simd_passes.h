@@ -17,6 +17,7 @@ struct ColumnJob {
   double sign = 0;
   i32* to_words = nullptr;
   CarryStep step{.multiplier = 1};
+  bool sums_carries = false;
 };
 
 // One thread's part of a column pass. Its first block waits for the carries of the part before.
@@ -28,6 +29,7 @@ struct ColumnPart {
   AlignedDoubles first_block;
   std::vector<double> carries;  // out of row r of the last block so far, at r + 1
   double roundoff = 0;
+  double carry_sum = 0;  // W of all that the latest pass carried into its words: see exact_check.h
 };
 
 // An operand, less any subtrahend. With no operand, the points are squared.
@@ -50,6 +52,9 @@ struct SimdPasses {
   // Pair 0 needs two groups of scratch.
   void (*multiply_rows)(const SimdPlan& plan, u32 pair, double* points, const Factor& factor,
                         double* scratch);
+
+  // W of the words in the blocks from `first` up to `end`.
+  double (*sum_words)(const SimdPlan& plan, const i32* words, u32 first, u32 end);
 };
 
 // Those that this CPU can run, the best first. None, if it has no vectors with a fused multiply-add.

@@ -4,6 +4,9 @@
 #include <bit>
 #include <cmath>
 
+#include "core/squaring/exact_check.h"
+#include "core/squaring/words.h"
+
 namespace mersenne::cpu {
 namespace {
 
@@ -125,6 +128,27 @@ SimdPlan::SimdPlan(u64 bits_held, u32 words_held, u32 vector_lanes) : bits(bits_
       });
     }
   }
+
+  const u32 root = check_root(words_held);
+  const auto check_weight = [&](u64 word) {
+    return check_power(root, weight_fraction(bits, words_held, word));
+  };
+  for (u64 row = 0; row < rows; ++row) {
+    const u32 whole = check_weight(2 * row * columns);
+    const u32 halved = check_product(whole, (kCheckPrime + 1) / 2);
+    row_check_weights.push_back({static_cast<double>(whole), static_cast<double>(halved)});
+  }
+  for (u32 column = 0; column < columns; column += lanes) {
+    append_vectors(column_check_weights, lanes, [&](u32 lane) {
+      return std::pair(check_weight(2 * (column + lane)), check_weight(2 * (column + lane) + 1));
+    });
+  }
+}
+
+u32 SimdPlan::check_weight_of(u32 row, u32 column) const {
+  const bool stays = row_weights[row].fraction + weight_fraction(bits, words(), 2 * column) < words();
+  return check_product(static_cast<u32>(stays ? row_check_weights[row].whole : row_check_weights[row].halved),
+                       static_cast<u32>(column_check_weights[2 * column - column % lanes]));
 }
 
 }  // namespace mersenne::cpu

@@ -33,6 +33,12 @@ struct Stage {
   u32 size() const { return radix * stride; }
 };
 
+// A row's weight in the exact check. A word takes half where the fractions of its row and column pass 1.
+struct CheckWeight {
+  double whole;
+  double halved;
+};
+
 struct SimdPlan {
   SimdPlan(u64 bits, u32 words, u32 lanes);
 
@@ -50,6 +56,8 @@ struct SimdPlan {
   size_t place_of_point(u32 row, u32 column) const {
     return 2 * lanes * (size_t{column} / lanes * rows + row) + column % lanes;
   }
+  // Of a point's low word.
+  u32 check_weight_of(u32 row, u32 column) const;
 
   u64 bits;
   u32 lanes;
@@ -71,6 +79,9 @@ struct SimdPlan {
 
   std::vector<Weight> row_weights;  // the inverses also undo the transform's scale
   AlignedDoubles column_weights;  // for each block: the low words' weights and inverses, then the high words'
+
+  std::vector<CheckWeight> row_check_weights;
+  AlignedDoubles column_check_weights;  // for each block: the low words', then the high words'
 };
 
 }  // namespace mersenne::cpu

@@ -3,7 +3,9 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/squaring/exact_check.h"
 #include "core/squaring/modulus.h"
 #include "core/squaring/words.h"
 
@@ -12,6 +14,24 @@ namespace {
 
 // With fewer, handing out the work costs more than it saves.
 constexpr u32 kLeastPointsAThread = 1 << 13;
+
+// In a checked squarer, `sum` is the W that the words must have (exact_check.h). It follows from the sums of
+// the factors and from the carries, and is held against the words whenever they are stored or read.
+struct Register {
+  std::vector<i32> words;
+  u32 sum = 0;
+};
+
+struct Operand {
+  AlignedDoubles points;
+  u32 sum = 0;
+};
+
+// What a register is multiplied by.
+struct Multiplier {
+  Factor factor;
+  u32 sum = 0;
+};
 
 // Registers rest as words. In a run of squarings the value stays among the points.
 class SimdSquarer : public Squarer {
@@ -22,7 +42,9 @@ class SimdSquarer : public Squarer {
         plan_(bits_that_fill(words, request.exponent), words, passes.lanes),
         modulus_(request.exponent),
         cores_(std::move(cores)),
-        registers_(request.registers, std::vector<i32>(words)),
+        checked_(request.checked),
+        carry_factor_(check_residue(1 - i64{check_power(check_root(words), plan_.bits)})),
+        registers_(request.registers, {std::vector<i32>(words)}),
         operands_(request.operands),
         points_(plan_.point_doubles()),
         row_scratch_(2 * plan_.group_stride()) {
@@ -37,11 +59,13 @@ class SimdSquarer : public Squarer {
       low = pair.low;
       high = pair.high;
     });
+    if (checked_) registers_[target].sum = sum_of_words(target);
   }
 
   mpz_class read(unsigned source) override {
     std::vector<WordPair> pairs(plan_.points());
     for_each_point(source, pairs, [](WordPair& pair, i32 low, i32 high) { pair = {low, high}; });
+    compare_sum(source);
     mpz_class value = join_words<WordPair>(pairs, plan_.bits);
     modulus_.reduce(value);
     return value;
@@ -50,28 +74,29 @@ class SimdSquarer : public Squarer {
   void copy(unsigned target, unsigned source) override { registers_.at(target) = registers_.at(source); }
 
   void square(unsigned target, u64 count, const StepRule& rule) override {
-    multiply_in_turn(target, count, rule, [](u64) { return Factor{}; });
+    multiply_in_turn(target, count, rule, [](u64) { return Multiplier{}; });
   }
 
   void add(unsigned target, unsigned source) override { add_multiple(target, source, 1); }
   void subtract(unsigned target, unsigned source) override { add_multiple(target, source, -1); }
 
   void multiply(unsigned target, unsigned source) override {
-    transform_into(spare_points_, source);
-    multiply_by_points(target, spare_points_);
+    transform_into(spare_operand_, source);
+    multiply_by_operand(target, spare_operand_);
   }
 
   void keep_transformed(unsigned operand, unsigned source) override {
     transform_into(operands_.at(operand), source);
   }
   void multiply_by_transformed(unsigned target, unsigned operand) override {
-    multiply_by_points(target, operands_.at(operand));
+    multiply_by_operand(target, operands_.at(operand));
   }
 
   void multiply_by_differences(unsigned target, unsigned minuend,
                                std::span<const unsigned> operands) override {
     multiply_in_turn(target, operands.size(), plain_step, [&](u64 index) {
-      return Factor{&operands_.at(minuend).at(0), &operands_.at(operands[index]).at(0)};
+      const Operand &from = operands_.at(minuend), &less = operands_.at(operands[index]);
+      return Multiplier{{&from.points.at(0), &less.points.at(0)}, check_residue(i64{from.sum} - less.sum)};
     });
   }
 
@@ -86,10 +111,12 @@ class SimdSquarer : public Squarer {
     return std::min(worst, 0.5);
   }
 
+  bool take_exact_check() override { return std::exchange(passed_, true); }
+
   Transform transform() const override { return {plan_.words(), false}; }
 
  private:
-  i32* words_of(unsigned index) { return registers_.at(index).data(); }
+  i32* words_of(unsigned index) { return registers_.at(index).words.data(); }
 
   template <class Visit>
   void for_each_point(unsigned index, std::span<WordPair> pairs, const Visit& visit) {
@@ -114,7 +141,30 @@ class SimdSquarer : public Squarer {
     cores_->arena.execute([&] { tbb::parallel_for(0U, parts, work, tbb::static_partitioner()); });
   }
 
-  void run_columns(const ColumnJob& job) {
+  // Words that are no numbers leave a sum that is none.
+  u32 residue_of(double sum) {
+    if (std::abs(sum) < 0x1p53) return check_residue(static_cast<i64>(sum));
+    passed_ = false;
+    return 0;
+  }
+
+  u32 sum_of_words(unsigned index) {
+    const u32 parts = threads();
+    std::atomic<double> sum = 0;
+    in_parts(parts, [&](u32 part) {
+      sum += passes_.sum_words(plan_, words_of(index), plan_.blocks() * part / parts,
+                               plan_.blocks() * (part + 1) / parts);
+    });
+    return residue_of(sum);
+  }
+
+  void compare_sum(unsigned index) {
+    if (checked_ && sum_of_words(index) != registers_[index].sum) passed_ = false;
+  }
+
+  // Takes the W that the words have before their carries, and gives the one after.
+  u32 run_columns(ColumnJob job, i64 sum) {
+    job.sums_carries = checked_;
     const u32 parts = threads();
     while (parts_.size() < parts) parts_.emplace_back(plan_);
     const auto first_of = [&](u32 part) { return plan_.blocks() * part / parts; };
@@ -125,6 +175,9 @@ class SimdSquarer : public Squarer {
       const double* carries = part == 0 ? parts_[parts - 1].carries.data() : &parts_[part - 1].carries[1];
       passes_.end_columns(plan_, job, first_of(part), carries, parts_[part]);
     });
+    double carry_sum = 0;
+    for (u32 part = 0; part < parts; ++part) carry_sum += parts_[part].carry_sum;
+    return check_residue(sum + check_product(carry_factor_, residue_of(carry_sum)));
   }
 
   template <class Work>
@@ -141,43 +194,66 @@ class SimdSquarer : public Squarer {
         [&](u32 pair) { passes_.multiply_rows(plan_, pair, points_.data(), factor, row_scratch_.data()); });
   }
 
-  template <class FactorOf>
-  void multiply_in_turn(unsigned target, u64 count, const StepRule& rule, const FactorOf& factor_of) {
-    if (count == 0) return;
-    run_columns({.points = points_.data(), .from_words = words_of(target)});
-    for (u64 index = 0; index < count; ++index) {
-      multiply_rows(factor_of(index));
-      run_columns({.points = points_.data(),
-                   .to_words = index + 1 == count ? words_of(target) : nullptr,
-                   .step = carry_step(plan_.bits, plan_.rows, plan_.columns, rule(index))});
+  template <class MultiplierOf>
+  void multiply_in_turn(unsigned target, u64 count, const StepRule& rule, const MultiplierOf& multiplier_of) {
+    u32& sum = registers_.at(target).sum;
+    for (u64 index = 0; index < count;) {
+      const u64 end = checked_ ? std::min(count, index + kProductsBetweenComparisons) : count;
+      sum = run_columns({.points = points_.data(), .from_words = words_of(target)}, sum);
+      for (; index < end; ++index) {
+        const Multiplier by = multiplier_of(index);
+        const CarryStep step = carry_step(plan_.bits, plan_.rows, plan_.columns, rule(index));
+        multiply_rows(by.factor);
+        sum = run_columns(
+            {.points = points_.data(),
+             .to_words = index + 1 == end ? words_of(target) : nullptr,
+             .step = step},
+            checked_ ? sum_after(step, check_product(sum, by.factor.operand == nullptr ? sum : by.sum)) : 0);
+      }
+      compare_sum(target);
     }
   }
 
-  void transform_into(AlignedDoubles& points, unsigned source) {
-    points.resize(points_.size());
-    run_columns({.points = points.data(), .from_words = words_of(source)});
-    for_each_pair([&](u32 pair) { passes_.transform_rows(plan_, pair, points.data()); });
+  i64 sum_after(const CarryStep& step, u32 sum_of_product) const {
+    return static_cast<i64>(step.multiplier) * sum_of_product -
+           i64{check_residue(static_cast<i64>(step.subtrahend))} *
+               plan_.check_weight_of(step.row, step.column);
   }
 
-  void multiply_by_points(unsigned target, const AlignedDoubles& operand) {
-    multiply_in_turn(target, 1, plain_step, [&](u64) { return Factor{&operand.at(0)}; });
+  void transform_into(Operand& operand, unsigned source) {
+    operand.points.resize(points_.size());
+    double* const points = operand.points.data();
+    operand.sum = run_columns({.points = points, .from_words = words_of(source)}, registers_.at(source).sum);
+    for_each_pair([&](u32 pair) { passes_.transform_rows(plan_, pair, points); });
   }
 
-  void add_multiple(unsigned target, unsigned source, double sign) {
-    run_columns({.from_words = words_of(target),
-                 .addend = words_of(source),
-                 .sign = sign,
-                 .to_words = words_of(target)});
+  void multiply_by_operand(unsigned target, const Operand& operand) {
+    multiply_in_turn(target, 1, plain_step, [&](u64) {
+      return Multiplier{{&operand.points.at(0)}, operand.sum};
+    });
+  }
+
+  void add_multiple(unsigned target, unsigned source, int sign) {
+    u32& sum = registers_.at(target).sum;
+    sum = run_columns({.from_words = words_of(target),
+                       .addend = words_of(source),
+                       .sign = static_cast<double>(sign),
+                       .to_words = words_of(target)},
+                      sum + sign * i64{registers_.at(source).sum});
+    compare_sum(target);
   }
 
   const SimdPasses& passes_;
   const SimdPlan plan_;
   MersenneModulus modulus_;
   const std::shared_ptr<SharedCores> cores_;
-  std::vector<std::vector<i32>> registers_;
-  std::vector<AlignedDoubles> operands_;
+  const bool checked_;
+  const u32 carry_factor_;  // 1 - t^p
+  bool passed_ = true;
+  std::vector<Register> registers_;
+  std::vector<Operand> operands_;
   AlignedDoubles points_;
-  AlignedDoubles spare_points_;
+  Operand spare_operand_;
   AlignedDoubles row_scratch_;
   std::vector<ColumnPart> parts_;
 };

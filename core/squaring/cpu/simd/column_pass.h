@@ -52,6 +52,7 @@ class WordShapes {
  public:
   struct Word {
     Vector weight, inverse_weight, base, inverse_base;
+    Mask stays;  // the weight is the whole product, and not its half
 
     // Leaves a balanced digit, and gives the carry.
     HWY_INLINE Vector split_off_carry(Vector& digit) const {
@@ -75,7 +76,7 @@ class WordShapes {
     const auto is_long = hn::Lt(weight, long_below_);
     return {weight, hn::IfThenElse(stays, inverse, hn::Add(inverse, inverse)),
             hn::IfThenElse(is_long, hn::Add(short_base_, short_base_), short_base_),
-            hn::IfThenElse(is_long, hn::Mul(short_inverse_, all(0.5)), short_inverse_)};
+            hn::IfThenElse(is_long, hn::Mul(short_inverse_, all(0.5)), short_inverse_), stays};
   }
 
  private:
@@ -84,12 +85,13 @@ class WordShapes {
 
 // What a block holds: a weighted product, a sum of digits, or digits that lack only the carries into lane 0.
 enum class Holds { Product, Sum, Digits };
+template <Holds kHolds>
+using CarriesOf = std::conditional_t<kHolds == Holds::Digits, const double, double>*;
 
 // `carries` are those into lane 0 of each row. Unless the block holds digits, its own take their places.
-template <Holds kHolds, bool kWeighs>
-HWY_NOINLINE double carry_block(const SimdPlan& plan, const WordShapes& shapes_in_memory,
-                                const CarryStep& step, u32 block, double* buffer,
-                                std::conditional_t<kHolds == Holds::Digits, const double, double>* carries) {
+template <Holds kHolds, bool kWeighs, bool kSumsCarries>
+HWY_NOINLINE void carry_rows(const SimdPlan& plan, const WordShapes& shapes_in_memory, const CarryStep& step,
+                             u32 block, double* buffer, CarriesOf<kHolds> carries, ColumnPart& part) {
   const WordShapes shapes = shapes_in_memory;
   const Points low_columns = load(&plan.column_weights[2 * block * kPointDoubles]);
   const Points high_columns = load(&plan.column_weights[(2 * block + 1) * kPointDoubles]);
@@ -102,22 +104,27 @@ HWY_NOINLINE double carry_block(const SimdPlan& plan, const WordShapes& shapes_i
       hn::IfThenElseZero(hn::Eq(hn::Iota(Tag(), block * kLanes), all(step.column)), all(step.subtrahend));
   const u32 rows = plan.rows, stepped_row = step.row;
   const Weight* const row_weights = plan.row_weights.data();
+  const CheckWeight* const check_weights = plan.row_check_weights.data();
 
   Vector worst = hn::Zero(Tag());
+  BlockSum carry_sum;
   for (u32 row = 0; row < rows; ++row, buffer += kPointDoubles) {
     const WordShapes::Word low = shapes.of(row_weights[row], low_columns),
                            high = shapes.of(row_weights[row], high_columns);
     Points x = load(buffer);
     Vector incoming = hn::IfThenElseZero(lane_0, all(carries[row]));
+    Vector into_high = hn::Zero(Tag());
     if constexpr (kHolds == Holds::Product) {
       const Points rounded{round_product(x.re, low.inverse_weight), round_product(x.im, high.inverse_weight)};
       worst = hn::Max(worst, hn::Max(hn::Abs(hn::MulSub(x.re, low.inverse_weight, rounded.re)),
                                      hn::Abs(hn::MulSub(x.im, high.inverse_weight, rounded.im))));
       x.re = hn::Mul(rounded.re, multiplier);
       if (HWY_UNLIKELY(row == stepped_row)) x.re = hn::Sub(x.re, subtrahend);
-      x.im = hn::MulAdd(rounded.im, multiplier, low.split_off_carry(x.re));
+      into_high = low.split_off_carry(x.re);
+      x.im = hn::MulAdd(rounded.im, multiplier, into_high);
     } else if constexpr (kHolds == Holds::Sum) {
-      x.im = hn::Add(x.im, low.split_off_carry(x.re));
+      into_high = low.split_off_carry(x.re);
+      x.im = hn::Add(x.im, into_high);
     }
     if constexpr (kHolds != Holds::Digits) {
       const Vector outgoing = hn::TableLookupLanes(high.split_off_carry(x.im), rotation);
@@ -125,21 +132,52 @@ HWY_NOINLINE double carry_block(const SimdPlan& plan, const WordShapes& shapes_i
       carries[row] = hn::GetLane(outgoing);
     }
     x.re = hn::Add(x.re, incoming);
-    x.im = hn::Add(x.im, low.split_off_carry(x.re));
+    const Vector overflow = low.split_off_carry(x.re);
+    x.im = hn::Add(x.im, overflow);
+    if constexpr (kSumsCarries)
+      carry_sum.add({incoming, hn::Add(into_high, overflow)}, check_weights[row], low.stays, high.stays);
     store(kWeighs ? Points{hn::Mul(x.re, low.weight), hn::Mul(x.im, high.weight)} : x, buffer);
   }
-  return hn::GetLane(hn::MaxOfLanes(Tag(), worst));
+  part.roundoff = std::max(part.roundoff, hn::GetLane(hn::MaxOfLanes(Tag(), worst)));
+  if constexpr (kSumsCarries) part.carry_sum += carry_sum.total(plan, block);
+}
+
+template <Holds kHolds, bool kWeighs>
+void carry_block(const SimdPlan& plan, const WordShapes& shapes, const ColumnJob& job, u32 block,
+                 double* buffer, CarriesOf<kHolds> carries, ColumnPart& part) {
+  const auto carry =
+      job.sums_carries ? carry_rows<kHolds, kWeighs, true> : carry_rows<kHolds, kWeighs, false>;
+  carry(plan, shapes, job.step, block, buffer, carries, part);
 }
 
 using DigitTag = hn::Rebind<i32, Tag>;
 
+HWY_INLINE Vector load_digits(const i32* from) { return hn::PromoteTo(Tag(), hn::LoadU(DigitTag(), from)); }
+
+double sum_words(const SimdPlan& plan, const i32* words, u32 first, u32 end) {
+  const WordShapes shapes(plan);
+  double total = 0;
+  words += size_t{first} * plan.rows * kPointDoubles;
+  for (u32 block = first; block < end; ++block) {
+    const Points low_columns = load(&plan.column_weights[2 * block * kPointDoubles]);
+    const Points high_columns = load(&plan.column_weights[(2 * block + 1) * kPointDoubles]);
+    BlockSum sum;
+    for (u32 row = 0; row < plan.rows; ++row, words += kPointDoubles) {
+      sum.add({load_digits(words), load_digits(words + kLanes)}, plan.row_check_weights[row],
+              shapes.of(plan.row_weights[row], low_columns).stays,
+              shapes.of(plan.row_weights[row], high_columns).stays);
+    }
+    total += sum.total(plan, block);
+  }
+  return total;
+}
+
 void load_words(const SimdPlan& plan, const ColumnJob& job, u32 block, double* buffer) {
   const size_t size = plan.rows * kPointDoubles;
   for (size_t at = 0; at < size; at += kLanes) {
-    Vector digits = hn::PromoteTo(Tag(), hn::LoadU(DigitTag(), job.from_words + block * size + at));
+    Vector digits = load_digits(job.from_words + block * size + at);
     if (job.addend != nullptr)
-      digits = hn::MulAdd(hn::PromoteTo(Tag(), hn::LoadU(DigitTag(), job.addend + block * size + at)),
-                          all(job.sign), digits);
+      digits = hn::MulAdd(load_digits(job.addend + block * size + at), all(job.sign), digits);
     hn::Store(digits, Tag(), buffer + at);
   }
 }
@@ -158,6 +196,7 @@ void put_block(const SimdPlan& plan, const ColumnJob& job, u32 block, double* bu
 void begin_columns(const SimdPlan& plan, const ColumnJob& job, u32 first, u32 end, ColumnPart& part) {
   const WordShapes shapes(plan);
   std::ranges::fill(part.carries, 0);
+  part.carry_sum = 0;
   double* const carries = &part.carries[1];
   for (u32 block = first; block < end; ++block) {
     constexpr size_t kTileDoubles = kLanes * kPointDoubles;
@@ -171,13 +210,13 @@ void begin_columns(const SimdPlan& plan, const ColumnJob& job, u32 first, u32 en
       exchange_block<false>(plan, job.points, block, buffer);
       transform<true>(plan.column_stages, buffer, ahead);
       const auto carry = weighs ? carry_block<Holds::Product, true> : carry_block<Holds::Product, false>;
-      part.roundoff = std::max(part.roundoff, carry(plan, shapes, job.step, block, buffer, carries));
+      carry(plan, shapes, job, block, buffer, carries, part);
     } else {
       load_words(plan, job, block, buffer);
       if (job.addend != nullptr) {
-        carry_block<Holds::Sum, false>(plan, shapes, job.step, block, buffer, carries);
+        carry_block<Holds::Sum, false>(plan, shapes, job, block, buffer, carries, part);
       } else if (weighs) {
-        carry_block<Holds::Digits, true>(plan, shapes, job.step, block, buffer, carries);
+        carry_block<Holds::Digits, true>(plan, shapes, job, block, buffer, carries, part);
       }
     }
     if (block != first) put_block(plan, job, block, buffer, ahead);
@@ -190,7 +229,7 @@ void end_columns(const SimdPlan& plan, const ColumnJob& job, u32 first, const do
                  ColumnPart& part) {
   const auto carry =
       job.to_words == nullptr ? carry_block<Holds::Digits, true> : carry_block<Holds::Digits, false>;
-  carry(plan, WordShapes(plan), job.step, first, part.first_block.data(), carries);
+  carry(plan, WordShapes(plan), job, first, part.first_block.data(), carries, part);
   Prefetcher none;
   put_block(plan, job, first, part.first_block.data(), none);
 }

@@ -6,6 +6,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::ScalableTag<double>;
 using Vector = hn::Vec<Tag>;
+using Mask = hn::Mask<Tag>;
 inline constexpr u32 kLanes = hn::MaxLanes(Tag());
 inline constexpr size_t kPointDoubles = 2 * kLanes;
 
