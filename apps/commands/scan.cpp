@@ -12,6 +12,7 @@
 #include "apps/options/scanner.h"
 #include "apps/options/shard.h"
 #include "apps/runs/watched_scan.h"
+#include "core/base/checksum.h"
 #include "core/base/counts.h"
 #include "core/base/errors.h"
 #include "core/hunt/informed_questions.h"
@@ -55,6 +56,16 @@ ScanSummary scan_by_the_ledger(Scanner& scanner, QuestionSource& questions, RowS
   return summary;
 }
 
+// Named for the question, so that a recheck resumes on any device, and one of another question leaves it
+// alone.
+std::filesystem::path recheck_progress_path(const Arguments& arguments) {
+  std::string question;
+  for (const std::string& file : arguments.operands()) question += file + '\n';
+  for (const char* option : {"range", "exponents", "column", "bits", "k", "shard", "prove", "method"})
+    question += arguments.text(option).value_or("-") + '\n';
+  return ledger_path(arguments).value() += fmt::format("-recheck-{:08x}", crc32_of(question));
+}
+
 int run_scan_command(const Arguments& arguments, const RunContext& context) {
   arguments.refuse_together("recheck", "no-db");
   arguments.refuse_together("skip-known", "no-db");
@@ -86,7 +97,9 @@ int run_scan_command(const Arguments& arguments, const RunContext& context) {
     exponents = exponents_from(arguments, depth, context);
     questions = questions_at_depth(*exponents, depth);
   }
-  Scanner scanner(scanner_settings_from(arguments, context), context);
+  ScannerSettings settings = scanner_settings_from(arguments, context);
+  if (request.recheck) settings.recheck_progress = recheck_progress_path(arguments);
+  Scanner scanner(std::move(settings), context);
 
   const ScanSummary summary =
       to_best_depth || arguments.has("skip-known")

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/base/counts.h"
+
 namespace mersenne {
 namespace {
 
@@ -40,34 +42,49 @@ void DeviceRecord::count_failure(WorkKind kind, std::string_view cause, bool wro
   gave_wrong_result_ |= wrong_result;
   recent_units_.note_failure();
   bool& withdrawn = withdrawn_[static_cast<size_t>(kind)];
-  if (retired_ || withdrawn) return;  // work that was under way when it failed before
+  if (retired_ || withdrawn) return withdraw_if_retired_as_wrong();  // it was under way at an earlier failure
   withdrawn = kind != WorkKind::Search;
   log_.notice(failure_message(kind, name_, cause));
   retired_ = ++failures_ > kMostFailures;
+  withdraw_if_retired_as_wrong();
   if (retired_) log_.notice(fmt::format("{} keeps failing, and is retired from this run", name_));
 }
 
 void DeviceRecord::retire(std::string_view cause) {
   const std::lock_guard lock(mutex_);
-  if (!std::exchange(retired_, true))
-    log_.notice(fmt::format("{} is retired from this run: {}", name_, cause));
+  if (std::exchange(retired_, true)) return;
+  withdraw_if_retired_as_wrong();
+  log_.notice(fmt::format("{} is retired from this run: {}", name_, cause));
 }
 
 void DeviceRecord::doubt_recent_units() {
   const std::lock_guard lock(mutex_);
-  in_doubt_ = true;
+  withdraw_recent_units();
+}
+
+void DeviceRecord::withdraw_if_retired_as_wrong() {
+  if (retired_ && gave_wrong_result_) withdraw_recent_units();
+}
+
+void DeviceRecord::withdraw_recent_units() {
+  std::deque<PassedUnit> units = recent_units_.take();
+  if (units.empty()) return;
+  withdrawals_->withdraw(units);
+  log_.notice(fmt::format("{} gave wrong results, so its last {} will be searched again", name_,
+                          counted(units.size(), "unit")));
+  std::ranges::move(units, std::back_inserter(doubted_units_));
 }
 
 std::deque<PassedUnit> DeviceRecord::take_doubted_units() {
   const std::lock_guard lock(mutex_);
-  if (!std::exchange(in_doubt_, false) && !(retired_ && gave_wrong_result_)) return {};
-  return recent_units_.take();
+  return std::exchange(doubted_units_, {});
 }
 
 void DeviceRecord::count_good_unit(PassedUnit unit) {
   const std::lock_guard lock(mutex_);
   recent_units_.add(std::move(unit));
   failures_ = std::max(0.0, failures_ - kForgivenPerUnit);
+  withdraw_if_retired_as_wrong();  // by another thread, a moment ago
 }
 
 UnitSizer DeviceRecord::search_speed(double unit_seconds) {
@@ -84,7 +101,7 @@ void DeviceRecord::measure_search(double cost, double seconds) {
 std::shared_ptr<DeviceRecord> DeviceRecords::of(const std::string& name) {
   const std::lock_guard lock(mutex_);
   std::shared_ptr<DeviceRecord>& record = records_[name];
-  if (!record) record = std::make_shared<DeviceRecord>(name, log_);
+  if (!record) record = std::make_shared<DeviceRecord>(name, log_, withdrawals_);
   return record;
 }
 

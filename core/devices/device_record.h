@@ -15,6 +15,7 @@
 #include "core/base/log.h"
 #include "core/devices/recent_units.h"
 #include "core/devices/unit_sizer.h"
+#include "core/devices/withdrawals.h"
 
 namespace mersenne {
 
@@ -23,7 +24,9 @@ enum class WorkKind { Search, Numbers, Squaring };
 // Thread-safe.
 class DeviceRecord {
  public:
-  DeviceRecord(std::string name, Log log) : name_(std::move(name)), log_(std::move(log)) {}
+  DeviceRecord(std::string name, Log log,
+               std::shared_ptr<Withdrawals> withdrawals = std::make_shared<Withdrawals>())
+      : name_(std::move(name)), log_(std::move(log)), withdrawals_(std::move(withdrawals)) {}
 
   // As `--device` spells it.
   const std::string& name() const { return name_; }
@@ -43,7 +46,8 @@ class DeviceRecord {
   // Good units earn a failure back in time.
   void count_good_unit(PassedUnit unit);
 
-  // Its recent units are in doubt once it is retired after a wrong result, or when a check says so.
+  // Its recent units are in doubt once it is retired after a wrong result, or when a check says so. They are
+  // withdrawn before the user is told, and then wait here for a scan to search them again.
   void doubt_recent_units();
   std::deque<PassedUnit> take_doubted_units();
 
@@ -52,14 +56,19 @@ class DeviceRecord {
   void measure_search(double cost, double seconds);
 
  private:
+  // These need the mutex.
+  void withdraw_recent_units();
+  void withdraw_if_retired_as_wrong();
+
   const std::string name_;
   const Log log_;
+  const std::shared_ptr<Withdrawals> withdrawals_;
 
   mutable std::mutex mutex_;
   double failures_ = 0;
   bool gave_wrong_result_ = false;
-  bool in_doubt_ = false;
   RecentUnits recent_units_;
+  std::deque<PassedUnit> doubted_units_;
   bool retired_ = false;
   std::array<bool, 3> withdrawn_{};  // by kind
   std::optional<UnitSizer> search_speed_;
@@ -73,9 +82,11 @@ class DeviceRecords {
   // A device that is new here starts with a clean record.
   std::shared_ptr<DeviceRecord> of(const std::string& name);
   std::vector<std::shared_ptr<DeviceRecord>> all();
+  Withdrawals& withdrawals() const { return *withdrawals_; }
 
  private:
   const Log log_;
+  const std::shared_ptr<Withdrawals> withdrawals_ = std::make_shared<Withdrawals>();
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<DeviceRecord>> records_;
 };

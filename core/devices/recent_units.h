@@ -12,12 +12,16 @@
 
 namespace mersenne {
 
+class Ledger;
+
 struct PassedUnit {
   std::vector<Span> spans;
   std::optional<std::pair<u64, FormPart>> part;  // in their place, with its exponent
   std::vector<std::pair<u64, UInt256>> factors;  // each an exponent and a k
   u64 near_misses = 0;
   std::weak_ptr<const void> unwritten_rows;  // expires when the rows that rest on it are written
+  const Ledger* ledger = nullptr;            // that it was searched for. It may be gone, so only compare it.
+  std::shared_ptr<bool> withdrawn = std::make_shared<bool>();  // guarded by Withdrawals
 };
 
 // Not thread-safe.

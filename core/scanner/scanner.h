@@ -17,6 +17,8 @@ struct ScannerSettings {
   DeviceChoice devices;
   std::optional<std::filesystem::path> ledger;
   CheckpointSettings checkpoints;
+  // A second ledger, for what a recheck has done so far. finish() removes it.
+  std::optional<std::filesystem::path> recheck_progress;
 };
 
 struct Placements {
@@ -58,12 +60,18 @@ class Scanner {
   void finish();
 
  private:
+  std::vector<bool> test_survivors(std::span<const u64> survivors, TestMethod method, bool recheck,
+                                   const JobOptions& options);
+
   const RunContext context_;
   const std::shared_ptr<DeviceSet> devices_;
   const std::shared_ptr<UnitChecker> checker_ = std::make_shared<UnitChecker>();
   const std::shared_ptr<SearchEngine> gmp_engine_;
   const std::unique_ptr<Ledger> ledger_;
-  JobHost jobs_;  // last, so that its threads end first
+  const std::optional<std::filesystem::path> recheck_progress_;
+  std::unique_ptr<Ledger> rechecked_;
+  std::vector<Withdrawals::Subscription> withdrawals_;  // one for each ledger
+  JobHost jobs_;                                        // last, so that its threads end first
 };
 
 }  // namespace mersenne

@@ -1,5 +1,7 @@
 // scan --recheck, on a ledger that lacks a factor.
 
+#include <csignal>
+
 #include "core/ledger/ledger.h"
 #include "tests/apps/scan_runs.h"
 
@@ -46,6 +48,29 @@ TEST_F(RecheckCommand, NamesAVerdictThatItOverturns) {
               AllOf(HasSubstr("composite by ll, res64 0000000000000BAD"), HasSubstr("prime by ll")));
   EXPECT_THAT(output_of(folder_, "prove 127"), HasSubstr(",prime,"));
   EXPECT_EQ(scanned_rows(folder_, "--exponents 127 --k 10 --prove --recheck"), "127,prime,,,\n");
+}
+
+TEST_F(RecheckCommand, GoesOnFromItsSearchesAndTestsAndThenLeavesNoFile) {
+  const Words command = words_of("scan - --k 100 --prove --recheck");
+  Process first(folder_, program_with(command), {.keep_input_open = true});
+  first.send("exponent\n1277\n");
+  ASSERT_TRUE(eventually([&] { return first.out().find("1277,composite") != std::string::npos; }));
+  first.signal(SIGINT);
+  first.wait();
+  const std::vector<std::string> names = folder_.names();
+  ASSERT_THAT(names,
+              testing::ElementsAre("mersenne-scan.db", testing::StartsWith("mersenne-scan.db-recheck-")));
+  // What the next run takes as done shows where it differs from the truth.
+  Ledger(folder_ / names[1], {}).record(std::vector<SearchedRange>{{43, {1, 100}}}, {});
+  Ledger(folder_ / names[1], {}).record_verdict({43, TestMethod::LucasLehmer, TestStatus::Prime, 41, 0});
+  EXPECT_TRUE(Ledger(folder_ / names[1], {}).look_up(1277).searched.covers({1, 100}));
+  EXPECT_TRUE(Ledger(folder_ / names[1], {}).look_up(1277).verdict(TestMethod::LucasLehmer));
+
+  EXPECT_EQ(run_program(folder_, words_of("scan --exponents 1277 --k 100 --recheck")).status, 0);
+  const RunResult second = run_program(folder_, command, {.input = "exponent\n1277\n43\n"});
+  EXPECT_EQ(second.out, kScanHeader + "1277,composite,,,\n43,prime,,,\n");
+  EXPECT_THAT(second.err, HasSubstr("the recheck resumes"));
+  EXPECT_THAT(folder_.names(), testing::ElementsAre("mersenne-scan.db"));
 }
 
 TEST_F(RecheckCommand, NeedsALedger) {

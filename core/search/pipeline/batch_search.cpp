@@ -41,11 +41,18 @@ class BatchSearch {
   }
 
  private:
+  struct UnsavedUnit {
+    std::shared_ptr<const Round> round;
+    UnitBounds bounds;
+    std::shared_ptr<const bool> withdrawn;
+  };
+
   // Leaves in open_ the search of each span.
   std::shared_ptr<Round> plan_round() {
     auto round = std::make_shared<Round>();
     round->batch = batch_.sequence;
     round->unwritten_rows = batch_.unwritten_rows;
+    round->ledger = ledger_;
     round->stop_at_factor = true;
     round->spans.reserve(open_.size());
     double known_k = 0;
@@ -76,6 +83,7 @@ class BatchSearch {
     open_.resize(round->spans.size());
     open_.insert(open_.end(), by_forms.begin(), by_forms.end());
     for (const FormSpan& form : round->forms) round->spans.push_back(form.as_span());
+    round->searches = open_;
     meter_.add(&ScanSummary::k_from_ledger, known_k);
     meter_.add_done(batch_.cost_left, known_k);
     return round;
@@ -87,7 +95,10 @@ class BatchSearch {
     std::vector<SearchedUnit> searched;
     for (;;) {
       const RoundState state = dispatcher_.collect(*round, searched);
-      for (const SearchedUnit& part : searched) take_in(*round, part);
+      for (const SearchedUnit& part : searched) {
+        take_in(*round, part);
+        if (ledger_ != nullptr) unsaved_units_.push_back({round, part.bounds, part.withdrawn});
+      }
       if (std::chrono::steady_clock::now() - saved_at_ > kSavePeriod) save();
       if (state != RoundState::Running) return state;
     }
@@ -103,18 +114,22 @@ class BatchSearch {
     if (const FormSpan* form = round.form_at(part.bounds.first_span)) {
       const FormPart slice = form->slice(part.bounds.begin, part.bounds.end);
       batch_.searches[open_[part.bounds.first_span]].add_part(slice);
-      if (ledger_ != nullptr) unsaved_parts_.push_back({form->exponent, slice});
       return meter_.add_done(batch_.cost_left, slice.k_done(form->exponent));
     }
     double k_searched = 0;
-    for (u32 span = part.bounds.first_span; span <= part.bounds.last_span; ++span) {
-      const u64 begin = part.bounds.begin_in(span);
-      const u64 end = part.bounds.end_in(span, spans);
-      k_searched += static_cast<double>(end - begin);
-      if (ledger_ != nullptr)
-        keep_range(open_[span], {spans[span].k_first + begin, spans[span].k_first + (end - 1)});
-    }
+    for (u32 span = part.bounds.first_span; span <= part.bounds.last_span; ++span)
+      k_searched += static_cast<double>(part.bounds.end_in(span, spans) - part.bounds.begin_in(span));
     meter_.add_done(batch_.cost_left, k_searched);
+  }
+
+  void keep_unit(const Round& round, const UnitBounds& bounds) {
+    if (const FormSpan* form = round.form_at(bounds.first_span))
+      return unsaved_parts_.push_back({form->exponent, form->slice(bounds.begin, bounds.end)});
+    for (u32 span = bounds.first_span; span <= bounds.last_span; ++span) {
+      const UInt256& first = round.spans[span].k_first;
+      keep_range(round.searches[span],
+                 {first + bounds.begin_in(span), first + (bounds.end_in(span, round.spans) - 1)});
+    }
   }
 
   void keep_range(u32 index, const KRange& range) {
@@ -139,8 +154,14 @@ class BatchSearch {
   }
 
   void save() {
-    if (!unsaved_ranges_.empty() || !unsaved_parts_.empty())
+    if (!unsaved_units_.empty() || !unsaved_ranges_.empty()) {
+      const auto no_withdrawal = dispatcher_.withdrawals().hold_off();
+      for (const UnsavedUnit& unit : unsaved_units_) {
+        if (!*unit.withdrawn) keep_unit(*unit.round, unit.bounds);
+      }
       ledger_->record(unsaved_ranges_, unsaved_factors_, unsaved_parts_);
+    }
+    unsaved_units_.clear();
     unsaved_parts_.clear();
     unsaved_ranges_.clear();
     unsaved_factors_.clear();
@@ -156,6 +177,7 @@ class BatchSearch {
   const std::function<void()>& now_and_then_;
   std::vector<u32> open_;  // the searches that have no answer yet
 
+  std::vector<UnsavedUnit> unsaved_units_;
   std::vector<SearchedRange> unsaved_ranges_;
   std::vector<SearchedPart> unsaved_parts_;
   std::vector<FoundFactor> unsaved_factors_;

@@ -10,8 +10,6 @@
 
 namespace mersenne {
 
-class Ledger;
-
 // The ledger may be null. Throws Interrupted if the dispatcher halts first. `now_and_then` is called after
 // each save.
 void search_batch(Batch& batch, Dispatcher& dispatcher, Ledger* ledger, ScanMeter& meter,

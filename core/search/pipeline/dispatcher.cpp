@@ -37,6 +37,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
  public:
   State(const ScanServices& services, std::optional<KernelFamily> family, SieveMode sieve, unsigned cores)
       : context_(services.context),
+        records_(services.records),
         cores_(cores),
         family_(family),
         sieve_(sieve),
@@ -212,6 +213,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
 
   void accept(PooledEngine& entry, const QueuedUnit& work, UnitOutcome outcome) {
     entry.record->measure_search(work.cost, outcome.seconds);
+    std::shared_ptr<const bool> withdrawn = outcome.passed.withdrawn;
     entry.record->count_good_unit(std::move(outcome.passed));
     ++entry.summary.units;
     entry.summary.k_searched += outcome.k_searched;
@@ -226,7 +228,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
       queue_.drop_above(*work.round,
                         by_forms ? SpanFactor{work.bounds.last_span, 0} : outcome.factors.back());
     }
-    work.round->searched.push_back({work.bounds, std::move(outcome.factors)});
+    work.round->searched.push_back({work.bounds, std::move(outcome.factors), std::move(withdrawn)});
   }
 
   void queue_again(PooledEngine& entry, QueuedUnit work, const UnitOutcome& outcome) {
@@ -240,8 +242,8 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
       }
     } else if (!outcome.failure.empty()) {
       ++entry.summary.failures;
-      entry.record->count_failure(WorkKind::Search, outcome.failure, outcome.wrong_result);
       if (outcome.doubts_earlier_units) entry.record->doubt_recent_units();
+      entry.record->count_failure(WorkKind::Search, outcome.failure, outcome.wrong_result);
       work.failed_on.push_back(&entry);
     }
     queue_.add(std::move(work));
@@ -251,6 +253,7 @@ class Dispatcher::State : public std::enable_shared_from_this<State> {
   }
 
   const RunContext context_;
+  const std::shared_ptr<DeviceRecords> records_;
   const unsigned cores_;
   const std::optional<KernelFamily> family_;
   const SieveMode sieve_;
@@ -359,6 +362,8 @@ void Dispatcher::rethrow_failure() const {
   const std::lock_guard lock(state_->mutex_);
   if (state_->failure_) std::rethrow_exception(state_->failure_);
 }
+
+Withdrawals& Dispatcher::withdrawals() const { return state_->records_->withdrawals(); }
 
 double Dispatcher::rate() const {
   const std::lock_guard lock(state_->mutex_);

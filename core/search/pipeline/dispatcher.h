@@ -33,6 +33,8 @@ class Dispatcher {
   // Throws what made the dispatcher halt by itself, if anything did.
   void rethrow_failure() const;
 
+  Withdrawals& withdrawals() const;
+
   // Of the tuned engines together, in cost (core/search/pipeline/cost.h) a second.
   double rate() const;
   void add_to(ScanSummary& summary) const;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/devices/recent_units.h"
 #include "core/search/check/result_check.h"
 #include "core/search/pipeline/form_span.h"
 #include "core/search/work_unit.h"
@@ -29,12 +30,15 @@ struct UnitBounds {
 struct SearchedUnit {
   UnitBounds bounds;
   std::vector<SpanFactor> factors;
+  std::shared_ptr<const bool> withdrawn;  // see PassedUnit
 };
 
 struct Round {
   // Fixed once the round is submitted.
-  u64 batch = 0;  // earlier batches are served first
+  u64 batch = 0;                   // earlier batches are served first
+  const Ledger* ledger = nullptr;  // that it is searched for
   std::vector<Span> spans;
+  std::vector<u32> searches;    // the place of each span's search in its batch
   u32 tuned_spans = 0;          // these come first, and then those for GMP
   std::vector<FormSpan> forms;  // the last spans stand for these, and each has units of its own
   bool stop_at_factor = false;

@@ -15,6 +15,7 @@
 #include "core/ledger/ledger.h"
 #include "core/search/pipeline/batch_reader.h"
 #include "core/search/pipeline/batch_search.h"
+#include "core/search/pipeline/doubted_units.h"
 #include "core/search/pipeline/recheck.h"
 #include "core/search/pipeline/stages.h"
 
@@ -51,10 +52,12 @@ class Pipeline {
       attempt([&] { computing_.execute([&] { stages_.find_cycles(stop_.token()); }); });
       // A batch's thread mostly sleeps while the dispatcher searches, so each batch has one.
       tbb::task_arena(static_cast<int>(tokens_)).execute([&] { stream(); });
-      if (!cut_short_) attempt([&] { recheck_.search_doubted_units(sink_); });
+      if (!cut_short_) attempt([&] { doubted_.search_again(sink_); });
     }
-    attempt([&] { recheck_.leave_doubted_units(); });
-    if (services_.ledger != nullptr) attempt([&] { services_.ledger->commit(); });
+    attempt([&] { doubted_.tell_of_those_left(); });
+    for (Ledger* const ledger : {services_.ledger, services_.rechecked}) {
+      if (ledger != nullptr) attempt([&] { ledger->commit(); });
+    }
     if (failure_) std::rethrow_exception(failure_);
     if (cut_short_) dispatcher_.rethrow_failure();
     ScanSummary result = summary();
@@ -96,15 +99,15 @@ class Pipeline {
   }
 
   void search(Batch& batch) {
-    if (request_.recheck) recheck_.recheck_ledger(batch);
-    search_batch(batch, dispatcher_, services_.ledger, meter_, [&] { recheck_.withdraw_doubted_units(); });
+    if (request_.recheck) recheck_batch(batch, dispatcher_, services_, meter_);
+    search_batch(batch, dispatcher_, services_.ledger, meter_);
   }
 
   void write(Batch& batch) {
     // After a missing batch, nothing may follow.
     writing_ = writing_ && batch.sound && attempt([&] {
-                 recheck_.search_doubted_units(sink_);
-                 recheck_.correct_rows(batch, request_.all_factors);
+                 doubted_.search_again(sink_);
+                 doubted_.correct_rows(batch, request_.all_factors);
                  batch.unwritten_rows.reset();
                  sink_.write(batch.rows);
                });
@@ -153,7 +156,7 @@ class Pipeline {
   BatchReader reader_;
   Stages stages_;
   Dispatcher dispatcher_;
-  Recheck recheck_{services_, dispatcher_, meter_};
+  DoubtedUnits doubted_{services_, dispatcher_, meter_};
 
   LinkedStop stop_{services_.context.stop};
   bool writing_ = true;

@@ -15,14 +15,14 @@
 
 namespace mersenne {
 
-class Ledger;
-
 // Called a few times a second, from one thread.
 using ScanProgressHandler = std::function<void(const ScanSummary&)>;
 
 struct ScanServices {
   SearchEngines engines;
+  // The owner of each also calls withdraw_doubted_units_from().
   Ledger* ledger = nullptr;
+  Ledger* rechecked = nullptr;  // what a recheck has done so far: see recheck.h
   RunContext context;
   // Ends this scan alone. Unlike the context's own token, it waits for the devices however long they take.
   std::stop_token until;

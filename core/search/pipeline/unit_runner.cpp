@@ -88,6 +88,7 @@ UnitOutcome UnitRunner::run(SearchEngine& engine, const QueuedUnit& work,
   if (family_ == KernelFamily::Fp64 && !told_of_fallback_) tell_if_fp64_fell_back(engine, unit, result);
   outcome.passed.near_misses = checked.near_miss_marks.size();
   outcome.passed.unwritten_rows = work.round->unwritten_rows;
+  outcome.passed.ledger = work.round->ledger;
   unit.spans.resize(unit.asked_spans().size());
   if (form != nullptr) {
     describe_part(work, unit, checked, outcome);
