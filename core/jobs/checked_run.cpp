@@ -204,9 +204,12 @@ bool run_with_retries(SquaringDevice& device, SquarerRequest wanted, const Log& 
       const std::unique_ptr<Squarer> squarer = device.make_squarer(wanted);
       if (!squarer) return false;
       work(*squarer);
-      if (squarer->take_roundoff() <= kRoundoffLimit) return true;
-      wanted.longer_than = squarer->transform().words;
-      throw WrongResult("too much round-off");
+      if (squarer->take_roundoff() > kRoundoffLimit) {
+        wanted.longer_than = squarer->transform().words;
+        throw WrongResult("too much round-off");
+      }
+      if (!squarer->take_exact_check()) throw WrongResult("the exact check failed");
+      return true;
     } catch (const WrongResult& error) {
       if (errors == 3) throw;
       log.notice(fmt::format("M{}: {} on {}; trying again", wanted.exponent, error.what(), device.name()));

@@ -98,8 +98,9 @@ class CheckedRun {
   Stopwatch since_save_;
 };
 
-// For work that has its own check, or needs none. It is done again, on a new squarer, after a wrong result or
-// too much round-off, and at most three times. False if the device declines. Throws WrongResult.
+// For work that has its own check, asks for the exact one, or needs none. It is done again, on a new squarer,
+// after a wrong result or too much round-off, and at most three times. False if the device declines. Throws
+// WrongResult.
 bool run_with_retries(SquaringDevice& device, SquarerRequest wanted, const Log& log,
                       const std::function<void(Squarer&)>& work);
 

@@ -63,6 +63,19 @@ TEST(Proofs, NoneCanBeForgedToHideAPrime) {
   EXPECT_EQ(run_in(folder, "verify x.proof").status, 1);
 }
 
+TEST(Proofs, NoneCanBeForgedToHideAPrimeCofactor) {
+  const TemporaryFolder folder;
+  run_in(folder,
+         "prove 2699 --factors 5399,307687,1187561,7570504839257,1987104667810711 --proof p --proof-power 1");
+  ASSERT_THAT(output_of(folder, "verify p/2699-1.proof"), HasSubstr("probable-prime"));
+  std::string proof = folder.read("p/2699-1.proof");
+  constexpr size_t kBytes = 338;
+  const size_t start = proof.size() - 2 * kBytes;
+  for (size_t i = 0; i < kBytes; ++i) proof[start + i] ^= i + 1 < kBytes ? '\xFF' : '\x07';  // M - B
+  folder.write("x.proof", proof);
+  EXPECT_EQ(run_in(folder, "verify x.proof").status, 1);
+}
+
 TEST(ProofResidues, OfAnyPowerGoAndOtherFilesInTheirFolderStay) {
   const TemporaryFolder folder;
   output_of(folder, "prove 4423 --proof p --proof-power 6 --iterations 3000");

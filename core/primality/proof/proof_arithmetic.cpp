@@ -5,8 +5,10 @@
 #include "core/base/big_integer.h"
 #include "core/base/stop.h"
 #include "core/jobs/power_job.h"
+#include "core/math/modular_power.h"
 #include "core/math/primes.h"
 #include "core/math/small_modulus.h"
+#include "core/primality/test_request.h"
 #include "core/squaring/modulus.h"
 
 namespace mersenne {
@@ -66,43 +68,63 @@ void fold_claim(const Proof& proof, Squarer& squarer, mpz_class& left, mpz_class
   right = squarer.read(kRight);
 }
 
-// The part of M - 1 = 2 (2^(p - 1) - 1) that is made of prime powers up to the limit.
-mpz_class small_orders_of(u64 exponent) {
-  constexpr u64 kLargestOrder = 1 << 20;
-  mpz_class product = 2;
-  for (const u64 prime : primes_between(3, kLargestOrder)) {
-    for (u64 power = prime; power <= kLargestOrder && small_power(2, exponent - 1, power) == 1;
-         power *= prime)
+// The part of C - 1 that is made of prime powers up to the limit, for the cofactor C = M / F. A number
+// divides C - 1 just if M is F modulo F times that number.
+mpz_class small_orders_of(u64 exponent, const mpz_class& known_part) {
+  constexpr u32 kLargestOrder = 1 << 20;
+  const auto is_an_order = [&](u32 power) {
+    return small_power(2, exponent, power) == (mpz_fdiv_ui(known_part.get_mpz_t(), power) + 1) % power &&
+           (gcd(known_part, power) == 1 ||
+            long_power_of_two_modulo(exponent, known_part * power) == known_part + 1);
+  };
+  mpz_class product = 1;
+  for (const u64 prime : primes_between(2, kLargestOrder)) {
+    for (u64 power = prime; power <= kLargestOrder && is_an_order(static_cast<u32>(power)); power *= prime)
       product *= to_mpz(prime);
   }
   return product;
 }
 
+void raise_unless_stopped(Squarer& squarer, unsigned target, const mpz_class& exponent,
+                          const std::stop_token& stop) {
+  squarer.keep_transformed(0, target);
+  for (u64 bit = mpz_sizeinbase(exponent.get_mpz_t(), 2) - 1; bit > 0; --bit) {
+    throw_if_stopped(stop);
+    raise_by_operand(squarer, target, 0, exponent, bit, 1);
+  }
+}
+
 }  // namespace
 
+// A prime cofactor's residue is 3^(F + 1) modulo C. Two numbers agree modulo C just if F times their
+// difference is a multiple of M.
 std::optional<bool> hides_a_prime(const Proof& proof, SquaringDevice& device, const RunContext& context) {
-  if (proof.last == 9 % MersenneModulus(proof.exponent).value() ||
-      mpz_sizeinbase(proof.last.get_mpz_t(), 2) > proof.exponent)
-    return false;
-  const mpz_class orders = small_orders_of(proof.exponent);
-  const u64 bits = mpz_sizeinbase(orders.get_mpz_t(), 2) - 1;
+  if (proof.last >= MersenneModulus(proof.exponent).value()) return false;
+  const mpz_class known_part =
+      product_of_known_factors({proof.exponent, TestMethod::Prp, proof.known_factors});
+  const mpz_class orders = small_orders_of(proof.exponent, known_part);
   bool is_root = false;
   const auto compare_powers = [&](Squarer& squarer) {
-    squarer.write(0, proof.last);
-    squarer.keep_transformed(0, 0);
-    squarer.write(1, 3);
-    for (u64 bit = bits; bit > 0; --bit) {
-      throw_if_stopped(context.stop);
-      raise_by_operand(squarer, 0, 0, orders, bit, 1);
-      squarer.square(1, 1, [&](u64) {
-        return SquaringStep{mpz_tstbit(orders.get_mpz_t(), gmp_bits(bit - 1)) != 0 ? 3U : 1U};
-      });
-    }
-    squarer.square(1, 1, plain_step);
-    squarer.subtract(0, 1);
-    is_root = squarer.is_zero(0);
+    enum Register : unsigned { kClaimed, kOfAPrime, kKnownPart, kDifference };
+    const auto agree = [&] {
+      squarer.copy(kDifference, kClaimed);
+      squarer.subtract(kDifference, kOfAPrime);
+      squarer.multiply(kDifference, kKnownPart);
+      return squarer.is_zero(kDifference);
+    };
+    squarer.write(kClaimed, proof.last);
+    squarer.write(kKnownPart, known_part);
+    squarer.write(kOfAPrime, 3);
+    raise_unless_stopped(squarer, kOfAPrime, known_part + 1, context.stop);
+    is_root = !agree();
+    if (!is_root) return;
+    for (const unsigned target : {kClaimed, kOfAPrime})
+      raise_unless_stopped(squarer, target, orders, context.stop);
+    is_root = agree();
   };
-  if (!run_with_retries(device, {proof.exponent, 2, 1}, context.log, compare_powers)) return std::nullopt;
+  if (!run_with_retries(device, {.exponent = proof.exponent, .registers = 4, .operands = 1, .checked = true},
+                        context.log, compare_powers))
+    return std::nullopt;
   return is_root;
 }
 

@@ -20,7 +20,7 @@ std::optional<bool> proof_holds(const Proof& proof, SquaringDevice& device, cons
                                 const JobProgressHandler& on_progress);
 
 // Whether its residue is a prime's times a root of unity of small order, for which a proof can be forged.
-// Nothing if the device declines.
+// With known factors, both are taken modulo the cofactor. Nothing if the device declines.
 std::optional<bool> hides_a_prime(const Proof& proof, SquaringDevice& device, const RunContext& context);
 
 }  // namespace mersenne
