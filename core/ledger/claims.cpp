@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "core/ledger/number_records.h"
+#include "core/math/perfect_number.h"
 
 namespace mersenne {
 
 Claims claims_of(const LedgerEntry& entry) {
   Claims claims;
+  if (entry.other_records.empty()) return claims;
   for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedRange, 2)) {
     claims.searched.add({std::max<UInt256>(to_uint256(numbers[0]), 1),
                          std::min(to_uint256(numbers[1]), last_k_below(entry.exponent, kCandidateBits))});
@@ -17,7 +19,14 @@ Claims claims_of(const LedgerEntry& entry) {
   for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedVerdict, 1)) {
     if (numbers[0] > static_cast<int>(TestStatus::Composite)) continue;
     const auto verdict = static_cast<TestStatus>(as_u64(numbers[0]));
+    if (verdict == TestStatus::Composite &&
+        std::ranges::binary_search(known_mersenne_exponents(), entry.exponent))
+      continue;
     claims.verdict = std::min(verdict, claims.verdict.value_or(verdict));
+  }
+  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedResidue, 2)) {
+    if (numbers[0] <= static_cast<int>(TestMethod::Prp))
+      claims.residues.push_back({static_cast<TestMethod>(as_u64(numbers[0])), as_u64(numbers[1])});
   }
   return claims;
 }
@@ -33,6 +42,11 @@ void add_claim(LedgerEntry& entry, const Pm1Bounds& bounds) {
 
 void add_claim(LedgerEntry& entry, TestStatus verdict) {
   add_record(entry, RecordKind::ClaimedVerdict, {mpz_class(static_cast<int>(verdict))});
+}
+
+void add_claim(LedgerEntry& entry, const ClaimedResidue& residue) {
+  add_record(entry, RecordKind::ClaimedResidue,
+             {mpz_class(static_cast<int>(residue.method)), to_mpz(residue.res64)});
 }
 
 }  // namespace mersenne

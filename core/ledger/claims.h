@@ -9,18 +9,27 @@
 
 namespace mersenne {
 
+// Of a whole test of 2^p - 1; for PRP, to base 3 and of type 1.
+struct ClaimedResidue {
+  TestMethod method = TestMethod::LucasLehmer;
+  u64 res64 = 0;
+};
+
 struct Claims {
   KRangeSet searched;
   std::vector<Pm1Bounds> pm1;
   std::optional<TestStatus> verdict;  // of those that contradict each other, the one that keeps it open
+  std::vector<ClaimedResidue> residues;
 
   bool empty() const { return searched.empty() && pm1.empty() && !verdict; }
 };
 
+// Without a claim that a known Mersenne prime is composite.
 Claims claims_of(const LedgerEntry& entry);
 
 void add_claim(LedgerEntry& entry, const KRange& searched);
 void add_claim(LedgerEntry& entry, const Pm1Bounds& bounds);
 void add_claim(LedgerEntry& entry, TestStatus verdict);  // Prime, ProbablePrime or Composite
+void add_claim(LedgerEntry& entry, const ClaimedResidue& residue);
 
 }  // namespace mersenne

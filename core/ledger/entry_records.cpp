@@ -55,6 +55,30 @@ void add_known_factor(LedgerEntry& entry, const mpz_class& prime) {
   entry.add_factor(to_uint256(prime) / (2 * entry.exponent));
 }
 
+void add_factors_of(LedgerEntry& entry, std::span<const mpz_class> divisors, const std::stop_token& stop) {
+  constexpr Pm1Bounds kInAMoment{1'000, 50'000};
+  for (const mpz_class& divisor : divisors) {
+    if (!divides(divisor, entry.exponent)) continue;
+    const Divisors split = split_divisor(entry.exponent, divisor, kInAMoment, stop);
+    for (const mpz_class& prime : split.primes) add_known_factor(entry, prime);
+  }
+}
+
+mpz_class known_divisor(const LedgerEntry& entry) {
+  if (const Numbers factors = known_factors(entry); !factors.empty()) return factors.front();
+  for (const Pm1Record& record : pm1_records(entry)) {
+    if (!record.found.unsplit.empty()) return record.found.unsplit.front();
+  }
+  return 0;
+}
+
+std::vector<TestStatus> cofactor_statuses(const LedgerEntry& entry) {
+  std::vector<TestStatus> statuses;
+  for (const Numbers& numbers : records_of(entry, RecordKind::Cofactor, 3))
+    statuses.push_back(numbers[0] == 1 ? TestStatus::ProbablePrime : TestStatus::Composite);
+  return statuses;
+}
+
 std::optional<Verdict> cofactor_verdict(const LedgerEntry& entry, Numbers factors) {
   std::ranges::sort(factors);
   std::optional<Verdict> found;

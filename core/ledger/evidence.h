@@ -1,6 +1,7 @@
 // The kinds of work that can settle an exponent, as the column `by` names them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -14,6 +15,12 @@ inline constexpr auto kEvidenceNames =
 inline constexpr size_t kEvidenceCount = kEvidenceNames.size();
 
 enum class Evidence : u8 { Search, Pm1, Prp, LucasLehmer, Import };
+
+// A name that is not in the list does not compile.
+consteval Evidence evidence_named(std::string_view name) {
+  const auto position = static_cast<size_t>(std::ranges::find(kEvidenceNames, name) - kEvidenceNames.begin());
+  return kEvidenceNames.at(position) == name ? static_cast<Evidence>(position) : Evidence();
+}
 
 constexpr std::string_view name_of(Evidence evidence) {
   return kEvidenceNames.at(static_cast<size_t>(evidence));

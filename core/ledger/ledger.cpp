@@ -7,6 +7,8 @@
 #include <thread>
 
 #include "core/ledger/bucket_cache.h"
+#include "core/ledger/entry_records.h"
+#include "core/ledger/origins.h"
 
 namespace mersenne {
 namespace {
@@ -60,8 +62,9 @@ std::string missed_factor_message(u64 exponent, const UInt256& k) {
 
 std::string dispute_message(const LedgerEntry& entry) {
   std::vector<std::string> results;
-  if (!entry.factor_ks.empty())
-    results.push_back("the factor " + candidate_at(entry.exponent, entry.factor_ks.front()).to_string());
+  if (const mpz_class divisor = known_divisor(entry); divisor != 0)
+    results.push_back("the factor " + divisor.get_str());
+  if (entry.prime_by_search()) results.emplace_back("prime by a search past the square root");
   for (const Verdict& verdict : entry.verdicts) {
     results.push_back(fmt::format("{} by {}, res64 {:016X}", name_of(verdict.status), name_of(verdict.method),
                                   verdict.res64.value_or(0)));
@@ -86,7 +89,10 @@ void find_missed_factors(const LedgerEntry& finder, const LedgerEntry& searcher,
 bool unite(LedgerEntry& entry, const LedgerEntry& other, std::vector<std::string>& contradictions) {
   find_missed_factors(entry, other, contradictions);
   find_missed_factors(other, entry, contradictions);
+  Origins origins = origins_of(entry);
+  std::ranges::copy(origins_of(other), std::back_inserter(origins));
   const std::size_t verdicts_before = entry.verdicts.size();
+  const bool was_in_dispute = entry.in_dispute();
   bool gained = false;
   for (const KRange& range : other.searched.ranges()) {
     gained |= !entry.searched.covers(range);
@@ -96,12 +102,13 @@ bool unite(LedgerEntry& entry, const LedgerEntry& other, std::vector<std::string
   entry.begun.add(other.begun);
   entry.begun.settle(entry.exponent, entry.searched);
   gained |= entry.begun != begun_before;
-  for (const std::string& record : other.other_records) gained |= entry.add_other_record(record);
+  for (const std::string& record : other.other_records)
+    gained |= !is_origin_record(record) && entry.add_other_record(record);
   for (const UInt256& k : other.factor_ks) gained |= entry.add_factor(k);
   for (const Verdict& verdict : other.verdicts) entry.add_verdict(verdict);
-  if (!other.verdicts.empty() || !other.factor_ks.empty()) {
-    if (entry.in_dispute()) contradictions.push_back(dispute_message(entry));
-  }
+  keep_origins(entry, origins);
+  if (entry.in_dispute() && (!was_in_dispute || !other.verdicts.empty() || !other.factor_ks.empty()))
+    contradictions.push_back(dispute_message(entry));
   return gained || entry.verdicts.size() != verdicts_before;
 }
 
@@ -198,8 +205,10 @@ void Ledger::record(std::span<const SearchedRange> searched, std::span<const Fou
   std::vector<std::string> contradictions;
   const auto next = [&] { return std::min({ranges.exponent(), found.exponent(), begun.exponent()}); };
   state_->edit_each(next, [&](LedgerEntry& entry) {
+    Origins origins = origins_of(entry);
     while (found.exponent() == entry.exponent) {
       const UInt256& k = found.take().k;
+      origins.push_back({candidate_at(entry.exponent, k).low64(), Evidence::Search});
       if (entry.add_factor(k) && entry.searched.find(k)) {
         contradictions.push_back(missed_factor_message(entry.exponent, k));
       }
@@ -207,6 +216,7 @@ void Ledger::record(std::span<const SearchedRange> searched, std::span<const Fou
     while (ranges.exponent() == entry.exponent) entry.searched.add(ranges.take().range);
     while (begun.exponent() == entry.exponent) entry.begun.add(begun.take().part);
     entry.begun.settle(entry.exponent, entry.searched);
+    keep_origins(entry, origins);
   });
   for (const std::string& message : contradictions) state_->tell(message);
 }
@@ -215,13 +225,17 @@ void Ledger::forget(std::span<const SearchedRange> doubted) {
   Ascending ranges(doubted);
   state_->edit_each([&] { return ranges.exponent(); },
                     [&](LedgerEntry& entry) {
+                      const Origins origins = origins_of(entry);
                       while (ranges.exponent() == entry.exponent) entry.searched.remove(ranges.take().range);
+                      keep_origins(entry, origins);
                     });
 }
 
 void Ledger::forget(const SearchedPart& doubted) {
   state_->edit(doubted.exponent, [&](LedgerEntry& entry) {
+    const Origins origins = origins_of(entry);
     entry.begun.withdraw(entry.exponent, doubted.part, entry.searched);
+    keep_origins(entry, origins);
   });
 }
 

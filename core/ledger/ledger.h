@@ -61,7 +61,8 @@ class Ledger {
     u64 changed = 0;         // exponents of which more is known now
     u64 contradictions = 0;  // each was told in a notice
   };
-  // Adds what another ledger knows. The order of calls does not matter, nor does repeating one.
+  // Adds what another ledger knows. Repeating a call changes nothing, and their order only which is the first
+  // to bring a factor.
   Absorbed absorb(std::span<const LedgerEntry> entries);
 
   // All that was recorded before the call is on disk after it. Call it at the end of a run, also a stopped

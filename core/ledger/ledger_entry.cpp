@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/base/big_integer.h"
+#include "core/ledger/entry_records.h"
 #include "core/math/factors.h"
 
 namespace mersenne {
@@ -76,7 +77,7 @@ std::optional<std::string> LedgerEntry::false_factor() const {
 
 bool LedgerEntry::in_dispute() const {
   for (const Verdict& one : verdicts) {
-    if (!factor_ks.empty() && !says_composite(one)) return true;
+    if (says_composite(one) ? prime_by_search() : known_divisor(*this) != 0) return true;
     for (const Verdict& other : verdicts) {
       if (one.method == other.method ? &one != &other : says_composite(one) != says_composite(other))
         return true;
@@ -89,7 +90,10 @@ std::optional<Verdict> LedgerEntry::verdict(TestMethod method) const {
   const auto found = std::find_if(verdicts.begin(), verdicts.end(),
                                   [&](const Verdict& held) { return held.method == method; });
   if (found == verdicts.end() || in_dispute()) return std::nullopt;
-  return *found;
+  // One wrong bit in a prime's residue gives a composite with the res64 of a prime.
+  const bool is_odd =
+      says_composite(*found) && found->res64 && *found->res64 <= (method == TestMethod::Prp ? 1 : 0);
+  return is_odd ? std::nullopt : std::optional(*found);
 }
 
 bool LedgerEntry::prime_by_search() const {

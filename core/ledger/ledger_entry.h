@@ -41,9 +41,9 @@ struct LedgerEntry {
   // Says which listed factor GMP does not confirm; nothing if all stand.
   std::optional<std::string> false_factor() const;
 
-  // Whether verdicts contradict each other, or a factor.
+  // Whether verdicts contradict each other, a factor, or a search past the square root.
   bool in_dispute() const;
-  // The verdict of this method, unless another verdict or a factor contradicts it.
+  // The verdict of this method, unless it is in dispute or looks like an error.
   std::optional<Verdict> verdict(TestMethod method) const;
 
   // A search from k = 1 passed the square root, and found nothing.

@@ -4,11 +4,26 @@
 #include <vector>
 
 #include "core/base/big_integer.h"
+#include "core/ledger/evidence.h"
 #include "core/ledger/ledger_entry.h"
 
 namespace mersenne {
 
-enum class RecordKind : char { Pm1 = 4, LargeFactor, Cofactor, ClaimedRange, ClaimedPm1, ClaimedVerdict };
+enum class RecordKind : char {
+  Pm1 = 4,
+  LargeFactor,
+  Cofactor,
+  ClaimedRange,
+  ClaimedPm1,
+  ClaimedVerdict,
+  Origin,
+  ClaimedResidue,
+};
+
+// For the records of a kind of job that has none above.
+constexpr RecordKind record_kind_of(Evidence job) {
+  return static_cast<RecordKind>(64 + static_cast<int>(job));
+}
 
 using Numbers = std::vector<mpz_class>;
 

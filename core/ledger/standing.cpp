@@ -5,6 +5,7 @@
 #include "core/base/big_integer.h"
 #include "core/ledger/claims.h"
 #include "core/ledger/entry_records.h"
+#include "core/ledger/origins.h"
 
 namespace mersenne {
 namespace {
@@ -12,18 +13,6 @@ namespace {
 KRangeSet with_own_search(KRangeSet claimed, const LedgerEntry& entry) {
   for (const KRange& range : entry.searched.ranges()) claimed.add(range);
   return claimed;
-}
-
-// A factor proves itself, so the ledger does not note where it came from. A search that knew it stops just
-// below.
-Evidence origin_of(const mpz_class& factor, const LedgerEntry& entry) {
-  for (const Pm1Record& record : pm1_records(entry)) {
-    if (std::ranges::count(record.found.primes, factor) > 0) return Evidence::Pm1;
-  }
-  if (entry.factor_ks.empty()) return Evidence::Import;
-  const KRangeSet touched = entry.touched();
-  const UInt256& k = entry.factor_ks.front();
-  return touched.find(k) != nullptr || touched.find(k - 1) != nullptr ? Evidence::Search : Evidence::Import;
 }
 
 }  // namespace
@@ -48,7 +37,7 @@ Standing standing_of(const LedgerEntry& entry) {
   const std::optional<Verdict> prp = entry.verdict(TestMethod::Prp);
   const std::optional<Verdict> lucas_lehmer = entry.verdict(TestMethod::LucasLehmer);
   if (std::vector<mpz_class> factors = known_factors(entry); !factors.empty()) {
-    settle(Status::Factored, origin_of(factors.front(), entry));
+    settle(Status::Factored, origin_of(entry, factors.front()));
     standing.factor = std::move(factors.front());
   } else if (has_divisor) {
     settle(Status::Composite, Evidence::Pm1);

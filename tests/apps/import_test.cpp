@@ -166,10 +166,10 @@ TEST(Import, NamesABadRowAndKeepsTheRest) {
 
 TEST(Import, AClaimNeverPassesForOurOwnWork) {
   const TemporaryFolder folder;
-  // All but the P-1 are false.
+  // The depth and the prime are false.
   ASSERT_EQ(import_text(folder, R"({"exponent":11,"worktype":"TF","status":"NF","bitlo":1,"bithi":20}
 {"exponent":67,"worktype":"LL","status":"P"}
-{"exponent":61,"worktype":"PRP-3","status":"C"}
+{"exponent":59,"worktype":"PRP-3","status":"C"}
 {"exponent":1277,"worktype":"P-1","status":"NF","b1":1000,"b2":5000})")
                 .status,
             0);
@@ -178,15 +178,15 @@ TEST(Import, AClaimNeverPassesForOurOwnWork) {
     EXPECT_EQ(output_of(folder, "export" + db), kScanHeader);
     EXPECT_EQ(lines_of(output_of(folder, "export --format legacy" + db)).size(), 1U);
     EXPECT_THAT(output_of(folder, "export --summary" + db),
-                testing::EndsWith("\n11,unsearched,,,0,,,,,20,,,\n61,unsearched,,,0,,,,,,,,composite\n"
+                testing::EndsWith("\n11,unsearched,,,0,,,,,20,,,\n59,unsearched,,,0,,,,,,,,composite\n"
                                   "67,unsearched,,,0,,,,,,,,prime\n1277,unsearched,,,0,,,,,,1000,5000,\n"));
     EXPECT_THAT(
         output_of(folder, "status --format jsonl" + db),
         AllOf(HasSubstr(R"("factored":0,"composite":0,"prime":0,"no_factor":0,)"),
               HasSubstr(R"("with_no_work":4,"composite":1,"prime":1,"with_pm1":1,"by_depth":{"20":1})")));
     EXPECT_THAT(output_of(folder, "status" + db), HasSubstr("On the word of imported files"));
-    EXPECT_EQ(output_of(folder, "scan --exponents 11,61,67 --bits 20 --prove" + db),
-              output_of(TemporaryFolder(), "scan --exponents 11,61,67 --bits 20 --prove"));
+    EXPECT_EQ(output_of(folder, "scan --exponents 11,59,67 --bits 20 --prove" + db),
+              output_of(TemporaryFolder(), "scan --exponents 11,59,67 --bits 20 --prove"));
   }
 }
 
@@ -227,15 +227,15 @@ TEST(Import, ALucasLehmerRunWithHarmfulErrorsEliminatesNothing) {
                                        {"00000001", false},
                                        {"00004000", false}}) {
     for (const std::string& text :
-         {fmt::format(R"({{"exponent":61,"worktype":"LL","status":"C","error-code":"{}"}})", code),
-          fmt::format("M61 is not prime. Res64: 0123456789ABCDEF. Wh4: B253EF24,14,{}, AID: 0A", code)}) {
+         {fmt::format(R"({{"exponent":1277,"worktype":"LL","status":"C","error-code":"{}"}})", code),
+          fmt::format("M1277 is not prime. Res64: 0123456789ABCDEF. Wh4: B253EF24,14,{}, AID: 0A", code)}) {
       const TemporaryFolder folder;
       const RunResult result = import_text(folder, text);
       EXPECT_EQ(result.status, 0) << text;
-      EXPECT_EQ(result.err.find("line 1: the verdict on M61 is left out") == std::string::npos, is_clean)
+      EXPECT_EQ(result.err.find("line 1: the verdict on M1277 is left out") == std::string::npos, is_clean)
           << text;
-      EXPECT_THAT(output_of(folder, "hunt 61 --device cpu"),
-                  HasSubstr(is_clean ? "61,composite,,import" : "61,prime,"))
+      EXPECT_THAT(output_of(folder, "hunt 1277 --device cpu"),
+                  HasSubstr(is_clean ? "1277,composite,,import" : "1277,composite,,prp"))
           << text;
     }
   }
