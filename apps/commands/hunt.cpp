@@ -69,7 +69,7 @@ int run_hunt_command(const Arguments& arguments, const RunContext& context) {
   const std::unique_ptr<ExponentSource> exponents = hunted_exponents(arguments, context);
   const std::unique_ptr<QuestionSource> all = questions_at_depth(*exponents, {});
   const std::unique_ptr<QuestionSource> share = shard.count == 1 ? nullptr : share_of(*all, shard, false);
-  Output output(arguments, context.stop);
+  Output output(arguments, context);
   const std::optional<std::string> folder = folder_from(arguments, "perfect");
   Scanner scanner(scanner_settings_from(arguments, context), context);
   MeasuredSpeeds speeds(scanner.devices(), context, request.kernel, request.sieve);

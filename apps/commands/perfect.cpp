@@ -28,17 +28,19 @@ void write_perfect_number(u64 exponent, Output& output, const RunContext& contex
 }
 
 void prove_and_write(u64 exponent, ScannerSettings settings, Output& output, const RunContext& context) {
-  require_testable_exponent(exponent);
-  Scanner scanner(std::move(settings), context);
-  {
+  const std::optional<Evidence> known = require_no_known_objection(exponent, settings.ledger, context);
+  std::optional<Scanner> scanner;  // it locks the ledger, which a hunt may be using
+  if (!known) {
+    scanner.emplace(std::move(settings), context);
     const TestRequest request{exponent};
     TestBar bar({&request, 1}, context.log);
-    require_mersenne_prime(scanner, exponent, {.on_progress = std::bind_front(&TestBar::show, &bar)});
+    require_lucas_lehmer_to_pass(*scanner, exponent, {.on_progress = std::bind_front(&TestBar::show, &bar)});
   }
-  context.log.inform(
-      fmt::format("M{} is prime{}", exponent, exponent == 2 ? "" : ", by the Lucas-Lehmer test"));
+  const std::string_view proof =
+      known == Evidence::Search ? ", by a search past its square root" : ", by the Lucas-Lehmer test";
+  context.log.inform(fmt::format("M{} is prime{}", exponent, exponent == 2 ? "" : proof));
   write_perfect_number(exponent, output, context);
-  scanner.finish();
+  if (scanner) scanner->finish();
 }
 
 int run_perfect(const Arguments& arguments, const RunContext& context) {

@@ -49,7 +49,7 @@ int run_pm1(const Arguments& arguments, const RunContext& context) {
   const std::optional<u64> memory = size ? std::optional(parse_bytes(*size, "--memory")) : std::nullopt;
   const std::vector<u64> exponents = exponent_list_from(arguments, context);
   for (const u64 exponent : exponents) validate({exponent});
-  Output output(arguments, context.stop);
+  Output output(arguments, context);
   Scanner scanner(scanner_settings_from(arguments, context), context);
   const TableText table({"exponent", "status", "factor", "b1", "b2"}, arguments.text("format") == "jsonl");
   output.write(table.heading());
@@ -78,10 +78,12 @@ int run_pm1(const Arguments& arguments, const RunContext& context) {
             ? *given_bounds
             : best_bounds(exponent, bits, 1, stage_2_room(*jobs.device_for(exponent), exponent, memory))
                   .bounds;
-    jobs.add(Pm1Order{{exponent, bounds, memory}, [=](const Pm1Result& result) {
-                        put_in_order(index, pm1_rows(table, exponent, bounds, result.found),
-                                     !result.found.primes.empty() || !result.found.unsplit.empty());
-                      }});
+    jobs.add(
+        Pm1Order{{.exponent = exponent, .bounds = bounds, .memory_bytes = memory, .is_chosen = !given_bounds},
+                 [=](const Pm1Result& result) {
+                   put_in_order(index, pm1_rows(table, exponent, result.bounds, result.found),
+                                !result.found.primes.empty() || !result.found.unsplit.empty());
+                 }});
   }
   jobs.wait();
   scanner.finish();

@@ -17,6 +17,7 @@
 #include "core/io/output/verdict_text.h"
 #include "core/ledger/entry_records.h"
 #include "core/ledger/standing.h"
+#include "core/math/number_engine.h"
 #include "core/scanner/run_tests.h"
 
 namespace mersenne {
@@ -69,7 +70,7 @@ std::vector<TestRequest> test_requests_from(const Arguments& arguments, const Ru
   for (const u64 exponent : exponent_list_from(arguments, context)) {
     request.exponent = exponent;
     if (at_random) request.shift = random_shift(exponent);
-    request.repeat = request.shift != 0;
+    request.double_check = request.shift != 0;
     if (factors && !requests.empty()) throw UsageError("--factors: give just one exponent");
     validate(request);
     requests.push_back(request);
@@ -114,12 +115,18 @@ int run_prove(const Arguments& arguments, const RunContext& context) {
   const Stopwatch stopwatch;
   std::vector<TestRequest> requests = test_requests_from(arguments, context);
   const std::optional<ProofSettings> proof = proof_settings_from(arguments);
-  Output output(arguments, context.stop);
+  Output output(arguments, context);
   Scanner scanner(scanner_settings_from(arguments, context), context);
 
   if (scanner.ledger() != nullptr && arguments.has("cofactor")) {
     take_known_factors(requests, *scanner.ledger(), context.log);
-  } else if (scanner.ledger() != nullptr && !arguments.has("factors")) {
+  } else if (scanner.ledger() != nullptr && arguments.has("factors")) {
+    for (const TestRequest& request : requests) {
+      LedgerEntry entry{.exponent = request.exponent};
+      if (is_prime(entry.exponent)) add_factors_of(entry, request.known_factors, context.stop);
+      scanner.ledger()->absorb({&entry, 1});
+    }
+  } else if (scanner.ledger() != nullptr) {
     pass_over_or_warn(requests, *scanner.ledger(), arguments.has("skip-known"), context.log);
   }
   std::map<TestStatus, u64> statuses;

@@ -86,7 +86,7 @@ int run_scan_command(const Arguments& arguments, const RunContext& context) {
       .cycles_limit = arguments.number("cycles-limit", 0, kLargestCyclesLimit).value_or(0),
       .confirm_order = arguments.has("confirm-order"),
       .recheck = arguments.has("recheck")};
-  RowOutput output(arguments, context.stop);
+  RowOutput output(arguments, context);
   std::unique_ptr<ExponentSource> exponents;
   std::unique_ptr<QuestionSource> questions;
   if (request.recheck && !names_exponents(arguments)) {

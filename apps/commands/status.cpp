@@ -9,6 +9,7 @@
 #include "apps/options/devices.h"
 #include "apps/options/exponents.h"
 #include "apps/options/ledger.h"
+#include "apps/options/scanner.h"
 #include "apps/runs/status_text.h"
 #include "core/base/counts.h"
 #include "core/hunt/planner.h"
@@ -99,7 +100,8 @@ int run_status(const Arguments& arguments, const RunContext& context) {
       if (standing.proved_status() != Status::NoFactor) return;
       for (const KRange& gap : gaps_of(entry)) gaps.add(entry.exponent, gap);
     });
-    gaps.print_after(as_json ? totals_as_json(totals) : describe_totals(totals));
+    const std::vector<RunState> jobs = unfinished_runs(checkpoint_folder(arguments));
+    gaps.print_after(as_json ? totals_as_json(totals, jobs) : describe_totals(totals, jobs));
   }
   ledger.throw_if_unsound();
   return 0;
@@ -110,7 +112,7 @@ const CommandRegistration kStatusCommand({
     .summary = "Shows the ledger's progress, and what is still uncovered",
     .operands = {.usage = "[FILE...]", .most = kAnyNumber},
     .description = "On its own, it counts the ledger's exponents by status and its survivors by depth, and "
-                   "lists the gaps in their search.\n"
+                   "lists the gaps in their search and the tests and P-1 runs that are begun.\n"
                    "With the exponents or the depth of a scan, it says how much of that scan is done, and "
                    "how long the rest takes on the chosen devices. A "
                    "depth alone is asked of every exponent in the ledger. It works beside a running scan.",
@@ -122,6 +124,7 @@ const CommandRegistration kStatusCommand({
                    "The question is for every factor in the range, not only the smallest."},
                   {"uncovered", "", "Print only the uncovered ranges, all of them, as CSV."},
                   {"skip-known", "", "The question is that of a scan with this option."},
+                  {"checkpoints", "DIR", "Where to look for begun jobs. Default: beside the ledger."},
                   {"format", "text|jsonl", "Default: text."}}},
                 ledger_file_options(),
                 search_device_options()},

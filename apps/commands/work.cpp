@@ -27,8 +27,23 @@ ScanProgressHandler batch_bar(const std::string& label, const Log& log) {
   };
 }
 
-int run_work(const Arguments& arguments, const RunContext& context) {
-  const std::filesystem::path path = arguments.operands().empty() ? "." : arguments.operands().front();
+// So that its work resumes from any folder.
+Arguments with_the_ledger_in(const std::filesystem::path& folder, const Arguments& arguments,
+                             const Log& log) {
+  if (arguments.has("db") || arguments.has("no-db") || arguments.operands().empty()) return arguments;
+  const std::filesystem::path ledger = folder / kDefaultLedger;
+  std::error_code ignored;
+  if (is_directory(folder, ignored) && !exists(ledger, ignored) &&
+      std::filesystem::exists(kDefaultLedger, ignored))
+    log.notice(fmt::format(
+        "a new ledger starts at {}; to go on with the work that is saved in this folder, give --db {}",
+        ledger.string(), kDefaultLedger));
+  return arguments.with("db", ledger.string());
+}
+
+int run_work(const Arguments& given, const RunContext& context) {
+  const std::filesystem::path path = given.operands().empty() ? "." : given.operands().front();
+  const Arguments arguments = with_the_ledger_in(path, given, context.log);
   gimps::WorkSettings settings = gimps::read_work_settings(path);
   if (const auto file = arguments.text("worktodo")) settings.files.worktodo = *file;
   if (const auto file = arguments.text("results")) settings.files.results = *file;
@@ -68,7 +83,7 @@ const CommandRegistration kWorkCommand({
     .description = "Runs the Factor=, Pminus1=, PFactor=, Test=, DoubleCheck=, PRP=, PRPDC= and Cert= lines "
                    "of worktodo.txt in DIR, by "
                    "default the current folder, and appends to results.json.txt there. Other lines are kept. "
-                   "PRP proofs go into proof/.\n"
+                   "PRP proofs go into proof/, and the ledger and the checkpoints are kept there too.\n"
                    "It takes in worktodo.add, respects .lck files, and reads V5UserID, ComputerID, Stages, "
                    "StopAfterFactor, WorkFile and "
                    "JSONResultsFile from mfaktc.ini.",

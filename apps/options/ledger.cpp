@@ -4,7 +4,9 @@ namespace mersenne {
 
 OptionGroup ledger_file_options() {
   return {"Ledger",
-          {{"db", "FILE", "The ledger of finished work. Default: mersenne-scan.db in the current folder."}}};
+          {{"db", "FILE",
+            "The ledger of finished work. Default: mersenne-scan.db in the current folder, or for `work` in "
+            "DIR."}}};
 }
 
 OptionGroup ledger_options() {
@@ -16,7 +18,7 @@ OptionGroup ledger_options() {
 std::optional<std::filesystem::path> ledger_path(const Arguments& arguments) {
   arguments.refuse_together("db", "no-db");
   if (arguments.has("no-db")) return std::nullopt;
-  return arguments.text("db").value_or("mersenne-scan.db");
+  return arguments.text("db").value_or(kDefaultLedger);
 }
 
 }  // namespace mersenne

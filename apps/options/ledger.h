@@ -8,6 +8,8 @@
 
 namespace mersenne {
 
+inline constexpr const char* kDefaultLedger = "mersenne-scan.db";
+
 OptionGroup ledger_options();       // --db and --no-db
 OptionGroup ledger_file_options();  // --db, for commands that are about a ledger
 

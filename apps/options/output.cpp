@@ -85,11 +85,38 @@ Output::Output(const Arguments& arguments, std::stop_token stop) : stop_(std::mo
   file_.emplace(path);
 }
 
-void Output::write(std::string_view text) { file_ ? file_->write(text, stop_) : print(text, stop_); }
+Output::Output(const Arguments& arguments, const RunContext& context) : Output(arguments, context.stop) {
+  if (!file_ || !file_->replaces_a_file()) return;
+  log_ = context.log;
+  partial_path_ = arguments.text("out").value_or("") + ".partial";
+  refuse_to_destroy(partial_path_, partial_path_.string(), arguments);
+}
+
+void Output::show_in_partial_file(std::string_view text) {
+  if (partial_path_.empty() || text.empty() || (partial_ && partial_->fail())) return;
+  if (!partial_) {
+    discard_files({partial_path_}, log_);  // it may be a link
+    partial_.emplace(partial_path_, std::ios::binary);
+  }
+  if (!partial_->write(text.data(), std::ssize(text)).flush())
+    log_.notice(
+        fmt::format("cannot write {}, so the rows will show only at the end", partial_path_.string()));
+}
+
+void Output::write(std::string_view text) {
+  file_ ? file_->write(text, stop_) : print(text, stop_);
+  show_in_partial_file(text);
+}
 
 void Output::commit() {
   if (file_) file_->commit();
+  partial_.reset();
+  if (!partial_path_.empty()) discard_files({partial_path_}, log_);
 }
+
+RowOutput::RowOutput(const Arguments& arguments, const RunContext& context)
+    : output_(arguments, context),
+      writer_(layout_from(arguments), [this](std::string_view text) { output_.write(text); }) {}
 
 RowOutput::RowOutput(const Arguments& arguments, const std::stop_token& stop)
     : output_(arguments, stop),

@@ -8,10 +8,8 @@ namespace mersenne {
 namespace {
 
 CheckpointSettings checkpoint_settings_from(const Arguments& arguments) {
-  CheckpointSettings settings;
-  if (auto ledger = ledger_path(arguments)) settings.folder = ledger->replace_extension("checkpoints");
-  if (const auto folder = folder_from(arguments, "checkpoints")) settings.folder = *folder;
-  settings.seconds = arguments.number("checkpoint-seconds");
+  folder_from(arguments, "checkpoints");  // makes it
+  CheckpointSettings settings{checkpoint_folder(arguments), arguments.number("checkpoint-seconds")};
   if (settings.seconds && settings.folder.empty()) {
     throw UsageError("--checkpoint-seconds: under --no-db nothing is saved without --checkpoints DIR");
   }
@@ -20,9 +18,15 @@ CheckpointSettings checkpoint_settings_from(const Arguments& arguments) {
 
 }  // namespace
 
+std::filesystem::path checkpoint_folder(const Arguments& arguments) {
+  if (const auto folder = arguments.text("checkpoints")) return *folder;
+  std::optional<std::filesystem::path> ledger = ledger_path(arguments);
+  return ledger ? ledger->replace_extension("checkpoints") : std::filesystem::path();
+}
+
 OptionGroup checkpoint_options() {
   return {
-      "Checkpoints of primality tests",
+      "Checkpoints of tests and P-1",
       {{"checkpoints", "DIR",
         "Keep them here. Default: beside the ledger, as mersenne-scan.checkpoints; none under --no-db."},
        {"checkpoint-seconds", "N", "Save this often. Default: from 5 to 600, by the size of the exponent."}}};

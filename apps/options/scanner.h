@@ -8,6 +8,9 @@ namespace mersenne {
 
 OptionGroup checkpoint_options();
 
+// That of --checkpoints, or else the one beside the ledger. Empty if there is neither.
+std::filesystem::path checkpoint_folder(const Arguments& arguments);
+
 // Make the scanner after the other options are read: bad usage then leaves no ledger behind.
 ScannerSettings scanner_settings_from(const Arguments& arguments, const RunContext& context);
 

@@ -39,12 +39,40 @@ std::string depths_as_json(const std::map<unsigned, Count>& by_depth,
   return fmt::format("{{{}}}", fmt::join(members, ","));
 }
 
+std::string describe_jobs(std::span<const RunState> jobs) {
+  const std::map<std::string_view, std::string_view> names{{"ll", "Lucas-Lehmer test"},
+                                                           {"prp", "PRP test"},
+                                                           {"stage1", "P-1, stage 1"},
+                                                           {"stage2", "P-1, stage 2"}};
+  std::string text = jobs.empty() ? "" : "Begun, and saved in checkpoints\n";
+  for (const RunState& job : jobs) {
+    const u64 done = job.furthest().iteration;
+    text += fmt::format("  {:<12}{:<19}at {}", fmt::format("M{}", job.exponent),
+                        names.contains(job.type) ? names.at(job.type) : job.type, grouped(done));
+    text +=
+        job.length != 0 ? fmt::format(" of {}, {}\n", grouped(job.length), percent(done, job.length)) : "\n";
+  }
+  return text;
+}
+
+std::string jobs_as_json(std::span<const RunState> jobs) {
+  std::vector<std::string> objects;
+  for (const RunState& job : jobs) {
+    const double share =
+        static_cast<double>(job.furthest().iteration) / static_cast<double>(std::max<u64>(job.length, 1));
+    objects.push_back(fmt::format(R"({{"exponent":{},"kind":"{}","percent":{},"errors":{}}})", job.exponent,
+                                  job.type, job.length != 0 ? fmt::format("{:.2f}", 100 * share) : "null",
+                                  u64{job.check_errors} + job.roundoff_errors + job.exact_errors));
+  }
+  return fmt::format("[{}]", fmt::join(objects, ","));
+}
+
 }  // namespace
 
-std::string describe_totals(const LedgerTotals& totals) {
-  if (totals.exponents == 0) return "The ledger is empty.\n";
+std::string describe_totals(const LedgerTotals& totals, std::span<const RunState> jobs) {
+  if (totals.exponents == 0) return jobs.empty() ? "The ledger is empty.\n" : describe_jobs(jobs);
   const u64 survivors = totals.count_of(Status::NoFactor);
-  std::string text = counted(totals.exponents, "exponent");
+  std::string text = describe_jobs(jobs) + counted(totals.exponents, "exponent");
   text += totals.exponents == 1
               ? fmt::format(": {}\n", totals.first_exponent)
               : fmt::format(" from {} to {}\n", totals.first_exponent, totals.last_exponent);
@@ -59,6 +87,10 @@ std::string describe_totals(const LedgerTotals& totals) {
   if (!totals.probable_primes.empty())
     text += fmt::format("Probable primes, which await Lucas-Lehmer: M{}\n",
                         fmt::join(totals.probable_primes, ", M"));
+  if (totals.probable_prime_cofactors + totals.composite_cofactors > 0)
+    text += fmt::format("Tested cofactors: {}, {} composite\n",
+                        counted(totals.probable_prime_cofactors, "probable prime"),
+                        grouped(totals.composite_cofactors));
   if (totals.disputed > 0)
     text += counted(totals.disputed, "exponent") + " with results that contradict each other\n";
 
@@ -93,18 +125,20 @@ std::string describe_coverage(const Coverage& coverage, double seconds_left, con
                             devices);
 }
 
-std::string totals_as_json(const LedgerTotals& totals) {
+std::string totals_as_json(const LedgerTotals& totals, std::span<const RunState> jobs) {
   const ClaimTotals& claims = totals.claims;
   return fmt::format(
       R"({{"exponents":{},"factored":{},"composite":{},"prime":{},"no_factor":{},"factors":{},"probable_primes":[{}],)"
       R"("disputed":{},"survivors_by_depth":{},"survivors_with_gaps":{},)"
-      R"("imported":{{"exponents":{},"with_no_work":{},"composite":{},"prime":{},"with_pm1":{},"by_depth":{}}}}}{})",
+      R"("imported":{{"exponents":{},"with_no_work":{},"composite":{},"prime":{},"with_pm1":{},"by_depth":{}}},)"
+      R"("cofactors":{{"probable_prime":{},"composite":{}}},"jobs":{}}}{})",
       totals.exponents, totals.count_of(Status::Factored), totals.count_of(Status::Composite),
       totals.count_of(Status::Prime), totals.count_of(Status::NoFactor), totals.factors,
       fmt::join(totals.probable_primes, ","), totals.disputed,
       depths_as_json<SurvivorCount>(totals.survivors_by_depth, &SurvivorCount::all),
       totals.survivors_with_gaps(), claims.exponents, claims.with_no_work, claims.composite, claims.prime,
-      claims.with_pm1, depths_as_json<u64>(claims.by_depth, std::identity()), '\n');
+      claims.with_pm1, depths_as_json<u64>(claims.by_depth, std::identity()), totals.probable_prime_cofactors,
+      totals.composite_cofactors, jobs_as_json(jobs), '\n');
 }
 
 std::string coverage_as_json(const Coverage& coverage, double seconds_left) {

@@ -3,13 +3,15 @@
 
 #include <string>
 
+#include "core/jobs/run_state.h"
 #include "core/tools/report/coverage.h"
 #include "core/tools/report/totals.h"
 
 namespace mersenne {
 
-std::string describe_totals(const LedgerTotals& totals);
-std::string totals_as_json(const LedgerTotals& totals);
+// The jobs are those that are begun.
+std::string describe_totals(const LedgerTotals& totals, std::span<const RunState> jobs);
+std::string totals_as_json(const LedgerTotals& totals, std::span<const RunState> jobs);
 
 // Both need the devices only if something is uncovered.
 std::string describe_coverage(const Coverage& coverage, double seconds_left, const std::string& devices);

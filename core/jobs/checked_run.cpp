@@ -46,19 +46,44 @@ CheckedRun::CheckedRun(RunPlan plan, CheckpointSettings checkpoints, JobProgress
       checkpoints_(std::move(checkpoints)),
       on_progress_(std::move(on_progress)),
       state_(std::move(plan_.start)),
-      before_last_(state_.trusted) {}
+      before_last_(state_.trusted) {
+  state_.length = std::max(state_.length, plan_.last);
+}
 
-void CheckedRun::resume(const Log& log, const std::function<bool(RunState& saved)>& accepts) {
+SavedUse CheckedRun::use_of(RunState& saved) const {
+  const SavedUse use = plan_.use_of                            ? plan_.use_of(saved)
+                       : saved.parameters == state_.parameters ? SavedUse::Own
+                                                               : SavedUse::None;
+  if (saved.trusted.iteration > plan_.last) return SavedUse::None;
+  // A short run must not overwrite a longer one.
+  return saved.furthest().iteration > plan_.last ? std::min(use, SavedUse::Copy) : use;
+}
+
+void CheckedRun::resume(const Log& log) {
   since_save_.restart();
-  if (checkpoints_.folder.empty()) return;
-  files_.emplace(checkpoints_.folder, state_.exponent, state_.type);
-  std::optional<RunState> saved = files_->load(log);
-  if (!saved || !(accepts ? accepts(*saved) : saved->parameters == state_.parameters)) return;
-  if (saved->furthest().iteration > plan_.last)
-    files_.reset();  // a short run must not overwrite a longer one
-  if (saved->trusted.iteration > plan_.last) return;
-  state_ = std::move(*saved);
-  has_checkpoint_ = true;
+  may_save_ = !checkpoints_.folder.empty();
+  std::vector<SavedRun> runs = saved_runs(checkpoints_.folder, state_.exponent, state_.type, log);
+  SavedRun* best = nullptr;
+  std::pair best_worth(SavedUse::Copy, u64{0});
+  for (SavedRun& run : runs) {
+    if (!run.state) {
+      files_ = run.files;  // nobody can use it
+    } else if (const SavedUse use = use_of(*run.state);
+               std::pair(use, run.state->furthest().iteration) > best_worth) {
+      best_worth = {use, run.state->furthest().iteration};
+      best = &run;
+    }
+  }
+  if (best == nullptr) {
+    if (!runs.empty() && runs.front().state && plan_.stage.empty())
+      log.inform(fmt::format("M{} starts at 0, as {} holds another test's work, which stays", state_.exponent,
+                             runs.front().files.path().string()));
+    return;
+  }
+  if (best_worth.first == SavedUse::Own) files_ = best->files;
+  best->state->length = state_.length;
+  state_ = std::move(*best->state);
+  has_checkpoint_ = best_worth.first == SavedUse::Own;
   const std::string reached = grouped(std::min(state_.furthest().iteration, plan_.last));
   log.inform(plan_.stage.empty()
                  ? fmt::format("M{} resumes at iteration {}", state_.exponent, reached)
@@ -66,9 +91,11 @@ void CheckedRun::resume(const Log& log, const std::function<bool(RunState& saved
 }
 
 std::vector<CheckpointFiles> CheckedRun::files() const {
-  if (checkpoints_.folder.empty()) return {};
-  const CheckpointFiles files(checkpoints_.folder, state_.exponent, state_.type);
-  return files.exist() ? std::vector{files} : std::vector<CheckpointFiles>();
+  std::vector<CheckpointFiles> own;
+  for (SavedRun& run : saved_runs(checkpoints_.folder, state_.exponent, state_.type)) {
+    if (!run.state || use_of(*run.state) == SavedUse::Own) own.push_back(std::move(run.files));
+  }
+  return own;
 }
 
 void CheckedRun::go_back() {
@@ -131,7 +158,7 @@ std::optional<CheckedRun::Attempt> CheckedRun::attempt(SquaringDevice& device, c
     return Attempt{Outcome::BrokenSeal, fmt::format("a wrong result ({})", error.what())};
   } catch (const Interrupted&) {
     // Also where the device has hung, and the latest point is the one that was last read from it.
-    if (state_.furthest().iteration > 0) save(context);
+    if (state_.furthest().iteration > 0 || !plan_.stage.empty()) save(context);
     throw;
   }
 }
@@ -180,12 +207,13 @@ bool CheckedRun::save_is_due() const {
   // By default, about 200 KB a second: gentle on a disk that runs for months.
   const double by_size =
       std::clamp(static_cast<double>(state_.exponent) / 500'000, kShortestSaveSeconds, 600.0);
-  return files_ && since_save_.seconds() >= checkpoints_.seconds.value_or(by_size);
+  return may_save_ && since_save_.seconds() >= checkpoints_.seconds.value_or(by_size);
 }
 
 void CheckedRun::save(const RunContext& context) {
-  if (!files_) return;
+  if (!may_save_) return;
   try {
+    if (!files_) files_ = CheckpointFiles::unused(checkpoints_.folder, state_.exponent, state_.type);
     files_->save(state_);
     has_checkpoint_ = true;
     saving_fails_ = false;

@@ -37,6 +37,13 @@ struct CheckpointSettings {
 // Called on the test's thread, several times a second.
 using JobProgressHandler = std::function<void(const JobProgress&)>;
 
+// What a saved run of the same exponent and type is to a job.
+enum class SavedUse {
+  None,
+  Copy,  // another job's, from which this one may start
+  Own,   // this job goes on writing it, and removes it in the end
+};
+
 struct RunPlan {
   RunState start;
   u64 last = 0;
@@ -47,15 +54,16 @@ struct RunPlan {
   std::function<std::unique_ptr<CheckedSequence>(Squarer& squarer, RunState& state, u64 last)> make_sequence;
   // Of its longest sum of products, if it has any. Asked as a run starts on a device.
   std::function<unsigned()> terms;
+  // It may change the state, to make it this job's. By default, those with the same parameters are its own.
+  std::function<SavedUse(RunState& saved)> use_of;
 };
 
 class CheckedRun {
  public:
   CheckedRun(RunPlan plan, CheckpointSettings checkpoints, JobProgressHandler on_progress);
 
-  // Takes up the checkpoint if `accepts` does, which may also change it. By default, if it has the same
-  // parameters.
-  void resume(const Log& log, const std::function<bool(RunState& saved)>& accepts = {});
+  // Takes up the furthest of its own checkpoints, or else of those that it may copy.
+  void resume(const Log& log);
   // As LongJob::run_on().
   bool run_on(SquaringDevice& device, const RunContext& context);
   // A full disk does not end a run, which needs no disk to finish.
@@ -78,6 +86,7 @@ class CheckedRun {
     std::string cause;  // of an error
   };
 
+  SavedUse use_of(RunState& saved) const;
   // Null in place of a squarer makes a new one. Nothing if the device declines.
   std::optional<Attempt> attempt(SquaringDevice& device, const SquarerRequest& wanted,
                                  std::unique_ptr<Squarer>& squarer, const RunContext& context);
@@ -92,7 +101,8 @@ class CheckedRun {
   u64 iteration_ = 0;
   Snapshot before_last_;
   u32 transform_words_ = 0;
-  std::optional<CheckpointFiles> files_;
+  bool may_save_ = false;
+  std::optional<CheckpointFiles> files_;  // from the first save on, at the latest
   bool has_checkpoint_ = false;
   bool saving_fails_ = false;
   Stopwatch since_save_;

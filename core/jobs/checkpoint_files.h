@@ -1,4 +1,6 @@
-// The two checkpoints of one test: FOLDER/M<p>.<method>, and the one before it with ".previous" appended.
+// Where checkpoints lie. Each run has two files: its newest, and the one before with ".previous" appended.
+// The first run of an exponent and a type takes FOLDER/M<p>.<type>, and any others
+// FOLDER/M<p>.more/<n>.<type>. Whose a file is, only the parameters in it say.
 #pragma once
 
 #include <filesystem>
@@ -11,7 +13,11 @@ namespace mersenne {
 
 class CheckpointFiles {
  public:
-  CheckpointFiles(const std::filesystem::path& folder, u64 exponent, std::string_view type);
+  CheckpointFiles(const std::filesystem::path& folder, u64 exponent, std::string_view type, u64 number = 1);
+  // The first that no run has.
+  static CheckpointFiles unused(const std::filesystem::path& folder, u64 exponent, std::string_view type);
+
+  const std::filesystem::path& path() const { return newest_; }
 
   // The newest sound one. A damaged one is passed over with a notice. Throws UsageError for one that cannot
   // be opened or is of a newer version, as a save would replace it.
@@ -28,7 +34,20 @@ class CheckpointFiles {
   std::string type_;
   std::filesystem::path newest_;
   std::filesystem::path previous_;
+  bool is_first_;
   bool newest_is_sound_ = false;
 };
+
+struct SavedRun {
+  CheckpointFiles files;
+  std::optional<RunState> state;  // nothing if both files are damaged
+};
+
+// None if the folder's name is empty. Throws as load() does.
+std::vector<SavedRun> saved_runs(const std::filesystem::path& folder, u64 exponent, std::string_view type,
+                                 const Log& log = Log([](std::string_view) {}));
+
+// Every run in the folder that has not reached its end, by exponent, and without its residues.
+std::vector<RunState> unfinished_runs(const std::filesystem::path& folder);
 
 }  // namespace mersenne

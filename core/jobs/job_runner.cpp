@@ -32,7 +32,7 @@ class JobRunner::Life : public LongJob {
 
   void finish(const RunContext& context) override {
     if (!is_recalled_) job_->finish(context);
-    std::vector<CheckpointFiles> spent = job_->spent_files(context.log);
+    std::vector<CheckpointFiles> spent = job_->spent_files();
     if (ledger_ != nullptr) store_in_the_ledger(!spent.empty(), context.log);
 
     // Checkpoints go only once the same order, given again after a kill, would be answered without them.
@@ -56,7 +56,7 @@ class JobRunner::Life : public LongJob {
   void store_in_the_ledger(bool has_files, const Log& log) const {
     constexpr double kSecondsWorthACommit = 1;  // shorter jobs can wait for the ledger's next save
     try {
-      if (!is_recalled_) job_->record(*ledger_);
+      if (!is_recalled_) job_->record(*ledger_, log);
       if (has_files || (!is_recalled_ && since_begun_.seconds() >= kSecondsWorthACommit)) ledger_->commit();
     } catch (const Fault&) {
       // On a full disk, this line may be all that is left of weeks of work.

@@ -33,10 +33,10 @@ class LongJob {
   virtual bool ledger_may_answer() const { return false; }
   // Takes its result from the ledger, in place of all three steps. False if it is not there.
   virtual bool recall(const LedgerEntry& /*entry*/, const Log& /*log*/) { return false; }
-  virtual void record(Ledger& /*ledger*/) const {}
+  virtual void record(Ledger& /*ledger*/, const Log& /*log*/) const {}
   virtual std::string result_text() const { return {}; }  // for when the ledger has no room for it
   // Its checkpoints that are of no use once the result is safe.
-  virtual std::vector<CheckpointFiles> spent_files(const Log& /*log*/) const { return {}; }
+  virtual std::vector<CheckpointFiles> spent_files() const { return {}; }
   // For files that are too large to wait for the end of the command.
   virtual void after_delivery(const Log& /*log*/) {}
 };

@@ -26,7 +26,7 @@ class PowerJob : public LongJob {
     return run_.run_on(device, context);
   }
   void finish(const RunContext& /*context*/) override {}
-  std::vector<CheckpointFiles> spent_files(const Log& /*log*/) const override { return run_.files(); }
+  std::vector<CheckpointFiles> spent_files() const override { return run_.files(); }
 
   const Result& result() const { return run_; }
 

@@ -29,6 +29,8 @@ struct RunState {
 
   u32 check_errors = 0;
   u32 roundoff_errors = 0;
+  u32 exact_errors = 0;
+  u64 length = 0;  // of the whole run, in iterations; 0 if that is not known
 
   bool has_latest() const { return latest.iteration > trusted.iteration; }
   const Snapshot& furthest() const { return has_latest() ? latest : trusted; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/big_integer.h"
+#include "core/ledger/claims.h"
 #include "core/ledger/entry_records.h"
 #include "core/math/factors.h"
 #include "core/squaring/modulus.h"
@@ -11,7 +12,13 @@ namespace mersenne {
 
 PrimalityTest::PrimalityTest(TestRequest request, CheckpointSettings checkpoints,
                              JobProgressHandler on_progress)
+    : PrimalityTest(std::move(request), std::move(checkpoints), std::move(on_progress), 0) {}
+
+PrimalityTest::PrimalityTest(TestRequest request, CheckpointSettings checkpoints,
+                             JobProgressHandler on_progress, u64 proof_folder)
     : request_(std::move(request)),
+      identity_{request_.shift, request_.assignment, request_.double_check, !request_.known_factors.empty(),
+                proof_folder},
       result_{{request_.exponent, request_.method}},
       kind_(kind_of(request_.method)) {
   validate(request_);
@@ -21,19 +28,19 @@ PrimalityTest::PrimalityTest(TestRequest request, CheckpointSettings checkpoints
   }
   result_.iterations = stops_early() ? *request_.iteration_limit : kind_.iterations(request_.exponent);
   const u64 on_host = stops_early() ? 0 : kind_.host_iterations + (request_.reports_root ? 1 : 0);
-  RunState start{.exponent = request_.exponent,
-                 .type = std::string(name_of(request_.method)),
-                 .trusted = {0, kind_.start}};
-  if (request_.shift != 0) start.parameters = {request_.shift};
-  if (request_.assignment != 0) start.parameters = {request_.shift, request_.assignment};
-  run_.emplace(RunPlan{.start = std::move(start),
+  const auto make_sequence = [this](Squarer& squarer, RunState& state, u64 last) {
+    return kind_.make_sequence(squarer, state, last, powering_);
+  };
+  run_.emplace(RunPlan{.start = {.exponent = request_.exponent,
+                                 .type = std::string(name_of(request_.method)),
+                                 .parameters = identity_.parameters(),
+                                 .trusted = {0, kind_.start},
+                                 .length = request_.exponent},
                        .last = result_.iterations - on_host,
                        .registers = kind_.registers,
                        .check_name = kind_.check_name,
-                       .make_sequence =
-                           [this](Squarer& squarer, RunState& state, u64 last) {
-                             return kind_.make_sequence(squarer, state, last, powering_);
-                           }},
+                       .make_sequence = make_sequence,
+                       .use_of = std::bind_front(&PrimalityTest::adopt, this)},
                std::move(checkpoints), std::move(on_progress));
 }
 
@@ -41,20 +48,17 @@ bool PrimalityTest::stops_early() const {
   return request_.iteration_limit && *request_.iteration_limit < kind_.iterations(request_.exponent);
 }
 
-bool PrimalityTest::takes_over(RunState& saved, const Log& log) const {
-  if (request_.assignment == 0) return true;
-  saved.parameters.resize(2);
-  const u64 owner = std::exchange(saved.parameters[1], request_.assignment);
-  const bool is_finished = saved.trusted.iteration + 1 >= run_->last();  // type 4 ends a squaring early
-  if (owner == 0 || owner == request_.assignment || !is_finished) return true;
-  log.notice(fmt::format("M{} starts over, as its checkpoint holds the finished test of another assignment",
-                         request_.exponent));
-  return false;
+SavedUse PrimalityTest::adopt(RunState& saved) const {
+  const SavedUse use = identity_.use_of(saved);
+  TestIdentity adopted = identity_;
+  adopted.shift = TestIdentity::of(saved).shift;
+  saved.parameters = adopted.parameters();
+  return use == SavedUse::Copy && !may_skip_to(saved.furthest().iteration) ? SavedUse::None : use;
 }
 
 bool PrimalityTest::begin(const RunContext& context) {
   if (!run_) return false;
-  run_->resume(context.log, [&](RunState& saved) { return takes_over(saved, context.log); });
+  run_->resume(context.log);
   had_finished_ = run_->finished();
   if (request_.shift != 0 && shift_at(run_->state(), 0) == 0) {
     context.log.notice(fmt::format("M{} goes on unshifted, as {}", request_.exponent,
@@ -111,19 +115,33 @@ bool PrimalityTest::recall(const LedgerEntry& entry, const Log& /*log*/) {
   const std::optional<Verdict> verdict = request_.known_factors.empty()
                                              ? entry.verdict(request_.method)
                                              : cofactor_verdict(entry, request_.known_factors);
-  // One wrong bit could store a prime so, before such residues got a second look.
-  if (!verdict || stops_early() || (verdict->status == TestStatus::Composite && verdict->res64 == 0))
-    return false;
+  if (!verdict || stops_early()) return false;
   result_ = {*verdict};
   return true;
 }
 
-void PrimalityTest::record(Ledger& ledger) const {
+void PrimalityTest::compare_with_earlier_tests(const LedgerEntry& entry, const Log& log) const {
+  const auto compare = [&](TestMethod method, std::optional<u64> res64, std::string_view whose) {
+    if (method != result_.method || !res64 || !result_.res64) return;
+    if (res64 == result_.res64)
+      return log.inform(fmt::format("M{}: the res64 {:016X} matches that of {}", exponent(), *res64, whose));
+    log.notice(fmt::format("M{}: the res64 {:016X} does not match {:016X}, that of {}", exponent(),
+                           *result_.res64, *res64, whose));
+  };
+  const Claims claims = claims_of(entry);
+  for (const ClaimedResidue& claim : claims.residues) compare(claim.method, claim.res64, "an imported test");
+  for (const Verdict& held : entry.verdicts) compare(held.method, held.res64, "our earlier test");
+}
+
+void PrimalityTest::record(Ledger& ledger, const Log& log) const {
+  if (result_.status == TestStatus::Partial) return;
   if (request_.known_factors.empty()) {
+    const LedgerEntry entry = ledger.look_up(exponent());
     // A verdict that comes twice settles a dispute, so one run must not give it twice.
     const auto is_ours = [&](const Verdict& held) { return same_outcome(held, result_); };
-    if (!had_finished_ || std::ranges::none_of(ledger.look_up(exponent()).verdicts, is_ours))
-      ledger.record_verdict(result_);
+    if (had_finished_ && std::ranges::any_of(entry.verdicts, is_ours)) return;
+    compare_with_earlier_tests(entry, log);
+    ledger.record_verdict(result_);
   } else if (is_whole()) {
     LedgerEntry entry{.exponent = exponent()};
     add_cofactor_verdict(entry, request_.known_factors, result_);
@@ -138,7 +156,7 @@ std::string PrimalityTest::result_text() const {
 }
 
 // Those of a partial test stay, for the run that goes on.
-std::vector<CheckpointFiles> PrimalityTest::spent_files(const Log& /*log*/) const {
+std::vector<CheckpointFiles> PrimalityTest::spent_files() const {
   return is_whole() ? run_->files() : std::vector<CheckpointFiles>();
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/jobs/job_runner.h"
+#include "core/primality/test_identity.h"
 #include "core/primality/test_kind.h"
 #include "core/primality/test_request.h"
 
@@ -40,15 +41,20 @@ class PrimalityTest : public LongJob {
   // Throws Fault if the squarings are not over: no verdict may rest on a residue from halfway.
   void finish(const RunContext& context) override;
 
-  bool ledger_may_answer() const override { return !request_.repeat; }
+  bool ledger_may_answer() const override { return !request_.double_check && !request_.needs_details; }
   bool recall(const LedgerEntry& entry, const Log& log) override;
-  void record(Ledger& ledger) const override;
+  void record(Ledger& ledger, const Log& log) const override;
   std::string result_text() const override;
-  std::vector<CheckpointFiles> spent_files(const Log& log) const override;
+  std::vector<CheckpointFiles> spent_files() const override;
 
   const TestResult& result() const { return result_; }
 
  protected:
+  PrimalityTest(TestRequest request, CheckpointSettings checkpoints, JobProgressHandler on_progress,
+                u64 proof_folder);
+
+  // Whether a test that starts so far on can still give all that is asked of it.
+  virtual bool may_skip_to(u64 /*iteration*/) const { return true; }
   // Whether it squares, and up to a verdict.
   bool is_whole() const { return run_ && !stops_early(); }
   u64 iteration() const { return run_ ? run_->state().furthest().iteration : 0; }
@@ -56,12 +62,14 @@ class PrimalityTest : public LongJob {
   mpz_class last_residue() const;
 
   const TestRequest request_;
+  const TestIdentity identity_;
   Powering powering_;
   TestResult result_;
 
  private:
   bool stops_early() const;
-  bool takes_over(RunState& saved, const Log& log) const;
+  SavedUse adopt(RunState& saved) const;
+  void compare_with_earlier_tests(const LedgerEntry& entry, const Log& log) const;
   bool goes_back_for_a_second_look(const Log& log);
 
   const TestKind& kind_;

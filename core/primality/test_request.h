@@ -10,6 +10,9 @@
 
 namespace mersenne {
 
+// The assignment of a line that has no AID. Those with one are 2^32 and more.
+inline constexpr u64 kNoAid = 1;
+
 struct TestRequest {
   u64 exponent = 0;
   TestMethod method = TestMethod::LucasLehmer;
@@ -21,9 +24,11 @@ struct TestRequest {
   u64 shift = 0;
   // PRP only: also report GIMPS's residue of type 4, 3^((M + 1) / 2), in place of 3^(M - 1).
   bool reports_root = false;
-  // Stands for its GIMPS assignment; 0 for none. The finished checkpoint of another one never answers it.
+  // Stands for the line of `work` that asks for it; 0 for none.
   u64 assignment = 0;
-  bool repeat = false;  // it runs even if the ledger has a verdict
+  // It runs even if the ledger has a verdict, and shares no squaring with another test.
+  bool double_check = false;
+  bool needs_details = false;  // which the ledger does not keep
 };
 
 // Throws UsageError for an exponent below 2, a prime one past the limit, and false known factors.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/ledger/entry_records.h"
+#include "core/ledger/ledger_reader.h"
 #include "core/math/factors.h"
 
 namespace mersenne {
@@ -16,31 +18,42 @@ constexpr u64 kQuickSearchDepth = 100'000;
   throw Fault(fmt::format("M{} is composite, and gives no perfect number: {}", exponent, reason));
 }
 
-std::optional<UInt256> easy_factor_of(u64 exponent, Ledger* ledger) {
-  for (u64 k = 1; k <= std::min(exponent, kQuickSearchDepth); ++k) {
-    if (is_factor(exponent, candidate_at(exponent, k))) return candidate_at(exponent, k);
-  }
-  if (ledger == nullptr) return std::nullopt;
-  const std::vector<UInt256> known = ledger->look_up(exponent).factor_ks;
-  return known.empty() ? std::nullopt : std::optional(candidate_at(exponent, known.front()));
+std::string residue_text(const Verdict& verdict) {
+  return fmt::format("its {} residue ends in {:016X}",
+                     verdict.method == TestMethod::Prp ? "PRP" : "Lucas-Lehmer", verdict.res64.value_or(0));
 }
 
 }  // namespace
 
-void require_testable_exponent(u64 exponent) {
+std::optional<Evidence> require_no_known_objection(u64 exponent,
+                                                   const std::optional<std::filesystem::path>& ledger,
+                                                   const RunContext& context) {
   if (!is_prime(exponent)) refuse_as_composite(exponent, "its exponent is not prime");
   validate({exponent});
+  for (u64 k = 1; k <= std::min(exponent, kQuickSearchDepth); ++k) {
+    if (is_factor(exponent, candidate_at(exponent, k)))
+      refuse_as_composite(exponent, candidate_at(exponent, k).to_string() + " divides it");
+  }
+  LedgerEntry entry{.exponent = exponent};
+  std::error_code ignored;
+  if (ledger && is_regular_file(*ledger, ignored) && looks_like_ledger(*ledger))
+    LedgerReader(*ledger, context)
+        .read_each([&](const LedgerEntry& held) { entry = held; }, exponent, exponent);
+  const Standing standing = standing_of(entry);
+  if (standing.is_eliminated() && !standing.is_unverified()) {
+    const auto verdict =
+        entry.verdict(standing.by == Evidence::Prp ? TestMethod::Prp : TestMethod::LucasLehmer);
+    const mpz_class divisor = known_divisor(entry);
+    refuse_as_composite(exponent,
+                        divisor == 0 && verdict ? residue_text(*verdict) : divisor.get_str() + " divides it");
+  }
+  return standing.status == Status::Prime ? standing.by : std::nullopt;
 }
 
-void require_mersenne_prime(Scanner& scanner, u64 exponent, const JobOptions& options) {
-  require_testable_exponent(exponent);
-  if (const auto factor = easy_factor_of(exponent, scanner.ledger())) {
-    refuse_as_composite(exponent, factor->to_string() + " divides it");
-  }
+void require_lucas_lehmer_to_pass(Scanner& scanner, u64 exponent, const JobOptions& options) {
   const TestRequest request{exponent};
   run_tests(scanner, {&request, 1}, options, [&](const Verdict& verdict) {
-    if (verdict.status == TestStatus::Prime) return;
-    refuse_as_composite(exponent, fmt::format("its Lucas-Lehmer residue ends in {:016X}", *verdict.res64));
+    if (verdict.status != TestStatus::Prime) refuse_as_composite(exponent, residue_text(verdict));
   });
 }
 

@@ -1,16 +1,18 @@
-// What stands before a perfect number: the proof that its Mersenne number is prime.
+// What stands before a perfect number: the proof that its Mersenne number is prime. Each of these throws
+// Fault, with the reason, if it is not.
 #pragma once
 
+#include "core/ledger/standing.h"
 #include "core/scanner/run_tests.h"
 
 namespace mersenne {
 
-// Throws Fault, with the reason, if the exponent is composite, and as validate() does. It needs no scanner,
-// so that a mistyped exponent leaves no ledger behind.
-void require_testable_exponent(u64 exponent);
+// By the ledger, which it only reads, and a short search. Gives what has proved the number prime, if anything
+// has. Also throws as validate() does.
+std::optional<Evidence> require_no_known_objection(u64 exponent,
+                                                   const std::optional<std::filesystem::path>& ledger,
+                                                   const RunContext& context);
 
-// Looks for an easy factor, and then runs the Lucas-Lehmer test. Throws Fault, with the reason, unless
-// 2^exponent - 1 is prime.
-void require_mersenne_prime(Scanner& scanner, u64 exponent, const JobOptions& options);
+void require_lucas_lehmer_to_pass(Scanner& scanner, u64 exponent, const JobOptions& options);
 
 }  // namespace mersenne

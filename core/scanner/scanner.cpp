@@ -74,11 +74,12 @@ std::vector<bool> Scanner::test_survivors(std::span<const u64> survivors, TestMe
   std::vector<u8> is_prime(survivors.size());  // written from several threads, so not packed into bits
   JobRunner tests(jobs_, options);
   for (size_t i = 0; i < survivors.size(); ++i) {
-    TestOrder order{.request = {.exponent = survivors[i], .method = method, .repeat = recheck},
+    TestOrder order{.request = {.exponent = survivors[i], .method = method, .double_check = recheck},
                     .deliver = [this, &is_prime, i](const Verdict& verdict) {
                       is_prime[i] = verdict.status != TestStatus::Composite;
                       if (rechecked_) rechecked_->record_verdict(verdict);
                     }};
+    if (recheck && method == TestMethod::LucasLehmer) order.request.shift = random_shift(survivors[i]);
     if (rechecked_) {
       if (const std::optional<Verdict> repeated = rechecked_->look_up(survivors[i]).verdict(method)) {
         is_prime[i] = repeated->status != TestStatus::Composite;

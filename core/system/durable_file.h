@@ -20,6 +20,7 @@ class AtomicFile {
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
 
+  bool replaces_a_file() const { return !target_.empty(); }
   // Not buffered: pass large blocks. Both throw Fault.
   void write(std::string_view bytes, const std::stop_token& stop = {}) { file_.write(bytes, stop); }
   // Windows cannot replace a file that another program has open. A draft that is kept is named in the Fault.

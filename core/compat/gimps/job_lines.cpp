@@ -89,6 +89,11 @@ std::optional<Pm1Bounds> JobLines::bounds_that_found(u64 exponent, const mpz_cla
 }
 
 void JobLines::start(const Assignment& line, JobRunner& jobs) {
+  if (scanner_.ledger() != nullptr && !line.known_factors.empty()) {
+    LedgerEntry entry{.exponent = line.exponent};
+    add_factors_of(entry, line.known_factors, scanner_.context().stop);
+    scanner_.ledger()->absorb({&entry, 1});
+  }
   if (const std::optional<mpz_class> factor = line.is_test() ? new_factor_of(line) : std::nullopt) {
     // A kill may have come between the ledger and the results, so this line's P-1 is answered from there.
     if (const auto bounds = line.wants_pm1() ? bounds_that_found(line.exponent, *factor) : std::nullopt)
@@ -104,15 +109,15 @@ void JobLines::start(const Assignment& line, JobRunner& jobs) {
                     stage_2_room(*jobs.device_for(line.exponent), line.exponent));
     if (line.bounds)
       return start_pm1(line, {choice.bounds.b1, std::max(choice.bounds.b1, line.bounds->b2)}, jobs);
-    if (choice.pays || !line.is_test()) return start_pm1(line, choice.bounds, jobs);
+    if (choice.pays || !line.is_test()) return start_pm1(line, choice.bounds, jobs, true);
   }
   if (line.type == WorkType::Cert || (line.residue_type == 1 && !line.known_factors.empty()))
     return start_power(line, jobs);
   start_test(line, jobs);
 }
 
-void JobLines::start_pm1(const Assignment& line, const Pm1Bounds& bounds, JobRunner& jobs) {
-  const auto deliver = [this, line, bounds](const Pm1Result& result) {
+void JobLines::start_pm1(const Assignment& line, const Pm1Bounds& bounds, JobRunner& jobs, bool is_chosen) {
+  const auto deliver = [this, line](const Pm1Result& result) {
     std::vector<mpz_class> factors = result.found.primes;
     factors.insert(factors.end(), result.found.unsplit.begin(), result.found.unsplit.end());
     std::erase_if(factors, [&](const mpz_class& factor) { return is_known(line, factor); });
@@ -122,7 +127,8 @@ void JobLines::start_pm1(const Assignment& line, const Pm1Bounds& bounds, JobRun
       words += " " + factor.get_str();
     }
     factors_ += factors.size();
-    std::string text = pm1_line(line, bounds, factors, result.transform_length, reporter_, utc_timestamp());
+    std::string text =
+        pm1_line(line, result.bounds, factors, result.transform_length, reporter_, utc_timestamp());
     if (line.is_test() && factors.empty()) {
       folder_.finish_pm1(line, std::move(text));
     } else {
@@ -132,18 +138,20 @@ void JobLines::start_pm1(const Assignment& line, const Pm1Bounds& bounds, JobRun
                          factors.empty()       ? "no factor"
                          : factors.size() == 1 ? "the factor"
                                                : "the factors",
-                         words, bounds.b1, bounds.b2));
+                         words, result.bounds.b1, result.bounds.b2));
   };
-  jobs.add(Pm1Order{{.exponent = line.exponent, .bounds = bounds, .may_go_on = false}, deliver, [this] {
-                      folder_.synchronise();
-                    }});
+  jobs.add(Pm1Order{{.exponent = line.exponent, .bounds = bounds, .may_go_on = false, .is_chosen = is_chosen},
+                    deliver,
+                    [this] { folder_.synchronise(); }});
 }
 
 // The ledger answers only a Lucas-Lehmer test with no assignment. It keeps neither whose a verdict was, nor
 // what a PRP result must hold.
 void JobLines::start_test(const Assignment& line, JobRunner& jobs) {
   TestRequest request = line.test_request();
-  request.repeat = line.type != WorkType::Test || !line.aid.empty();
+  if (line.aid.empty()) request.assignment = kNoAid;
+  request.double_check = line.type == WorkType::DoubleCheck;
+  request.needs_details = line.type == WorkType::Prp || !line.aid.empty();
   const auto deliver = [this, line](const TestResult& result) { finish_test(line, result, result.details); };
   const auto store = [this] { folder_.synchronise(); };
   if (line.type != WorkType::Prp) {

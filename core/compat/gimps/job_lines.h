@@ -31,7 +31,7 @@ class JobLines {
   void start(const Assignment& line, JobRunner& jobs);
   std::optional<mpz_class> new_factor_of(const Assignment& line);
   std::optional<Pm1Bounds> bounds_that_found(u64 exponent, const mpz_class& factor);
-  void start_pm1(const Assignment& line, const Pm1Bounds& bounds, JobRunner& jobs);
+  void start_pm1(const Assignment& line, const Pm1Bounds& bounds, JobRunner& jobs, bool is_chosen = false);
   void start_test(const Assignment& line, JobRunner& jobs);
   void start_power(const Assignment& line, JobRunner& jobs);
   void finish_test(const Assignment& line, const Verdict& verdict, const std::optional<TestDetails>& details);

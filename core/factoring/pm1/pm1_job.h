@@ -2,6 +2,7 @@
 // each prime up to B2 on top. One gcd ends it, on the host.
 #pragma once
 
+#include "core/factoring/pm1/pm1_files.h"
 #include "core/factoring/pm1/stage_2.h"
 #include "core/jobs/checked_run.h"
 #include "core/jobs/gerbicz.h"
@@ -18,11 +19,14 @@ struct Pm1Request {
   Pm1Bounds bounds;
   std::optional<u64> memory_bytes;  // for stage 2's table; by default what the device can spare
   bool may_go_on = true;            // to larger bounds. If not, only a long run leaves checkpoints.
+  // By the program, and so by speeds and memory that vary. If such a job has begun, it keeps its bounds.
+  bool is_chosen = false;
 };
 
 struct Pm1Result {
   Divisors found;
   u32 transform_length = 0;
+  Pm1Bounds bounds;
 };
 
 // The results of both stages stay among the checkpoints, and larger bounds go on from them.
@@ -40,22 +44,26 @@ class Pm1Job : public LongJob {
 
   bool ledger_may_answer() const override { return true; }
   bool recall(const LedgerEntry& entry, const Log& log) override;
-  void record(Ledger& ledger) const override;
-  std::vector<CheckpointFiles> spent_files(const Log& log) const override;
+  void record(Ledger& ledger, const Log& log) const override;
+  std::vector<CheckpointFiles> spent_files() const override;
 
   const Pm1Result& result() const { return result_; }
 
  private:
+  void keep_begun_bounds(const LedgerEntry& entry);
   bool plan_next_run(const RunContext& context);
   void plan_stage_1(const RunContext& context);
+  void start_run(RunPlan plan, const Log& log);
   void keep_stage_1(const Log& log);
-  CheckpointFiles files_of(std::string_view type) const {
-    return {checkpoints_.folder, request_.exponent, type};
-  }
+  bool save_stage_1_result(const Log& log);
+  std::vector<u64> with_identity(std::vector<u64> parameters) const;
 
-  const Pm1Request request_;
-  CheckpointSettings checkpoints_;
+  Pm1Request request_;
+  const CheckpointSettings checkpoints_;
+  const Pm1Files files_{checkpoints_.folder, request_.exponent};
   const JobProgressHandler on_progress_;
+  bool has_asked_the_ledger_ = false;
+  bool has_saved_result_ = false;
   Stage2Room room_;
   u64 b1_done_ = 0;
   mpz_class x_;

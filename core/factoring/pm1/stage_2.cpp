@@ -2,6 +2,7 @@
 
 #include "core/factoring/pm1/paired_stage_2.h"
 #include "core/factoring/pm1/pairing.h"
+#include "core/factoring/pm1/pm1_files.h"
 #include "core/factoring/pm1/polynomial_stage_2.h"
 
 namespace mersenne {

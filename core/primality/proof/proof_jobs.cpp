@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "core/base/big_integer.h"
+#include "core/base/checksum.h"
 #include "core/primality/prp.h"
 #include "core/system/durable_file.h"
+#include "core/system/paths.h"
 
 namespace mersenne {
 namespace {
@@ -52,11 +54,20 @@ bool has_proof(const ProofSettings& settings, const TestRequest& request) {
   return false;
 }
 
+// It stays the same when both folders move together. Going by a file in each hides how their names end.
+u64 number_for(const std::filesystem::path& proofs, const std::filesystem::path& checkpoints) {
+  if (checkpoints.empty()) return 1;
+  return u64{1} << 32 |
+         crc32_of(real_path(proofs / "a").lexically_relative(real_path(checkpoints / "a")).generic_string());
+}
+
 }  // namespace
 
-ProvedTest::ProvedTest(Request request, CheckpointSettings checkpoints, JobProgressHandler on_progress)
-    : PrimalityTest(std::move(request.test), std::move(checkpoints), on_progress),
+ProvedTest::ProvedTest(Request request, const CheckpointSettings& checkpoints, JobProgressHandler on_progress)
+    : PrimalityTest(std::move(request.test), checkpoints, on_progress,
+                    number_for(request.proof.folder, checkpoints.folder)),
       settings_(std::move(request.proof)),
+      checkpoint_folder_(checkpoints.folder),
       on_progress_(std::move(on_progress)),
       proof_{request_.exponent, request_.known_factors} {}
 
@@ -114,7 +125,15 @@ void ProvedTest::finish(const RunContext& context) {
 }
 
 void ProvedTest::after_delivery(const Log& /*log*/) {
-  if (residues_ && is_whole()) residues_->discard();
+  if (!residues_ || !is_whole()) return;
+  // All tests of one exponent have the same residues, so they share them, and the last removes them.
+  for (const SavedRun& run : saved_runs(checkpoint_folder_, exponent(), name_of(TestMethod::Prp))) {
+    if (!run.state || identity_.use_of(*run.state) == SavedUse::Own) continue;
+    const TestIdentity other = TestIdentity::of(*run.state);
+    if (other.proof_folder == identity_.proof_folder || (other.assignment != 0 && other.proof_folder == 0))
+      return;
+  }
+  residues_->discard();
 }
 
 bool ProofCheck::run_on(SquaringDevice& device, const RunContext& context) {

@@ -20,7 +20,7 @@ class ProvedTest : public PrimalityTest {
     ProofSettings proof;
   };
 
-  ProvedTest(Request request, CheckpointSettings checkpoints, JobProgressHandler on_progress);
+  ProvedTest(Request request, const CheckpointSettings& checkpoints, JobProgressHandler on_progress);
 
   bool begin(const RunContext& context) override;
   bool run_on(SquaringDevice& device, const RunContext& context) override;
@@ -31,7 +31,12 @@ class ProvedTest : public PrimalityTest {
   void after_delivery(const Log& log) override;
 
  private:
+  bool may_skip_to(u64 iteration) const override {
+    return residues_ && !residues_->first_missing_up_to(iteration);
+  }
+
   const ProofSettings settings_;
+  const std::filesystem::path checkpoint_folder_;
   const JobProgressHandler on_progress_;
   Proof proof_;
   std::optional<SavedResidues> residues_;  // from begin() on

@@ -71,13 +71,16 @@ void SavedResidues::lower_power(std::string_view cause, std::optional<u64> witho
                           : fmt::format("the proof of M{} falls to power {}: {}", exponent_, power_, cause));
 }
 
-void SavedResidues::require_up_to(u64 iteration) {
-  const auto is_lost = [&](u64 point) {
+std::optional<u64> SavedResidues::first_missing_up_to(u64 iteration) const {
+  for (const u64 point : points_) {
     std::error_code ignored;
-    return point <= iteration && !std::filesystem::exists(path_of(point), ignored);
-  };
-  for (auto lost = std::ranges::find_if(points_, is_lost); lost != points_.end();
-       lost = std::ranges::find_if(points_, is_lost))
+    if (point <= iteration && !std::filesystem::exists(path_of(point), ignored)) return point;
+  }
+  return std::nullopt;
+}
+
+void SavedResidues::require_up_to(u64 iteration) {
+  while (const std::optional<u64> lost = first_missing_up_to(iteration))
     lower_power(fmt::format("{} is missing", path_of(*lost).string()), *lost);
 }
 

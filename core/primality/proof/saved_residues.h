@@ -22,7 +22,8 @@ class SavedResidues : public Waypoints {
 
   unsigned power() const { return power_; }  // 0 if no proof can be made
 
-  // For a test that resumes here.
+  // For a test that resumes here: the first residue that is missing, and a power that needs none such.
+  std::optional<u64> first_missing_up_to(u64 iteration) const;
   void require_up_to(u64 iteration);
   u64 next_after(u64 iteration) const override;
   void keep(u64 iteration, const mpz_class& residue) override;

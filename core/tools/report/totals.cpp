@@ -33,8 +33,11 @@ std::vector<KRange> gaps_of(const LedgerEntry& entry) {
 
 void LedgerTotals::add(const LedgerEntry& entry, const Standing& standing) {
   const Status status = standing.proved_status();
-  const bool has_work = status != Status::NoFactor || !entry.searched.empty() || !entry.verdicts.empty() ||
-                        !pm1_records(entry).empty();
+  const std::vector<TestStatus> cofactors = cofactor_statuses(entry);
+  for (const TestStatus cofactor : cofactors)
+    ++(cofactor == TestStatus::Composite ? composite_cofactors : probable_prime_cofactors);
+  const bool has_work = !cofactors.empty() || status != Status::NoFactor || !entry.searched.empty() ||
+                        !entry.verdicts.empty() || !pm1_records(entry).empty();
   const Claims claimed = status == Status::NoFactor ? claims_of(entry) : Claims();
   if (!has_work && claimed.empty()) return;  // only begun
   if (exponents++ == 0) first_exponent = entry.exponent;

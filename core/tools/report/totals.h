@@ -43,6 +43,8 @@ struct LedgerTotals {
   u64 factors = 0;
   std::vector<u64> probable_primes;  // among the survivors
   u64 disputed = 0;
+  u64 probable_prime_cofactors = 0;
+  u64 composite_cofactors = 0;
   std::array<u64, kStatusCount> by_status{};
   std::map<unsigned, SurvivorCount> survivors_by_depth;
   ClaimTotals claims;

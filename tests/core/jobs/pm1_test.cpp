@@ -152,10 +152,7 @@ TEST(Pm1, SmallerBoundsLeaveALongerRunAlone) {
   Pm1Job shorter({2689, {16, 349}}, {folder.path()}, {});
   run_with_gmp(shorter, notices.context());
   EXPECT_THAT(shorter.result().found.primes, Contains(90092257));
-  EXPECT_THAT(notices.text(), testing::HasSubstr("saves no checkpoints"));
-  EXPECT_THAT(Pm1Job({.exponent = 2689, .bounds = {16, 349}, .may_go_on = false}, {folder.path()}, {})
-                  .spent_files({}),
-              testing::IsEmpty());
+  for (const CheckpointFiles& files : shorter.spent_files()) files.discard({});
   EXPECT_EQ(folder.read("M2689.stage1"), saved);
 }
 

@@ -274,25 +274,24 @@ TEST_F(Checkpoints, ADeviceMayFailAtAnyStepOfASave) {
 }
 
 // Each run ends without finish(), as if it were killed just after its verdict.
-TEST_F(Checkpoints, AFinishedOneNeverAnswersAnotherAssignment) {
+TEST_F(Checkpoints, OneOfAnAssignmentNeverAnswersAnother) {
+  constexpr u64 kFirst = u64{1} << 32, kSecond = kFirst + 1;
   for (const TestMethod method : {TestMethod::LucasLehmer, TestMethod::Prp}) {
     const auto resumed_at = [&](u64 assignment) {
       const std::optional<Verdict> verdict = run(
           {.exponent = 2699, .method = method, .assignment = assignment}, -1, [](const Step&) {}, 0);
       EXPECT_EQ(verdict->res64,
                 method == TestMethod::Prp ? prp_residue_ : known_residues_of(2699).lucas_lehmer);
-      EXPECT_EQ(verdict->shift, 0);
       return resumed_at_;
     };
     ASSERT_TRUE(run(
-        {2699, method, {}, 1000}, -1, [](const Step&) {}, 0));
-    EXPECT_EQ(resumed_at(1), 1000);
-    EXPECT_GT(resumed_at(1), 2690);
-    EXPECT_EQ(resumed_at(2), 0);
-    EXPECT_THAT(notices_.text(), HasSubstr("starts over"));
-    prover_->finish();
-    EXPECT_EQ(resumed_at(0), 0);
-    EXPECT_GT(resumed_at(1), 2690);
+        {.exponent = 2699, .method = method, .iteration_limit = 1000, .assignment = kNoAid}, -1,
+        [](const Step&) {}, 0));
+    EXPECT_EQ(resumed_at(kFirst), 1000);  // the line has got its AID
+    EXPECT_EQ(resumed_at(kSecond), 0);
+    EXPECT_GT(resumed_at(kFirst), 2690);
+    EXPECT_EQ(resumed_at(kNoAid), 0);
+    EXPECT_EQ(resumed_at(kSecond + 1), 0);
   }
 }
 
@@ -338,6 +337,7 @@ TEST_F(Checkpoints, AShorterRunIsRightAndLeavesALongerOneAlone) {
   const std::string saved = folder_.read("M2699.prp");
   const u64 reached = decode_checkpoint(saved, "")->latest.iteration;
   for (const u64 limit : {u64{5}, reached - 1, reached, reached + 1, reached + 200}) {
+    std::filesystem::remove_all(folder_ / "M2699.more");
     folder_.write("M2699.prp", saved);
     const TestRequest request{2699, TestMethod::Prp, {}, limit};
     EXPECT_EQ(run(
@@ -383,11 +383,11 @@ TEST_F(Checkpoints, Version1StaysReadableAndANewerOneIsLeftAlone) {
   EXPECT_EQ(verdict->roundoff_errors, 3);
 
   const std::string newer = bytes_of_hex(
-      "4d5343414e434b50030000000100000043000000000000001000000000000000"
-      "1a000000000000000400000002000000030000004c37728f");
+      "4d5343414e434b50040000000100000043000000000000001000000000000000"
+      "1a00000000000000040000000200000003000000629eaa59");
   folder_.write("M67.prp", newer);
   const auto resume = [&] { run({67, TestMethod::Prp}); };
-  EXPECT_THAT(resume, testing::ThrowsMessage<UsageError>(HasSubstr("M67.prp is a checkpoint of version 3")));
+  EXPECT_THAT(resume, testing::ThrowsMessage<UsageError>(HasSubstr("M67.prp is a checkpoint of version 4")));
   EXPECT_EQ(folder_.read("M67.prp"), newer);
 }
 

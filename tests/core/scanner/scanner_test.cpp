@@ -150,7 +150,8 @@ TEST_F(OneScanner, ARunThatDisputesTheLedgerIsNotCountedTwice) {
   scanner().ledger()->record_verdict({2699, TestMethod::Prp, TestStatus::ProbablePrime, 2699, 1});
   const auto is_disputed_after_a_test = [&] {
     JobRunner group(scanner().jobs(), {});
-    group.add(TestOrder{.request = {.exponent = 2699, .repeat = true}, .deliver = [](const Verdict&) {}});
+    group.add(
+        TestOrder{.request = {.exponent = 2699, .double_check = true}, .deliver = [](const Verdict&) {}});
     group.wait();
     return scanner().ledger()->look_up(2699).in_dispute();
   };
