@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "apps/command.h"
-#include "core/io/input/text_encoding.h"
+#include "core/io/input/bytes/text_encoding.h"
 #include "core/system/file.h"
 #include "core/system/machine.h"
 #include "core/system/standard_streams.h"

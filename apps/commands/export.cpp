@@ -9,7 +9,7 @@
 #include "apps/options/output.h"
 #include "apps/spelling.h"
 #include "core/base/text.h"
-#include "core/io/input/typed_number.h"
+#include "core/io/input/text/typed_number.h"
 #include "core/ledger/entry_records.h"
 #include "core/ledger/ledger_reader.h"
 #include "core/ledger/standing.h"

@@ -24,10 +24,9 @@ std::string import_summary(const std::string& file, const ImportReport& report) 
     text += fmt::format("; on its word {}, {} and {}", counted(report.depths, "searched range"),
                         counted(report.pm1_bounds, "P-1 run"), counted(report.verdicts, "verdict"));
   }
-  if (report.composite_exponents > 0)
-    text +=
-        fmt::format("; passed over {} with a composite exponent", counted(report.composite_exponents, "row"));
-  return text;
+  if (report.wrong > 0) text += "; left out " + counted(report.wrong, "wrong claim");
+  if (report.unreadable > 0) text += "; could not read " + counted(report.unreadable, "row");
+  return text + describe(report.omissions);
 }
 
 int run_import(const Arguments& arguments, const RunContext& context) {
@@ -74,13 +73,14 @@ const CommandRegistration kImportCommand({
     .name = "import",
     .summary = "Adds the factors, depths and verdicts that others know to the ledger",
     .operands = {.usage = "FILE...", .least = 1, .most = kAnyNumber},
-    .description = "FILE is a table of exponent,factor or exponent,k or exponent,bits; the results of "
-                   "mfaktc, PRPLL, Prime95 or "
-                   "EvenPerfectBitScanner; or our own. It is safe to repeat.\n"
-                   "GMP checks each factor. A false one is named, the rest is imported, and the exit status "
-                   "is 1. Depths, P-1 bounds "
-                   "and verdicts are on the file's word: they guide plan, hunt and --skip-known, and never "
-                   "count as our own work.",
+    .description =
+        "FILE is a table of exponent,factor or exponent,k or exponent,bits; the results of Prime95, "
+        "Mlucas, PRPLL, PrMers, mfaktc, CUDALucas or EvenPerfectBitScanner; a report from mersenne.org "
+        "or mersenne.ca; or our own. It is safe to repeat.\n"
+        "GMP checks each factor. A false one is named, the rest is imported, and the exit status "
+        "is 1. Depths, P-1 bounds and verdicts cannot be checked, and are stored as unverified: they guide "
+        "plan, hunt and --skip-known, and never count as our own work. The last line says what was taken "
+        "from the file, and what was left.",
     .examples = {"import factors.csv.gz results.json.txt"},
     .options = {{"Input", {column_option("NAME|N")}}, ledger_file_options()},
     .run = run_import,

@@ -6,7 +6,7 @@
 #include "apps/options/devices.h"
 #include "apps/options/output.h"
 #include "core/base/errors.h"
-#include "core/io/input/typed_number.h"
+#include "core/io/input/text/typed_number.h"
 #include "core/io/output/cycle_text.h"
 
 namespace mersenne {

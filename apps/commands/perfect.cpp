@@ -10,7 +10,7 @@
 #include "apps/options/scanner.h"
 #include "apps/runs/job_progress.h"
 #include "core/base/errors.h"
-#include "core/io/input/typed_number.h"
+#include "core/io/input/text/typed_number.h"
 #include "core/math/k_range.h"
 #include "core/math/perfect_number.h"
 #include "core/scanner/require_prime.h"

@@ -14,7 +14,7 @@
 #include "core/base/counts.h"
 #include "core/factoring/pm1/bounds.h"
 #include "core/factoring/pm1/pm1_job.h"
-#include "core/io/input/typed_number.h"
+#include "core/io/input/text/typed_number.h"
 #include "core/io/output/table_text.h"
 #include "core/ledger/standing.h"
 #include "core/math/factors.h"

@@ -13,7 +13,7 @@
 #include "core/base/errors.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
-#include "core/io/input/typed_number.h"
+#include "core/io/input/text/typed_number.h"
 #include "core/io/output/verdict_text.h"
 #include "core/ledger/entry_records.h"
 #include "core/ledger/standing.h"

@@ -5,7 +5,7 @@
 #include "apps/options/ledger.h"
 #include "apps/options/output.h"
 #include "core/base/errors.h"
-#include "core/io/input/text_encoding.h"
+#include "core/io/input/bytes/text_encoding.h"
 #include "core/ledger/ledger_reader.h"
 #include "core/system/machine.h"
 #include "core/tools/report_page/page.h"

@@ -10,7 +10,7 @@
 #include "apps/runs/job_progress.h"
 #include "core/base/errors.h"
 #include "core/devices/device_set.h"
-#include "core/io/input/text_encoding.h"
+#include "core/io/input/bytes/text_encoding.h"
 #include "core/io/output/verdict_text.h"
 #include "core/scanner/run_tests.h"
 
@@ -27,7 +27,7 @@ std::string verify_summary(const VerifyReport& report) {
   if (report.with_imports > 0)
     text += fmt::format("; what files said of {} was not checked: verify those files",
                         counted(report.with_imports, "exponent"));
-  return text;
+  return text + describe(report.omissions);
 }
 
 int verify_proof(const std::filesystem::path& path, const Arguments& arguments, const RunContext& context) {
@@ -62,7 +62,11 @@ int run_verify(const Arguments& arguments, const RunContext& context) {
     throw UsageError(
         fmt::format("{}: {} could not be read", request.path, counted(report.unreadable, "row")));
   }
-  context.log.inform("nothing wrong was found");
+  if (report.checked_anything()) {
+    context.log.inform("nothing wrong was found");
+  } else {
+    context.log.notice("nothing was checked");
+  }
   return 0;
 }
 

@@ -8,7 +8,7 @@
 #include "apps/options/interval.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/io/input/typed_number.h"
+#include "core/io/input/text/typed_number.h"
 
 namespace mersenne {
 

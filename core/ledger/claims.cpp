@@ -7,12 +7,28 @@
 
 namespace mersenne {
 
+std::vector<KRange> claimed_ranges(const LedgerEntry& entry) {
+  std::vector<KRange> ranges;
+  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedRange, 2)) {
+    ranges.push_back({std::max<UInt256>(to_uint256(numbers[0]), 1),
+                      std::min(to_uint256(numbers[1]), last_k_below(entry.exponent, kCandidateBits))});
+  }
+  return ranges;
+}
+
+std::vector<UInt256> ks_that_end_no_range(std::vector<UInt256> factor_ks, std::span<const KRange> ranges) {
+  for (const KRange& range : ranges) std::erase(factor_ks, range.last);
+  return factor_ks;
+}
+
 Claims claims_of(const LedgerEntry& entry) {
   Claims claims;
   if (entry.other_records.empty()) return claims;
-  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedRange, 2)) {
-    claims.searched.add({std::max<UInt256>(to_uint256(numbers[0]), 1),
-                         std::min(to_uint256(numbers[1]), last_k_below(entry.exponent, kCandidateBits))});
+  const std::vector<KRange> ranges = claimed_ranges(entry);
+  const std::vector<UInt256> unlisted = ks_that_end_no_range(entry.factor_ks, ranges);
+  for (const KRange& range : ranges) {
+    if (std::ranges::none_of(unlisted, [&](const UInt256& k) { return range.contains(k); }))
+      claims.searched.add(range);
   }
   for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedPm1, 2))
     claims.pm1.push_back({as_u64(numbers[0]), as_u64(numbers[1])});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/ledger/ledger_entry.h"
@@ -24,8 +25,14 @@ struct Claims {
   bool empty() const { return searched.empty() && pm1.empty() && !verdict; }
 };
 
-// Without a claim that a known Mersenne prime is composite.
+// Without a claim that a known Mersenne prime is composite, and the ranges that a known factor refutes.
 Claims claims_of(const LedgerEntry& entry);
+
+// Each as it was imported, the false ones too.
+std::vector<KRange> claimed_ranges(const LedgerEntry& entry);
+// A file that lists a factor with a range ends that range at it. Any other factor refutes a range that holds
+// it.
+std::vector<UInt256> ks_that_end_no_range(std::vector<UInt256> factor_ks, std::span<const KRange> ranges);
 
 void add_claim(LedgerEntry& entry, const KRange& searched);
 void add_claim(LedgerEntry& entry, const Pm1Bounds& bounds);

@@ -212,7 +212,7 @@ TEST(Import, OtherAndUnfinishedWorkClaimsNothing) {
            R"({"exponent":1277,"worktype":"ECM","status":"NF","b1":1000,"b2":5000})",
            R"({"exponent":1277,"worktype":"TF","status":"NF","bitlo":1,"bithi":60,"rangecomplete":false})",
            "no factor for M1277 from 2^1 to 2^60 (partially tested) [mfaktc 0.21]",
-           "ECM found a factor in curve #2, stage #1\nM2699/5399 is a probable prime!",
+           "ECM found a factor in curve #2, stage #1\nM2699/known_factors is a probable prime!",
        }) {
     const TemporaryFolder folder;
     EXPECT_EQ(import_text(folder, text).status, 0) << text;

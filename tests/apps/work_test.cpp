@@ -183,6 +183,39 @@ TEST(Work, RunsAWholeStage1WhereALineGivesAB2OfZero) {
   EXPECT_THAT(work_results(folder), ElementsAre(HasSubstr("6400193")));
 }
 
+TEST(Work, RunsAStage2WherePminus1HasAB2OfZero) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "; for later\nPminus1=N/A,FFT2=1K,1,2,67,-1,1e2,0,20\n");
+  EXPECT_THAT(run_program(folder, kWork).err, testing::Not(HasSubstr("kept and not run")));
+  EXPECT_THAT(work_results(folder),
+              ElementsAre("status:F,exponent:67,worktype:P-1,b1:100,b2:10000,factors:[193707721]"));
+  EXPECT_EQ(folder.read("worktodo.txt"), "; for later\n");
+}
+
+TEST(Work, ReportsNoTrivialP1WhereNonePays) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "Pfactor=1277,60,1\n");
+  ASSERT_EQ(run_program(folder, kWork).status, 0);
+  EXPECT_THAT(work_results(folder), ElementsAre("status:NF,exponent:1277,worktype:P-1,b1:1000,b2:30000"));
+}
+
+TEST(Work, RunsCertificatesFirst) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "Factor=138000133,31,32\nTest=127\nCert=1,2,67,-1,10\n");
+  folder.write("M67.cert", "\5" + std::string(8, 0));
+  ASSERT_EQ(run_program(folder, kWork).status, 0);
+  EXPECT_THAT(work_results(folder), ElementsAre(HasSubstr("Cert"), HasSubstr("TF"), HasSubstr("LL")));
+}
+
+TEST(Work, KeepsTheKnownFactorsOfALineInTheLedger) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt", "PRP=1,2,113,-1,\"78939089\"\nPminus1=1,2,43,-1,2,2,\"9719\"\n");
+  ASSERT_EQ(run_program(folder, kWork).status, 0);
+  EXPECT_THAT(
+      output_of(folder, "export"),
+      testing::EndsWith("\n43,factored,9719,113,113\n113,factored,3391,15,15\n113,factored,23279,103,103\n"));
+}
+
 TEST(Work, TakesOtherFileNames) {
   const TemporaryFolder folder;
   folder.write("mfakto.ini", "WorkFile=queue-card0.txt\nJSONResultsFile=done-card0.json.txt\n");

@@ -4,8 +4,8 @@ endif()
 # Only in a clang build with -DMERSENNE_SANITIZE=fuzzer-no-link,...
 if(MERSENNE_SANITIZE MATCHES fuzzer)
   # Their libraries would bring in every engine, which is slow to compile under the sanitizers.
-  set(readers compat/gimps/assignment.cpp compat/gimps/text.cpp compat/gimps/worktodo.cpp primality/test_request.cpp
-              primality/proof/proof_file.cpp)
+  set(readers compat/gimps/assignment.cpp compat/gimps/line_fields.cpp compat/gimps/text.cpp compat/gimps/worktodo.cpp
+              primality/test_request.cpp primality/proof/proof_file.cpp)
   list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/core/)
   add_executable(tests_fuzz readers_fuzzer.cpp ${readers})
   set_target_properties(tests_fuzz PROPERTIES UNITY_BUILD OFF)

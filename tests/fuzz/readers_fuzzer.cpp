@@ -8,8 +8,9 @@
 
 #include "core/compat/gimps/worktodo.h"
 #include "core/io/input/exponent_source.h"
-#include "core/io/input/result_reader.h"
-#include "core/io/input/typed_number.h"
+#include "core/io/input/results/listed_divisor.h"
+#include "core/io/input/results/result_reader.h"
+#include "core/io/input/text/typed_number.h"
 #include "core/primality/proof/proof_file.h"
 
 namespace mersenne {
@@ -35,20 +36,32 @@ void read_exponents(const std::string& path, const std::string& column) {
   }
 }
 
-void read_results(const std::string& path) {
-  const auto reader = open_results(path, silence());
+void require_sound(u64 exponent, const Claim& claim) {
+  if (const auto* const factor = std::get_if<claim::Factor>(&claim)) {
+    require(!factor->digits.empty() && factor->digits.find_first_not_of("0123456789") == std::string::npos);
+    require(check_divisor(exponent, *factor).kind != DivisorKind::Factor || factor->digits != "0");
+  } else if (const auto* const run = std::get_if<claim::Pm1Run>(&claim)) {
+    require(run->bounds.b1 > 0 && run->bounds.b1 <= run->bounds.b2);
+  } else if (const auto* const test = std::get_if<claim::Test>(&claim)) {
+    const u64 of_a_prime = test->method == claim::Test::Method::LucasLehmer ? 0 : 1;
+    require(test->res64 != of_a_prime || test->doubt != claim::Test::Doubt::None);
+  }
+}
+
+void read_results(const std::string& path, const std::string& column) {
+  const auto reader = open_results(path, silence(), column);
   for (u64 line = 1;;) {
     try {
-      const std::optional<ListedResult> result = reader->next();
-      if (!result) return;
-      require_exponent(result->exponent);
-      require(result->line >= line && result->factor.empty() == (result->status != Status::Factored));
-      require(result->factor.find_first_not_of("0123456789") == std::string::npos);
-      require(!result->pm1 || result->pm1->b1 <= result->pm1->b2);
-      line = result->line;
+      const ResultRow* const row = reader->next();
+      if (row == nullptr) break;
+      require_exponent(row->exponent);
+      require(row->line >= line);
+      for (const Claim& claim : row->claims) require_sound(row->exponent, claim);
+      line = row->line;
     } catch (const MalformedRow&) {  // reading goes on
     }
   }
+  require(describe(reader->omissions()).find('\n') == std::string::npos);
 }
 
 // Finished work leaves the queue, and the rest stays readable.
@@ -103,7 +116,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   constexpr std::array kColumns{"1", "2", "all", "n"};
   allowing_refusal([&] { read_exponents(path, ""); });
   allowing_refusal([&] { read_exponents(path, kColumns[size % kColumns.size()]); });
-  allowing_refusal([&] { read_results(path); });
+  allowing_refusal([&] { read_results(path, size % 8 == 0 ? kColumns[size / 8 % kColumns.size()] : ""); });
   allowing_refusal([&] { read_proof_file(path); });
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   allowing_refusal([&] { read_typed_number(text); });

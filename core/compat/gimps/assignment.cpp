@@ -3,92 +3,91 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cctype>
 #include <cmath>
 
 #include "core/base/checksum.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
+#include "core/compat/gimps/line_fields.h"
 #include "core/compat/gimps/text.h"
 #include "core/factoring/pm1/pm1_job.h"
-#include "core/io/input/cells.h"
-#include "core/math/factors.h"
+#include "core/io/input/text/cells.h"
 #include "core/math/k_range.h"
 
 namespace mersenne::gimps {
 namespace {
 
-using Fields = std::vector<std::string_view>;
-
 std::string_view without_comment(std::string_view line) {
   return trimmed(line.substr(0, std::min({line.find("//"), line.find("\\\\"), line.find('#')})));
 }
 
-Fields split_fields(std::string_view text) {
-  Fields fields;
-  for (size_t start = 0; start <= text.size();) {
-    const size_t end = std::min(text.find(',', start), text.size());
-    fields.push_back(trimmed(text.substr(start, end - start)));
-    start = end + 1;
-  }
-  if (fields.back().empty()) fields.pop_back();
-  return fields;
+// Prime95 notes the length of its transform in the line, and a name for its files.
+bool is_setting_of_prime95(std::string_view field) {
+  const std::string text = lower_case(field);
+  return text.starts_with("fft=") || text.starts_with("fft2=") || text.starts_with("ext=");
 }
 
-bool consists_of(std::string_view text, std::string_view characters) {
-  return !text.empty() && text.find_first_not_of(characters) == std::string_view::npos;
+// Such as 1440K, which CUDALucas takes after the exponent of a test.
+bool is_transform_length(std::string_view field) {
+  return !field.empty() && consists_of(field.substr(field.size() - 1), "kKmM") &&
+         consists_of(field.substr(0, field.size() - 1), "0123456789");
 }
 
-u64 whole_number(std::string_view field, std::string_view meaning, u64 most) {
-  u64 value = 0;
-  const auto [end, error] = std::from_chars(field.begin(), field.end(), value);
-  if (error != std::errc{} || end != field.end() || value > most) {
-    throw UsageError(fmt::format("{} is not a whole number up to {}", meaning, most));
-  }
-  return value;
+// mfaktc and Prime95 stop reading after the last number. In "44 497" the rest is no remark.
+void drop_closing_remark(Fields& fields) {
+  if (fields.empty() || fields.back().empty() || !is_digit(fields.back().front())) return;
+  const size_t end = fields.back().find_first_of(" \t;");
+  if (end == std::string_view::npos) return;
+  const std::string_view remark = trimmed(fields.back().substr(end));
+  if (!is_digit(remark.front())) fields.back() = fields.back().substr(0, end);
 }
 
-u64 prime_exponent(std::string_view field) {
-  if (field.starts_with('M') || field.starts_with('m')) field.remove_prefix(1);
-  const u64 exponent = whole_number(field, "the exponent", kExponentLimit - 1);
-  if (!is_prime_by_gmp(exponent)) throw UsageError(fmt::format("the exponent {} is not prime", exponent));
-  return exponent;
+bool is_aid(std::string_view field) {
+  return field.size() == 32 && consists_of(field, "0123456789ABCDEFabcdef");
 }
 
-std::string take_aid(Fields& fields) {
+std::string take_aid(Fields& fields, WorkType type) {
+  if (fields.size() > 1 && equals_in_any_case(fields[0], "N/A") && is_aid(fields[1]))
+    fields.erase(fields.begin());
   if (fields.empty()) return {};
   const std::string_view first = fields.front();
-  const bool real = first.size() == 32 && consists_of(first, "0123456789ABCDEFabcdef");
   // Any other name that is no exponent is the user's own remark.
   const std::string_view number = first.substr(first.starts_with('M') || first.starts_with('m') ? 1 : 0);
-  const bool is_name = number.find_first_not_of("0123456789") != std::string_view::npos;
+  const bool is_name = !consists_of(number, "0123456789") && real_number(first) != 1.0;
   // In Test=1277x,61,1 it is a mistyped exponent.
   const size_t least_fields = consists_of(number.substr(0, 1), "0123456789") ? 4 : 2;
-  if (real || first == "0" || (is_name && fields.size() >= least_fields)) fields.erase(fields.begin());
-  return std::string(real ? first : "");
+  // To mfaktc, the first of four fields is a name, whatever it holds.
+  const bool is_first_of_four = type == WorkType::Factor && fields.size() == 4;
+  if (is_aid(first) || first == "0" || is_first_of_four || (is_name && fields.size() >= least_fields))
+    fields.erase(fields.begin());
+  return std::string(is_aid(first) ? first : "");
+}
+
+// About where Prime95 stops. A test's cost grows as p^2 and a level's as 2^bits / p, so it is three levels
+// more for each doubling of p. It searches no smaller exponent than this, so those have no usual depth.
+unsigned usual_high_bits(u64 exponent) {
+  if (exponent < 200'000) throw UsageError("it is not Factor=[AID,]p,lo,hi");
+  return static_cast<unsigned>(73 + 3 * std::log2(static_cast<double>(exponent) / 120e6));
 }
 
 void read_factor_line(const Fields& fields, Assignment& work) {
-  if (fields.size() != 3) throw UsageError("it is not Factor=[AID,]p,lo,hi");
+  if (fields.size() != 2 && fields.size() != 3) throw UsageError("it is not Factor=[AID,]p,lo,hi");
   work.exponent = prime_exponent(fields[0]);
-  work.low_bits = whole_number(fields[1], "the lower bit level", kCandidateBits);
-  work.high_bits = whole_number(fields[2], "the upper bit level", kCandidateBits);
-  if (work.low_bits >= work.high_bits) throw UsageError("the upper bit level is not above the lower");
+  work.low_bits = rounded_down(fields[1], "the lower bit level", kCandidateBits);
+  work.high_bits = fields.size() == 3 ? rounded_down(fields[2], "the upper bit level", kCandidateBits) : 0;
+  if (work.high_bits == 0) work.high_bits = usual_high_bits(work.exponent);
+  if (work.low_bits >= work.high_bits)
+    throw UsageError(fmt::format("the upper bit level, {}, is not above the lower", work.high_bits));
 }
 
-double fraction(std::string_view field, std::string_view meaning) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
-  if (error != std::errc{} || end != field.data() + field.size() || std::isnan(value) || value < 0 ||
-      value >= 1e6)
-    throw UsageError(fmt::format("{} is not a number", meaning));
-  return value;
-}
-
+// As in Prime95, B2 = 0 asks for a stage 2 of the usual length.
 Pm1Bounds bounds_of(std::string_view b1, std::string_view b2) {
-  const u64 first = whole_number(b1, "B1", kLargestB1);
+  constexpr u64 kUsualB2PerB1 = 100;
+  const u64 first = rounded_down(b1, "B1", kLargestB1);
   if (first == 0) throw UsageError("B1 is 0");
-  return {first, std::max(first, whole_number(b2, "B2", kLargestB2))};
+  const u64 second = rounded_down(b2, "B2", kLargestB2);
+  return {first, std::max(first, second != 0 ? second : std::min(kUsualB2PerB1 * first, kLargestB2))};
 }
 
 // Takes "B1=...,B2=...;", or one of the two, off the front.
@@ -103,63 +102,82 @@ std::string_view take_bounds_prefix(std::string_view& text, Assignment& work) {
   const bool has_b2 = names(fields.back(), "B2=");
   if (fields.size() != (has_b1 && has_b2 ? 2 : 1))
     throw UsageError("its bounds are not B1=N,B2=N; or one of the two");
-  const std::string_view b2 = has_b2 ? trimmed(fields.back().substr(3)) : "0";
-  work.bounds = bounds_of(has_b1 ? trimmed(fields[0].substr(3)) : "1", b2);
-  if (!has_b1) work.bounds->b1 = 0;
+  const std::string_view first = trimmed(fields.front().substr(3)), last = trimmed(fields.back().substr(3));
+  work.bounds = has_b1 ? bounds_of(first, last) : Pm1Bounds{0, rounded_down(last, "B2", kLargestB2)};
   const std::string_view prefix = text.substr(0, end + 1);
   text = trimmed(text.substr(end + 1));
   return prefix;
 }
 
-// Takes "1,2,p,-1", or a bare p.
-void take_number(Fields& fields, Assignment& work) {
-  const bool is_bare = fields.size() == 1;
-  if (!is_bare && (fields.size() < 4 || fields[0] != "1" || fields[1] != "2" || fields[3] != "-1"))
+// Takes "1,2,p,-1", or a bare p, which at most two fields may follow. True if it was bare.
+bool take_number(Fields& fields, Assignment& work) {
+  const bool is_bare = !fields.empty() && fields.size() < 4;
+  if (!is_bare && (fields.empty() || real_number(fields[0]) != 1.0 || fields[1] != "2" || fields[3] != "-1"))
     throw UsageError("the number is not 2^p - 1, as 1,2,p,-1");
   work.exponent = prime_exponent(fields[is_bare ? 0 : 2]);
   fields.erase(fields.begin(), fields.begin() + (is_bare ? 1 : 4));
+  return is_bare;
 }
 
-void read_test_line(const Fields& fields, Assignment& work, ParsedLine& parsed) {
-  if (fields.empty() || fields.size() > 3) throw UsageError("it is not Test=[AID,]p[,bits,pm1_done]");
-  work.exponent = prime_exponent(fields[0]);
-  if (fields.size() > 1) work.searched_bits = fraction(fields[1], "the bit level");
-  if (fields.size() < 3 || fraction(fields[2], "pm1_done") != 0) return;
+void read_test_line(Fields fields, Assignment& work, ParsedLine& parsed) {
+  const char* const usage = "it is not Test=[AID,]p[,bits,pm1_done]";
+  if (!fields.empty())
+    fields.erase(std::remove_if(fields.begin() + 1, fields.end(), is_transform_length), fields.end());
+  if (fields.empty() || (fields.size() > 3 && fields[3] != "-1")) throw UsageError(usage);
+  take_number(fields, work);
+  if (fields.size() > 2) throw UsageError(usage);
+  if (!fields.empty()) work.searched_bits = fraction(fields[0], "the bit level");
+  if (fields.size() < 2 || fraction(fields[1], "pm1_done") != 0) return;
   work.tests_saved = work.type == WorkType::Test ? 2 : 1;
-  parsed.pm1_field = fields[2];
+  parsed.pm1_field = fields[1];
   parsed.pm1_done = "1";
 }
 
-void read_prp_line(const Fields& fields, Assignment& work, ParsedLine& parsed) {
-  if (fields.size() > 4 || fields.size() % 2 != 0)
+// A base or a type of 0 is the default.
+void read_prp_line(Fields fields, Assignment& work, ParsedLine& parsed) {
+  take_number(fields, work);
+  if (fields.size() > 4)
     throw UsageError(R"(it is not PRP=[AID,]1,2,p,-1[,bits,saved[,base,type]][,"factors"])");
-  work.residue_type = work.known_factors.empty() ? 1 : 5;
-  if (fields.empty()) return;
-  work.searched_bits = fraction(fields[0], "the bit level");
-  work.tests_saved = fraction(fields[1], "the number of tests saved");
-  parsed.pm1_field = fields[1];
-  parsed.pm1_done = "0";
-  if (fields.size() < 4) return;
-  if (fields[2] != "3") throw UsageError("only base 3 can be run");
-  if (fields[3] != "1" && fields[3] != "5" && (fields[3] != "4" || !work.known_factors.empty()))
+  if (!fields.empty()) work.searched_bits = fraction(fields[0], "the bit level");
+  if (fields.size() > 1) {
+    work.tests_saved = fraction(fields[1], "the number of tests saved");
+    parsed.pm1_field = fields[1];
+    parsed.pm1_done = "0";
+  }
+  if (fields.size() > 2 && fields[2] != "3" && fields[2] != "0") throw UsageError("only base 3 can be run");
+  const std::string_view type = fields.size() > 3 ? fields[3] : "0";
+  const bool is_cofactor = !work.known_factors.empty();
+  if (type == "0" || type == "5") {
+    work.residue_type = is_cofactor ? 5 : 1;  // with no factor, the two are one residue
+  } else if (type == "1" || (type == "4" && !is_cofactor)) {
+    work.residue_type = type.front() - '0';
+  } else {
     throw UsageError("only residue types 1 and 5 can be run, and type 4 without known factors");
-  work.residue_type = fields[3].front() - '0';
+  }
 }
 
-void read_after_number(const Fields& fields, Assignment& work) {
-  if (work.type == WorkType::Pminus1) {
-    if (fields.size() < 2 || fields.size() > 4)
-      throw UsageError(R"(it is not Pminus1=[AID,]1,2,p,-1,B1,B2[,bits[,B2start]][,"factors"])");
-    work.bounds = bounds_of(fields[0], fields[1]);
-  } else if (work.type == WorkType::Pfactor) {
-    if (fields.size() != 2 && !fields.empty())
-      throw UsageError(R"(it is not PFactor=[AID,]1,2,p,-1,bits,saved[,"factors"])");
-    work.searched_bits = fields.empty() ? 0 : fraction(fields[0], "the bit level");
-    work.tests_saved = std::max(1.0, fields.empty() ? 0 : fraction(fields[1], "the number of tests saved"));
-  } else {
-    if (fields.size() != 1) throw UsageError("it is not Cert=[AID,]1,2,p,-1,squarings");
-    work.squarings = whole_number(fields[0], "the number of squarings", work.exponent);
-  }
+void read_pminus1_line(Fields fields, Assignment& work) {
+  take_number(fields, work);
+  if (fields.size() < 2 || fields.size() > 4)
+    throw UsageError(R"(it is not Pminus1=[AID,]1,2,p,-1,B1,B2[,bits[,B2start]][,"factors"])");
+  work.bounds = bounds_of(fields[0], fields[1]);
+}
+
+void read_pfactor_line(Fields fields, Assignment& work) {
+  const bool is_bare = take_number(fields, work);
+  if (fields.size() > 2) throw UsageError(R"(it is not PFactor=[AID,]1,2,p,-1,bits,saved[,"factors"])");
+  work.searched_bits = fields.empty() ? 0 : fraction(fields[0], "the bit level");
+  work.tests_saved = 1;
+  if (fields.size() < 2) return;
+  const double last = fraction(fields[1], "the number of tests saved");
+  // After a bare p, it only says whether the test would be a double check.
+  work.tests_saved = !is_bare ? std::max(1.0, last) : last == 0 ? 1.3 : 1;
+}
+
+void read_cert_line(Fields fields, Assignment& work) {
+  take_number(fields, work);
+  if (fields.size() != 1) throw UsageError("it is not Cert=[AID,]1,2,p,-1,squarings");
+  work.squarings = whole_number(fields[0], "the number of squarings", work.exponent);
 }
 
 // Takes the quoted list off the end of a PRP line.
@@ -170,7 +188,15 @@ std::vector<mpz_class> take_known_factors(std::string_view& values) {
   if (values.find('"', quote + 1) != values.size() - 1)
     throw UsageError("the quoted factors do not end the line");
   std::vector<mpz_class> factors;
-  for (const std::string_view field : split_fields(values.substr(quote + 1, values.size() - quote - 2))) {
+  std::string list(values.substr(quote + 1, values.size() - quote - 2));
+  std::ranges::replace_if(
+      list,
+      [](char mark) {
+        return consists_of({&mark, 1}, " ;/*");
+      },
+      ',');
+  for (const std::string_view field : split_fields(list)) {
+    if (field.empty()) continue;
     if (!consists_of(field, "0123456789")) throw UsageError("a known factor is not a whole number");
     factors.emplace_back(std::string(field), 10);
   }
@@ -181,8 +207,9 @@ std::vector<mpz_class> take_known_factors(std::string_view& values) {
 WorkType work_type(std::string_view keyword) {
   using enum WorkType;
   constexpr std::pair<std::string_view, WorkType> kTypes[] = {
-      {"Factor", Factor}, {"Test", Test},       {"DoubleCheck", DoubleCheck}, {"PRP", Prp},
-      {"PRPDC", Prp},     {"Pminus1", Pminus1}, {"PFactor", Pfactor},         {"Cert", Cert}};
+      {"Factor", Factor},   {"Test", Test}, {"DoubleCheck", DoubleCheck},
+      {"PRP", Prp},         {"PRPDC", Prp}, {"Pminus1", Pminus1},
+      {"PFactor", Pfactor}, {"Cert", Cert}, {"AdvancedTest", DoubleCheck}};
   for (const auto& [name, type] : kTypes) {
     if (equals_in_any_case(keyword, name)) return type;
   }
@@ -200,17 +227,30 @@ ParsedLine read_assignment(std::string_view text) {
   if (work.type >= WorkType::Prp && work.type != WorkType::Cert)
     work.known_factors = take_known_factors(values);
   Fields fields = split_fields(values);
-  work.aid = take_aid(fields);
-  if (work.type == WorkType::Factor) {
-    read_factor_line(fields, work);
-    parsed.low_bits = fields[1];
-    return parsed;
-  }
-  if (work.type < WorkType::Prp) {
-    read_test_line(fields, work, parsed);
-  } else {
-    take_number(fields, work);
-    work.type == WorkType::Prp ? read_prp_line(fields, work, parsed) : read_after_number(fields, work);
+  drop_closing_remark(fields);
+  std::erase_if(fields, is_setting_of_prime95);
+  work.aid = take_aid(fields, work.type);
+  switch (work.type) {
+    case WorkType::Factor:
+      read_factor_line(fields, work);
+      parsed.low_bits = fields[1];
+      return parsed;
+    case WorkType::Test:
+    case WorkType::DoubleCheck:
+      read_test_line(fields, work, parsed);
+      break;
+    case WorkType::Prp:
+      read_prp_line(fields, work, parsed);
+      break;
+    case WorkType::Pminus1:
+      read_pminus1_line(fields, work);
+      break;
+    case WorkType::Pfactor:
+      read_pfactor_line(fields, work);
+      break;
+    case WorkType::Cert:
+      read_cert_line(fields, work);
+      break;
   }
   validate(work.test_request());
   return parsed;
@@ -238,7 +278,8 @@ TestRequest Assignment::test_request() const {
 
 ParsedLine parse_work_line(std::string_view line) {
   const std::string_view text = without_comment(bare_line(line));
-  if (text.empty() || text.starts_with('[')) return {};
+  // Prime95 takes whatever begins with no letter for a comment. A digit or a quote more likely begins a slip.
+  if (text.empty() || (std::ispunct(static_cast<u8>(text.front())) != 0 && text.front() != '"')) return {};
   try {
     return read_assignment(text);
   } catch (const UsageError& error) {

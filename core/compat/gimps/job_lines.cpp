@@ -19,6 +19,12 @@ bool is_known(const Assignment& line, const mpz_class& factor) {
   return std::ranges::any_of(line.known_factors, [&](const mpz_class& known) { return known % factor == 0; });
 }
 
+// A PFactor= line runs even where no P-1 pays. The best bounds are then the least, which would find nothing.
+Pm1Bounds worth_reporting(const Pm1Bounds& best) {
+  constexpr Pm1Bounds kLeast{1000, 30'000};
+  return best.b1 >= kLeast.b1 ? best : Pm1Bounds{kLeast.b1, std::max(best.b2, kLeast.b2)};
+}
+
 }  // namespace
 
 void JobLines::run_leading_lines() {
@@ -109,7 +115,8 @@ void JobLines::start(const Assignment& line, JobRunner& jobs) {
                     stage_2_room(*jobs.device_for(line.exponent), line.exponent));
     if (line.bounds)
       return start_pm1(line, {choice.bounds.b1, std::max(choice.bounds.b1, line.bounds->b2)}, jobs);
-    if (choice.pays || !line.is_test()) return start_pm1(line, choice.bounds, jobs, true);
+    if (!line.is_test()) return start_pm1(line, worth_reporting(choice.bounds), jobs, true);
+    if (choice.pays) return start_pm1(line, choice.bounds, jobs, true);
   }
   if (line.type == WorkType::Cert || (line.residue_type == 1 && !line.known_factors.empty()))
     return start_power(line, jobs);
@@ -181,7 +188,9 @@ void JobLines::start_power(const Assignment& line, JobRunner& jobs) {
   const auto report = [=, this](const CheckedRun& run) {
     const mpz_class& power = run.state().trusted.residue;
     if (is_certificate) {
-      folder_.finish(line, certificate_line(line, power, run.transform_words(), reporter_, utc_timestamp()),
+      const ErrorCounts errors{.roundoff = run.state().roundoff_errors, .gerbicz = run.state().check_errors};
+      folder_.finish(line,
+                     certificate_line(line, power, run.transform_words(), errors, reporter_, utc_timestamp()),
                      std::nullopt);
       announce(fmt::format("M{}: {} squarings of its certificate are done", line.exponent, line.squarings));
     } else {
@@ -191,7 +200,8 @@ void JobLines::start_power(const Assignment& line, JobRunner& jobs) {
                    .method = TestMethod::Prp,
                    .status = details.residue == 1 ? TestStatus::ProbablePrime : TestStatus::Composite,
                    .transform_length = run.transform_words(),
-                   .check_errors = run.state().check_errors},
+                   .check_errors = run.state().check_errors,
+                   .roundoff_errors = run.state().roundoff_errors},
                   details);
     }
   };

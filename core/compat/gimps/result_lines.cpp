@@ -81,7 +81,9 @@ std::string primality_line(const Assignment& assignment, const Verdict& verdict,
     result["known-factors"].push_back(factor.get_str());
   result["fft-length"] = verdict.transform_length;
   result["shift-count"] = verdict.shift;
-  result["error-code"] = "00000000";  // an error that was noticed was also rolled back
+  ErrorCounts errors{.roundoff = verdict.roundoff_errors};
+  (prp ? errors.gerbicz : errors.jacobi) = verdict.check_errors;
+  result["error-code"] = ErrorCode().raise_to(errors).text();
   result["errors"] = {{prp ? "gerbicz" : "jacobi", verdict.check_errors},
                       {"roundoff", verdict.roundoff_errors}};
   if (details && details->proof)
@@ -106,14 +108,15 @@ std::string pm1_line(const Assignment& assignment, const Pm1Bounds& bounds,
 }
 
 std::string certificate_line(const Assignment& assignment, const mpz_class& residue, u32 transform_length,
-                             const Reporter& reporter, const std::string& timestamp) {
+                             const ErrorCounts& errors, const Reporter& reporter,
+                             const std::string& timestamp) {
   return signed_line({{"exponent", assignment.exponent},
                       {"worktype", "Cert"},
                       {"sha3-hash", sha3_of_residue(assignment.exponent, residue)},
                       {"squarings", assignment.squarings},
                       {"fft-length", transform_length},
                       {"shift-count", 0},
-                      {"error-code", "00000000"}},
+                      {"error-code", ErrorCode().raise_to(errors).text()}},
                      assignment, reporter, timestamp);
 }
 

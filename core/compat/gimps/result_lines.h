@@ -3,6 +3,7 @@
 
 #include "core/base/uint256.h"
 #include "core/compat/gimps/assignment.h"
+#include "core/io/input/results/error_code.h"
 #include "core/primality/primality_test.h"
 
 namespace mersenne::gimps {
@@ -38,6 +39,7 @@ std::string pm1_line(const Assignment& assignment, const Pm1Bounds& bounds,
                      std::span<const mpz_class> factors, u32 transform_length, const Reporter& reporter,
                      const std::string& timestamp);
 std::string certificate_line(const Assignment& assignment, const mpz_class& residue, u32 transform_length,
-                             const Reporter& reporter, const std::string& timestamp);
+                             const ErrorCounts& errors, const Reporter& reporter,
+                             const std::string& timestamp);
 
 }  // namespace mersenne::gimps

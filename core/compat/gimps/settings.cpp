@@ -6,7 +6,7 @@
 
 #include "core/base/errors.h"
 #include "core/compat/gimps/text.h"
-#include "core/io/input/cells.h"
+#include "core/io/input/text/cells.h"
 
 namespace mersenne::gimps {
 namespace {

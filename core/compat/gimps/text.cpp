@@ -7,7 +7,7 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/io/input/cells.h"
+#include "core/io/input/text/cells.h"
 #include "core/system/file.h"
 
 namespace mersenne::gimps {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/io/input/text_encoding.h"
+#include "core/io/input/bytes/text_encoding.h"
 
 namespace mersenne::gimps {
 

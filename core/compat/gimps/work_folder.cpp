@@ -6,7 +6,7 @@
 #include "core/base/stop.h"
 #include "core/base/stopwatch.h"
 #include "core/compat/gimps/text.h"
-#include "core/io/input/cells.h"
+#include "core/io/input/text/cells.h"
 #include "core/system/paths.h"
 
 namespace mersenne::gimps {
@@ -160,6 +160,9 @@ void WorkFolder::read_assignments(std::string_view worktodo) {
     log_.notice(fmt::format("{}:{}: {} is kept and not run: {}", queue_.string(), number,
                             quoted_excerpt(line), problem));
   });
+  // As in Prime95 and PRPLL: a certificate is short, and somebody's test waits for it.
+  std::ranges::stable_partition(assignments_,
+                                [](const Assignment& line) { return line.type == WorkType::Cert; });
   first_unfinished_ = 0;
 }
 

@@ -33,8 +33,9 @@ class WorkFolder {
   // The same, if there is finished work or a worktodo.add.
   void synchronise_if_needed();
 
-  // Offers the lines from the top, and gives those that are taken. If someone has changed the queue it is
-  // read again first: a line that was given back must not start, and an urgent one must not wait.
+  // Offers the Cert= lines and then the others, from the top, and gives those that are taken. If someone has
+  // changed the queue it is read again first: a line that was given back must not start, and an urgent one
+  // must not wait.
   enum class Choice { Take, Pass, Stop };
   std::vector<Assignment> upcoming(const std::function<Choice(const Assignment&)>& choose);
 

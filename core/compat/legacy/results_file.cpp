@@ -7,7 +7,8 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/io/input/cells.h"
+#include "core/io/input/results/result_reader.h"
+#include "core/io/input/text/cells.h"
 #include "core/math/factors.h"
 #include "core/system/durable_file.h"
 
@@ -33,10 +34,11 @@ std::filesystem::path lock_path_for(const std::filesystem::path& path) {
   return path.parent_path() / ("." + path.filename().string().substr(0, kLongestStem) + ".lock");
 }
 
-bool has_false_divisor(const ListedResult& row) {
-  if (row.status != Status::Factored) return false;
-  const std::optional<UInt256> divisor = UInt256::from_decimal(row.factor);
-  return !divisor || !is_proper_divisor(row.exponent, *divisor);
+bool is_false_divisor(u64 exponent, const Claim& claim) {
+  const auto* const factor = std::get_if<claim::Factor>(&claim);
+  if (factor == nullptr) return false;
+  const std::optional<UInt256> divisor = UInt256::from_decimal(factor->digits);
+  return !divisor || !is_proper_divisor(exponent, *divisor);
 }
 
 bool is_whole_line(std::string_view line, ResultLayout layout) {
@@ -97,11 +99,13 @@ void ResultsFile::mend_last_line(ResultLayout layout, const Log& log) {
 
 void ResultsFile::read_rows(const RunContext& context) {
   const auto reader = open_results(path_, context);
-  while (const std::optional<ListedResult> row = reader->next()) {
+  while (const ResultRow* const row = reader->next()) {
     throw_if_stopped(context.stop);
     earlier_.push_back(row->exponent);
-    if (has_false_divisor(*row)) ++false_divisors_;
-    if (row->status == Status::NoFactor) survivors_.push_back(row->exponent);
+    for (const Claim& claim : row->claims) {
+      if (is_false_divisor(row->exponent, claim)) ++false_divisors_;
+      if (std::holds_alternative<claim::Survivor>(claim)) survivors_.push_back(row->exponent);
+    }
   }
   if (!std::is_sorted(earlier_.begin(), earlier_.end())) std::sort(earlier_.begin(), earlier_.end());
 }

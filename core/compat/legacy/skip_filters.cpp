@@ -4,8 +4,8 @@
 #include <bit>
 #include <charconv>
 
-#include "core/io/input/cells.h"
-#include "core/io/input/line_reader.h"
+#include "core/io/input/bytes/line_reader.h"
+#include "core/io/input/text/cells.h"
 
 namespace mersenne {
 namespace {

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/io/input/cell_number.h"
-#include "core/io/input/cells.h"
 #include "core/io/input/exponent_source.h"
-#include "core/io/input/record.h"
+#include "core/io/input/results/row_dialects.h"
+#include "core/io/input/text/cell_number.h"
+#include "core/io/input/text/cells.h"
 #include "core/math/factors.h"
 #include "core/math/number_engine.h"
 
@@ -16,15 +16,16 @@ namespace mersenne {
 namespace {
 
 // Why a listed divisor does not eliminate its exponent; empty if it does.
-std::string doubt_about_divisor(const Record& record) {
-  const std::string_view cell = record.cells.of(Field::Factor);
+std::string doubt_about_divisor(const NamedCells& cells) {
+  const TableRow& row = cells.row();
+  const std::string_view cell = cells.peek({"factor", "divisor"});
   if (cell.empty()) return "no factor is listed";
-  const auto [digits, flaw] = digits_in(cell, record.decimal_mark);
+  const auto [digits, flaw] = digits_in(cell, row.decimal_mark);
   if (flaw != NumberFlaw::None) return describe_flaw(cell, flaw);
   const std::optional<UInt256> divisor = UInt256::from_decimal(digits);
   if (!divisor) return fmt::format("{} is not checked, being above 2^256", quoted_excerpt(cell));
-  if (is_proper_divisor(record.exponent, *divisor)) return {};
-  return fmt::format("{} is no proper divisor of M{}", digits, record.exponent);
+  if (is_proper_divisor(row.exponent, *divisor)) return {};
+  return fmt::format("{} is no proper divisor of M{}", digits, row.exponent);
 }
 
 class FileSource : public ExponentSource {
@@ -43,12 +44,15 @@ class FileSource : public ExponentSource {
   size_t read(std::span<InputExponent> batch) override {
     if (finished_) return 0;
     if (!lines_) lines_ = std::make_unique<LineReader>(path_, context_);
-    if (!records_) records_ = open_records(*lines_, column_);
+    if (!rows_) {
+      rows_ = open_rows(*lines_, column_);
+      cells_.emplace(*lines_);
+    }
     size_t count = 0;
     while (count < batch.size()) {
-      const Record* record = records_->next(count == 0);
-      if (record == nullptr) break;
-      if (!record->layout || !is_eliminated(*record)) batch[count++] = {record->exponent};
+      const TableRow* row = rows_->next(count == 0);
+      if (row == nullptr) break;
+      if (row->cells.empty() || !is_eliminated(*row)) batch[count++] = {row->exponent};
     }
     if (count == 0) finish();
     return count;
@@ -62,23 +66,24 @@ class FileSource : public ExponentSource {
  private:
   static constexpr u64 kMostWarnings = 20;
 
-  bool is_eliminated(const Record& record) {
-    const Status status = claimed_status(record, *lines_);
+  bool is_eliminated(const TableRow& row) {
+    cells_->load(row);
+    const std::optional<Status> status = listed_status(*cells_);
     std::string doubt;
     if (status == Status::Factored) {
-      const bool repeats = std::exchange(last_factored_, record.exponent) == record.exponent;
+      const bool repeats = std::exchange(last_factored_, row.exponent) == row.exponent;
       if (keep_factored_) return repeats;
-      doubt = doubt_about_divisor(record);
+      doubt = doubt_about_divisor(*cells_);
     } else if (status == Status::CompositeExponent) {
-      if (is_prime(record.exponent)) doubt = "the exponent is listed as composite, but is prime";
+      if (is_prime(row.exponent)) doubt = "the exponent is listed as composite, but is prime";
     } else if (status != Status::Composite) {
       return false;
     }
     if (doubt.empty()) {
       ++eliminated_;
     } else if (++doubted_ <= kMostWarnings) {
-      context_.log.notice(lines_->at_line(
-          record.line, fmt::format("warning: {}, so {} is searched", doubt, record.exponent)));
+      context_.log.notice(
+          lines_->at_line(row.line, fmt::format("warning: {}, so {} is searched", doubt, row.exponent)));
     }
     return doubt.empty();
   }
@@ -95,7 +100,8 @@ class FileSource : public ExponentSource {
           (last_factored_ != 0 && !keep_factored_ ? "; --keep-factored goes on with the factored" : ""));
     }
     finished_ = true;
-    records_.reset();
+    cells_.reset();
+    rows_.reset();
     lines_.reset();
   }
 
@@ -105,7 +111,8 @@ class FileSource : public ExponentSource {
   u64 last_factored_ = 0;
   RunContext context_;
   std::unique_ptr<LineReader> lines_;
-  std::unique_ptr<RecordReader> records_;
+  std::unique_ptr<RowReader> rows_;
+  std::optional<NamedCells> cells_;
   u64 eliminated_ = 0;
   u64 doubted_ = 0;
   bool finished_ = false;

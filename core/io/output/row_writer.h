@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/io/input/result_reader.h"
+#include "core/io/result_layout.h"
 #include "core/io/row.h"
 
 namespace mersenne {

@@ -6,7 +6,7 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/io/input/typed_number.h"
+#include "core/io/input/text/typed_number.h"
 #include "core/search/search_engine.h"
 
 namespace mersenne::bench {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/input/results/omissions.h"
 #include "core/ledger/ledger.h"
 
 namespace mersenne {
@@ -16,10 +17,10 @@ struct ImportReport {
   u64 depths = 0;
   u64 pm1_bounds = 0;
   u64 verdicts = 0;
-  u64 composite_exponents = 0;  // rows that were passed over
-  u64 changed = 0;              // exponents of which more is known now
-  u64 wrong = 0;                // false factors, and contradictions with the ledger
+  u64 changed = 0;  // exponents of which more is known now
+  u64 wrong = 0;    // false claims, and contradictions with the ledger
   u64 unreadable = 0;
+  Omissions omissions;
   std::vector<u64> from_above_the_start;  // exponents with a range that does not begin at k = 1
 };
 

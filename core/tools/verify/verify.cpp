@@ -7,8 +7,9 @@
 #include <map>
 
 #include "core/base/big_integer.h"
-#include "core/io/input/malformed_row.h"
-#include "core/io/input/result_reader.h"
+#include "core/io/input/results/listed_divisor.h"
+#include "core/io/input/results/reported_test.h"
+#include "core/io/input/results/result_reader.h"
 #include "core/ledger/claims.h"
 #include "core/ledger/ledger_reader.h"
 #include "core/math/factors.h"
@@ -59,66 +60,92 @@ class Verifier {
     while (true) {
       throw_if_stopped(context_.stop);
       try {
-        const std::optional<ListedResult> row = reader->next();
-        if (!row) return;
-        report_.rows += row->line != claim_.line ? 1 : 0;
-        const std::string fault = fault_in(*row);
-        if (!fault.empty()) wrong(row->line, row->exponent, fault);
+        const ResultRow* const row = reader->next();
+        if (row == nullptr) break;
+        check_row(*row);
       } catch (const MalformedRow& error) {
         ++report_.unreadable;
         on_problem_(error.what());
       }
     }
+    report_.omissions = reader->omissions();
   }
 
-  std::string fault_in(const ListedResult& row) {
-    // Only a factored row may have the factors above it in its range.
-    if (row.exponent != claim_.exponent || row.status != Status::Factored)
-      claim_ = {.exponent = row.exponent};
+  void check_row(const ResultRow& row) {
+    ++report_.rows;
+    if (row.exponent != claim_.exponent) claim_ = {.exponent = row.exponent};
     claim_.line = row.line;
-    if (row.status == Status::Skipped) return {};
-    if (row.status == Status::Factored && !row.searched) return fault_in_factor(row);
-    const bool prime_exponent = is_prime_by_gmp(row.exponent);
-    if (prime_exponent == (row.status == Status::CompositeExponent)) {
-      return prime_exponent ? "the exponent is prime" : "the exponent is composite";
+    const u64 unchecked_before = report_.unchecked;
+    std::string last_fault;
+    for (const Claim& claim : row.claims) {
+      std::string fault = std::visit([&](const auto& any) { return fault_in(any); }, claim);
+      if (!fault.empty() && fault != last_fault) wrong(row.line, row.exponent, fault);
+      last_fault = std::move(fault);
     }
-    if (row.status == Status::Prime || row.status == Status::ProbablePrime ||
-        row.status == Status::Composite) {
-      return fault_in_verdict(row.exponent, row.status != Status::Composite);
-    }
-    if (row.searched) return fault_in_search(row);
-    report_.unchecked += row.status == Status::NoFactor;
+    report_.unchecked = std::min(report_.unchecked, unchecked_before + 1);
+  }
+
+  std::string fault_in_exponent() const {
+    return is_prime_by_gmp(claim_.exponent) ? "" : "the exponent is composite";
+  }
+
+  std::string fault_in(const claim::CompositeExponent& /*claimed*/) {
+    ++report_.composite_exponents;
+    return is_prime_by_gmp(claim_.exponent) ? "the exponent is prime" : "";
+  }
+
+  std::string fault_in(const claim::Survivor& /*claimed*/) {
+    ++report_.unchecked;
+    return fault_in_exponent();
+  }
+
+  std::string fault_in(const claim::Pm1Run& /*claimed*/) { return fault_in(claim::Survivor{}); }
+
+  std::string fault_in(const claim::Test& test) {
+    if (std::string fault = fault_in_exponent(); !fault.empty()) return fault;
+    if (test.doubt == claim::Test::Doubt::ResidueOfAPrime ||
+        test.doubt == claim::Test::Doubt::ResidueOfAFault)
+      return std::string(describe(test.doubt));
+    if (test.doubt == claim::Test::Doubt::Errors) warn("its test reports errors");
+    return fault_in_verdict(claim_.exponent, test.verdict != Status::Composite);
+  }
+
+  std::string fault_in(const claim::NoFactor& claimed) {
+    claim_.listed_ks.clear();  // only a factored row may have the factors above it in its range
+    if (std::string fault = fault_in_range(claimed.searched); !fault.empty()) return fault;
+    if (claim_.exponent != 2) sampler_.offer(claim_);
     return {};
   }
 
-  std::string fault_in_factor(const ListedResult& row) {
+  std::string fault_in(const claim::Factor& factor) {
+    if (std::string fault = factor.searched ? fault_in_range(*factor.searched) : ""; !fault.empty())
+      return fault;
     ++report_.factors;
-    const std::optional<UInt256> factor = UInt256::from_decimal(row.factor);
-    const std::optional<DivisorKind> kind =
-        factor ? classify_divisor(row.exponent, *factor)
-               : classify_long_divisor(row.exponent, mpz_class(row.factor, 10));
-    report_.unchecked += !kind;
-    if (!kind || kind == DivisorKind::Factor || (kind == DivisorKind::Composite && row.may_be_composite))
-      return {};
-    return fmt::format("{} {}", factor && kind != DivisorKind::Itself ? row.factor : "the number listed",
-                       describe(*kind));
+    const ListedDivisor divisor = check_divisor(claim_.exponent, factor);
+    report_.unchecked += divisor.kind ? 0 : 1;
+    if (divisor.kind && divisor.kind != DivisorKind::Factor &&
+        (divisor.kind != DivisorKind::Composite || !factor.may_be_composite))
+      return describe(divisor);
+    if (!factor.searched) return {};
+    const UInt256& k = claim_.range.last;
+    if (claim_.range.empty() || divisor.value != candidate_at(claim_.exponent, k))
+      return fmt::format("the factor {} is not at the end of its range of k", factor.digits);
+    // The rows below it, of the same exponent, take it as listed too.
+    const auto place = std::ranges::lower_bound(claim_.listed_ks, k);
+    if (place == claim_.listed_ks.end() || *place != k) claim_.listed_ks.insert(place, k);
+    if (claim_.exponent != 2) sampler_.offer(claim_);
+    return {};
   }
 
-  std::string fault_in_search(const ListedResult& row) {
-    claim_.range = {std::max<UInt256>(row.searched->first, 1), row.searched->last};
-    if (claim_.range.last > last_k_below(row.exponent, kCandidateBits)) return "its range passes 2^256";
-    if (row.status == Status::Factored) {
-      if (std::string fault = fault_in_factor(row); !fault.empty()) return fault;
-      const UInt256& k = claim_.range.last;
-      if (claim_.range.empty() || UInt256::from_decimal(row.factor) != candidate_at(row.exponent, k)) {
-        return fmt::format("the factor {} is not at the end of its range of k", row.factor);
-      }
-      // The rows below it, of the same exponent, take it as listed too.
-      const auto place = std::ranges::lower_bound(claim_.listed_ks, k);
-      if (place == claim_.listed_ks.end() || *place != k) claim_.listed_ks.insert(place, k);
-    }
-    if (row.exponent != 2) sampler_.offer(claim_);
-    return {};
+  std::string fault_in_range(const KRange& range) {
+    claim_.range = {std::max<UInt256>(range.first, 1), range.last};
+    if (range.last > last_k_below(claim_.exponent, kCandidateBits)) return "its range passes 2^256";
+    return fault_in_exponent();
+  }
+
+  void warn(std::string_view doubt) const {
+    context_.log.notice(
+        fmt::format("{}, line {}: p = {}: warning: {}", request_.path, claim_.line, claim_.exponent, doubt));
   }
 
   std::string fault_in_verdict(u64 exponent, bool claimed_prime) {

@@ -7,6 +7,7 @@
 
 #include "core/base/integers.h"
 #include "core/base/run_context.h"
+#include "core/io/input/results/omissions.h"
 
 namespace mersenne {
 
@@ -25,11 +26,15 @@ struct VerifyReport {
   u64 factors = 0;
   u64 ranges_sampled = 0;
   u64 k_searched = 0;
-  u64 verdicts = 0;      // that were repeated
+  u64 verdicts = 0;  // that were repeated
+  u64 composite_exponents = 0;
   u64 with_imports = 0;  // exponents of a ledger, whose imported claims are not checked
-  u64 unchecked = 0;     // rows that give no range to search, or would take too long to test
+  u64 unchecked = 0;     // rows with a claim that gives no range to search, or would take too long to test
   u64 wrong = 0;
   u64 unreadable = 0;
+  Omissions omissions;
+
+  bool checked_anything() const { return factors + ranges_sampled + verdicts + composite_exponents > 0; }
 };
 
 // `on_problem` hears of each wrong or unreadable row. Throws UsageError if the file cannot be read as a

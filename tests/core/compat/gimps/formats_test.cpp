@@ -39,12 +39,50 @@ TEST(WorkLine, IsReadGenerously) {
       {"PRP=N/A,1,2,2699,-1,99,0,3,5, \"5399, 307687\"", "PRP,,2699,0,0,5,5399,307687"},
   };
   for (const auto& [line, key] : cases) EXPECT_EQ(assignment_of(line).key(), key);
-  for (const char* line :
-       {"", " \r\n", "[Worker #1]", "[Worker #1] # note", "# Factor=67,1,31", "// x", "\\\\ x"}) {
+  for (const char* line : {"; Test=127", ";;MOVED;;[Worker #3]", "-- later", "", " \r\n", "[Worker #1]",
+                           "[Worker #1] # note", "# Factor=67,1,31", "// x", "\\\\ x"}) {
     const ParsedLine parsed = parse_work_line(line);
     EXPECT_FALSE(parsed.assignment) << line;
     EXPECT_EQ(parsed.problem, "") << line;
   }
+}
+
+TEST(WorkLine, IsReadAsTheOtherProgramsReadIt) {
+  const std::pair<std::string, std::string> cases[] = {
+      // Prime95
+      {"PRP=" + kAid + ",FFT2=3M,1,2,607,-1,60,0", "PRP=" + kAid + ",1,2,607,-1"},
+      {"PRP=N/A," + kAid + ",1,2,607,-1", "PRP=" + kAid + ",1,2,607,-1"},
+      {"Test=fft=96K,EXT=old,607,60,1", "Test=607"},
+      {"AdvancedTest=607", "DoubleCheck=607"},
+      {"PRP=1.0,2,607,-1,60,0,0,0", "PRP=1,2,607,-1,60,0,3,1"},
+      {"PRP=1,2,607,-1,60,0,3,5", "PRP=1,2,607,-1,60,0,3,1"},
+      {"PRP=1,2,29,-1,60,0,0,0,\"233 1103\"", "PRP=1,2,29,-1,60,0,3,5,\"233,1103\""},
+      {"Pminus1=1,2,607,-1,2.5e3,1E5", "Pminus1=1,2,607,-1,2500,100000"},
+      {"Pminus1=1,2,607,-1,700,0", "Pminus1=1,2,607,-1,700,70000"},
+      {"Pminus1=1,2,607,-1,700,0.0,60", "Pminus1=1,2,607,-1,700,70000"},
+      {"Pminus1=1,2,607,-1,700,1", "Pminus1=1,2,607,-1,700,700"},
+      {"Factor=67,20.0,31.5", "Factor=67,20,31"},
+      {"Factor=138000061,70", "Factor=138000061,70,73"},
+      // mfaktc
+      {"Factor=,67,1,31", "Factor=67,1,31"},
+      {"Factor=2026,67,1,31", "Factor=67,1,31"},
+      {"Factor=67,1,31 for Monday", "Factor=67,1,31"},
+      // PRPLL
+      {"PRP=,1,2,607,-1,60", "PRP=607"},
+      {"PRP=N/A,607,60,0", "PRP=607"},
+      {"DoubleCheck=" + kAid + ",1,2,607,-1", "DoubleCheck=" + kAid + ",607"},
+      // CUDALucas
+      {"Test=N/A,607,4K,60,1", "Test=607"},
+  };
+  for (const auto& [line, plain] : cases) {
+    const ParsedLine parsed = parse_work_line(line);
+    ASSERT_TRUE(parsed.assignment) << line << ": " << parsed.problem;
+    EXPECT_EQ(parsed.assignment->key(), assignment_of(plain).key()) << line;
+  }
+  EXPECT_EQ(assignment_of("Pminus1=1,2,607,-1,700,700").bounds, (Pm1Bounds{700, 700}));
+  EXPECT_EQ(assignment_of("Pfactor=607,20,0").tests_saved, 1.3);
+  EXPECT_EQ(assignment_of("Pfactor=N/A,607,20,1").tests_saved, 1);
+  EXPECT_EQ(assignment_of("Pfactor=607,20,0").searched_bits, 20);
 }
 
 TEST(WorkLine, ThatCannotRunSaysWhy) {
@@ -57,7 +95,10 @@ TEST(WorkLine, ThatCannotRunSaysWhy) {
       {"Factor=15,1,31", "not prime"},
       {"Factor=99999999999999999999,1,31", "the exponent"},
       {"Factor=67,-1,31", "lower bit level"},
-      {"Factor=67,1,31.5", "upper bit level"},
+      {"Factor=67,1,3 1", "upper bit level"},
+      {"Pminus1=1,2,67,-1,50K,5M,60", "B1 is not"},
+      {"Test=N/A,138M,61,1", "the exponent"},
+      {"1277", "only Factor="},
       {"Factor=67,1,257", "up to 256"},
       {"Factor=67,31,31", "not above"},
       {"B2=90,B1=10;Test=127", "its bounds"},
@@ -147,13 +188,27 @@ TEST(ResultLine, OfFactoringHasItsKeysInOrderAndTheKnownChecksum) {
       R"("os":{"os":"Linux","architecture":"x86_64"},"checksum":{"version":1,"checksum":"67EDFF6B"}})");
 }
 
+TEST(ResultLine, CountsErrorsInItsCodeAsFarAsTheBitsReach) {
+  const auto line_with = [](const char* work, u32 checks, u32 roundoffs) {
+    return primality_line(
+        assignment_of(work),
+        {.status = TestStatus::Composite, .check_errors = checks, .roundoff_errors = roundoffs}, {}, "now");
+  };
+  EXPECT_THAT(line_with("Test=1277", 0, 0), HasSubstr(R"("error-code":"00000000")"));
+  EXPECT_THAT(line_with("Test=1277", 3, 5), HasSubstr(R"("error-code":"00000530")"));
+  EXPECT_THAT(line_with("Test=1277", 16, 64), HasSubstr(R"("error-code":"00003FF0")"));
+  EXPECT_THAT(line_with("PRP=1277", 99, 1), HasSubstr(R"("error-code":"00F00100")"));
+  EXPECT_THAT(certificate_line(assignment_of("Cert=1,2,67,-1,10"), 5, 0, {.gerbicz = 1}, {}, "now"),
+              HasSubstr(R"("error-code":"00100000")"));
+}
+
 TEST(ResultLine, OfACofactorTest) {
   const Verdict verdict{
       .status = TestStatus::ProbablePrime, .res64 = 0xAB, .transform_length = 256, .check_errors = 2};
   EXPECT_EQ(
       primality_line(assignment_of("PRP=1,2,2699,-1,\"5399\""), verdict, {"name", "1"}, "now"),
       R"({"status":"P","exponent":2699,"worktype":"PRP-3","res64":"00000000000000AB","residue-type":5,)"
-      R"("known-factors":["5399"],"fft-length":256,"shift-count":0,"error-code":"00000000",)"
+      R"("known-factors":["5399"],"fft-length":256,"shift-count":0,"error-code":"00200000",)"
       R"("errors":{"gerbicz":2,"roundoff":0},"program":{"name":"name","version":"1"},"timestamp":"now"})");
 }
 

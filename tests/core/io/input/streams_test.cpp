@@ -1,7 +1,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "core/io/input/text_file.h"
+#include "core/io/input/bytes/text_file.h"
 #include "core/system/utf8_locale.h"
 #include "tests/core/io/input/reading.h"
 #include "tests/support/system.h"

@@ -1,4 +1,4 @@
-#include "core/io/input/line_reader.h"
+#include "core/io/input/bytes/line_reader.h"
 #include "tests/core/io/input/reading.h"
 
 namespace mersenne {

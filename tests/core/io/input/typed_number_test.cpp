@@ -1,4 +1,4 @@
-#include "core/io/input/typed_number.h"
+#include "core/io/input/text/typed_number.h"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,1 @@
+mersenne_library(core_io_input_tables core_math)

@@ -1,0 +1,58 @@
+// The JSON of Prime95, Mlucas, PRPLL and gpuowl, PrMers, mfaktc, mfakto and our own `work`.
+#include "core/io/input/results/common_cells.h"
+#include "core/io/input/results/row_dialects.h"
+#include "core/io/input/text/cells.h"
+
+namespace mersenne {
+namespace {
+
+void read_trial_factoring(NamedCells& cells, std::string_view status, ClaimWriter& out) {
+  if (status == "f") return;
+  if (status != "nf") out.refuse(quoted_excerpt(cells.peek({"status"})) + " is not the status of a search");
+  if (cells.peek({"bitlo"}).empty() && !out.has_factor()) out.refuse("the row has no bitlo");
+  read_searched_levels(cells, cells.take({"bithi"}), "bithi", out);
+}
+
+void read_primality_test(NamedCells& cells, std::string_view status, bool is_lucas_lehmer, ClaimWriter& out) {
+  if (status == "f") return;  // an early gpuowl ran P-1 within its PRP test
+  if (out.has_factor()) return out.pass_over(Omission::CofactorVerdict);
+  if (status != "p" && status != "c")
+    out.refuse(quoted_excerpt(cells.peek({"status"})) + " is not the status of a test");
+  const Status verdict = status == "c"     ? Status::Composite
+                         : is_lucas_lehmer ? Status::Prime
+                                           : Status::ProbablePrime;
+  out.add(claim_of(read_test_cells(cells, verdict)));
+}
+
+}  // namespace
+
+void read_gimps_row(NamedCells& cells, ClaimWriter& out) {
+  const std::string_view work = cells.take({"worktype"});
+  // P+1 would fold to the same name as P-1.
+  const std::string type = work.find('+') == std::string_view::npos ? folded(work) : "p+" + folded(work);
+  const std::string status = folded(cells.take({"status"}));
+  read_factor_cells(cells, out);
+  if (status == "f" && !out.has_factor()) out.refuse("the row has no factor");
+  if (type == "tf") {
+    read_trial_factoring(cells, status, out);
+  } else if (type == "p1" || type == "pm1") {
+    if (status == "nf" && cells.peek({"b1"}).empty()) out.refuse("the row has no b1");
+    read_bound_cells(cells, out);
+  } else if (type == "ll" || type.starts_with("prp") || type == "ppr3") {
+    read_primality_test(cells, status, type == "ll", out);
+  } else if (type == "ecm") {
+    if (status != "f") out.pass_over(Omission::Curves);
+  } else if (type == "p+p1" || type == "pp1") {
+    if (status != "f") out.pass_over(Omission::PPlus1);
+  } else {
+    out.pass_over(type == "cert" ? Omission::Certificate : Omission::OtherWork, work);
+  }
+}
+
+// Prime95 gives any other number as k * b^n + c, or as N.
+void read_row_without_exponent(NamedCells& cells, ClaimWriter& out) {
+  if (cells.peek({"worktype"}).empty() || cells.peek({"n"}).empty()) out.refuse("the row has no exponent");
+  out.pass_over(Omission::OtherNumber);
+}
+
+}  // namespace mersenne

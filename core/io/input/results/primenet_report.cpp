@@ -1,0 +1,90 @@
+// The text form of mersenne.org's report on exponents. A line has an exponent, a kind, and fields that are
+// parted by semicolons.
+#include "core/base/text.h"
+#include "core/io/input/results/line_form.h"
+#include "core/io/input/results/reported_test.h"
+#include "core/io/input/text/cells.h"
+
+namespace mersenne {
+namespace {
+
+// A spreadsheet may have put them in quotes.
+std::string_view report_details(const LogLine& line) {
+  std::string_view details = line.fields[1];
+  if (details.starts_with('"')) details.remove_prefix(1);
+  return details.substr(0, details.size() - (details.ends_with('"') ? 1 : 0));
+}
+
+std::vector<std::string> report_fields(const LogLine& line, size_t least) {
+  std::vector<std::string> fields = split_at(';', report_details(line));
+  if (fields.size() < least) line.out.refuse(quoted_excerpt(line.text) + " is cut short");
+  for (std::string& field : fields) field = std::string(trimmed(field));
+  return fields;
+}
+
+// Standing, date, user, residue, shift and, for PRP, residue type and base. The residue is the only verdict.
+void read_reported_test(const LogLine& line, claim::Test::Method method) {
+  const std::vector<std::string> fields = report_fields(line, 4);
+  if (!fields[0].starts_with("Verified") && !fields[0].starts_with("Unverified"))
+    return line.out.pass_over(Omission::DoubtedVerdict);  // such as Bad and Suspect
+  ReportedTest test{.method = method, .residue = fields[3]};
+  const bool is_prp = method == claim::Test::Method::Prp;
+  if (is_prp) {
+    const bool has_kind = fields.size() > 6 && !fields[5].empty() && !fields[6].empty();
+    test.type = has_kind ? line.out.number(fields[5], "type").low64() : 0;
+    test.base = has_kind ? line.out.number(fields[6], "base").low64() : 0;
+  }
+  if (fields[3].starts_with("PRP") || has_residue_of_a_prime(test)) {
+    test.verdict = is_prp ? Status::ProbablePrime : Status::Prime;
+  } else if (fields[3].size() != 16 ||
+             fields[3].find_first_not_of("0123456789ABCDEFabcdef_") != std::string::npos) {
+    line.out.refuse(quoted_excerpt(fields[3]) + " is no residue");
+  }
+  line.out.add(claim_of(test));
+}
+
+// Date, user, kind of result, and the result in words.
+void read_history(const LogLine& line) {
+  const std::vector<std::string> fields = report_fields(line, 4);
+  const std::string& kind = fields[2];
+  LogLine result{fields[3], {}, line.out, line.memory};
+  if (kind == "F" || kind.starts_with("F-")) {
+    line.out.add_factor(result.word_after("Factor:"));
+    if (kind == "F-PM1" && !result.word_after("B1=").empty()) read_pm1_words(result);
+  } else if (kind == "NF") {
+    line.out.add(claim::NoFactor{line.out.levels(result.word_after("from 2^"), result.word_after("to 2^"))});
+  } else if (kind == "NF-PM1") {
+    read_pm1_words(result);
+  } else if (kind == "NF-ECM" || kind == "NF-PP1" || kind == "CERT") {
+    line.out.pass_over(kind == "CERT"     ? Omission::Certificate
+                       : kind == "NF-ECM" ? Omission::Curves
+                                          : Omission::PPlus1);
+  } else {
+    // Bad tests stay in the history, so only the lines LL and PRP give verdicts.
+    const bool is_test = kind == "C" || kind.starts_with("C-") || kind.starts_with("P-");
+    line.out.pass_over(is_test ? Omission::NoClaim : Omission::OtherWork, kind);
+  }
+}
+
+constexpr LineForm kReportLines[] = {
+    {"# Factored @",
+     [](const LogLine& line) {
+       for (const std::string& factor : report_fields(line, 1)) line.out.add_factor(factor);
+     }},
+    {"# Unfactored @",
+     [](const LogLine& line) {
+       line.out.add(claim::NoFactor{line.out.levels("", report_details(line), "depth")});
+     }},
+    {"# PM1 ", read_pm1_words},
+    {"# LL @", [](const LogLine& line) { read_reported_test(line, claim::Test::Method::LucasLehmer); }},
+    {"# PRPCofactor ", pass_over_line<Omission::CofactorVerdict>},
+    {"# PRP @", [](const LogLine& line) { read_reported_test(line, claim::Test::Method::Prp); }},
+    {"# History @", read_history},
+    {"# Assigned ", pass_over_line<Omission::NoClaim>},
+};
+
+}  // namespace
+
+const LogDialect kPrimeNetReport{.results = kReportLines, .looks_like_table = true};
+
+}  // namespace mersenne

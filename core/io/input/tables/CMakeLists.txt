@@ -1,0 +1,1 @@
+mersenne_library(core_io_input_bytes nlohmann_json::nlohmann_json)
