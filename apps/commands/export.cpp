@@ -69,7 +69,7 @@ class ExportSelection {
       if (!exponents_.empty() && !exponents_.contains(entry.exponent)) return;
       const Standing standing = standing_of(entry);
       const Status status = names_probable_primes_ ? standing.verified_status() : standing.proved_status();
-      if (wants(status)) visit(entry, status);
+      if (standing.is_known() && wants(status)) visit(entry, status);
     };
     if (range_.first <= range_.last) ledger.read_each(select, range_.first, range_.last);
   }

@@ -7,7 +7,7 @@ install(FILES ${PROJECT_BINARY_DIR}/mersenne-scan.1.gz DESTINATION ${CMAKE_INSTA
 install(FILES ${PROJECT_BINARY_DIR}/mersenne-scan.bash
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME mersenne-scan)
 # In the checkout's layout, so that the manual's links hold.
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs data TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 

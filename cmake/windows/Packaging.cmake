@@ -1,6 +1,6 @@
 # The zip that `cpack` makes. It needs no installer.
 install(TARGETS mersenne-scan DESTINATION .)
-install(FILES README.md LICENSE DESTINATION .)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION .)
 install(DIRECTORY docs data ${CMAKE_INSTALL_PREFIX}/licences DESTINATION .)
 
 set(CPACK_GENERATOR ZIP)

@@ -9,7 +9,7 @@ namespace mersenne {
 
 std::vector<KRange> claimed_ranges(const LedgerEntry& entry) {
   std::vector<KRange> ranges;
-  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedRange, 2)) {
+  for (const RecordNumbers& numbers : records_of(entry, RecordKind::ClaimedRange, 2)) {
     ranges.push_back({std::max<UInt256>(to_uint256(numbers[0]), 1),
                       std::min(to_uint256(numbers[1]), last_k_below(entry.exponent, kCandidateBits))});
   }
@@ -30,9 +30,9 @@ Claims claims_of(const LedgerEntry& entry) {
     if (std::ranges::none_of(unlisted, [&](const UInt256& k) { return range.contains(k); }))
       claims.searched.add(range);
   }
-  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedPm1, 2))
+  for (const RecordNumbers& numbers : records_of(entry, RecordKind::ClaimedPm1, 2))
     claims.pm1.push_back({as_u64(numbers[0]), as_u64(numbers[1])});
-  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedVerdict, 1)) {
+  for (const RecordNumbers& numbers : records_of(entry, RecordKind::ClaimedVerdict, 1)) {
     if (numbers[0] > static_cast<int>(TestStatus::Composite)) continue;
     const auto verdict = static_cast<TestStatus>(as_u64(numbers[0]));
     if (verdict == TestStatus::Composite &&
@@ -40,7 +40,7 @@ Claims claims_of(const LedgerEntry& entry) {
       continue;
     claims.verdict = std::min(verdict, claims.verdict.value_or(verdict));
   }
-  for (const Numbers& numbers : records_of(entry, RecordKind::ClaimedResidue, 2)) {
+  for (const RecordNumbers& numbers : records_of(entry, RecordKind::ClaimedResidue, 2)) {
     if (numbers[0] <= static_cast<int>(TestMethod::Prp))
       claims.residues.push_back({static_cast<TestMethod>(as_u64(numbers[0])), as_u64(numbers[1])});
   }

@@ -17,7 +17,7 @@ bool divides(const mpz_class& divisor, u64 exponent) {
 
 std::vector<Pm1Record> pm1_records(const LedgerEntry& entry) {
   std::vector<Pm1Record> records;
-  for (const Numbers& numbers : records_of(entry, RecordKind::Pm1, 2)) {
+  for (const RecordNumbers& numbers : records_of(entry, RecordKind::Pm1, 2)) {
     Pm1Record record{{as_u64(numbers[0]), as_u64(numbers[1])}};
     const std::span<const mpz_class> divisors = std::span(numbers).subspan(2);
     if (!std::ranges::all_of(divisors,
@@ -32,17 +32,17 @@ std::vector<Pm1Record> pm1_records(const LedgerEntry& entry) {
 }
 
 void add_pm1_record(LedgerEntry& entry, const Pm1Record& record) {
-  Numbers numbers{to_mpz(record.bounds.b1), to_mpz(record.bounds.b2)};
-  for (const Numbers* found : {&record.found.primes, &record.found.unsplit})
+  RecordNumbers numbers{to_mpz(record.bounds.b1), to_mpz(record.bounds.b2)};
+  for (const RecordNumbers* found : {&record.found.primes, &record.found.unsplit})
     numbers.insert(numbers.end(), found->begin(), found->end());
   add_record(entry, RecordKind::Pm1, numbers);
   for (const mpz_class& prime : record.found.primes) add_known_factor(entry, prime);
 }
 
-Numbers known_factors(const LedgerEntry& entry) {
-  Numbers factors;
+RecordNumbers known_factors(const LedgerEntry& entry) {
+  RecordNumbers factors;
   for (const UInt256& k : entry.factor_ks) factors.push_back(to_mpz(candidate_at(entry.exponent, k)));
-  for (const Numbers& numbers : records_of(entry, RecordKind::LargeFactor, 1)) {
+  for (const RecordNumbers& numbers : records_of(entry, RecordKind::LargeFactor, 1)) {
     if (divides(numbers[0], entry.exponent)) factors.push_back(numbers[0]);
   }
   std::ranges::sort(factors);
@@ -65,7 +65,7 @@ void add_factors_of(LedgerEntry& entry, std::span<const mpz_class> divisors, con
 }
 
 mpz_class known_divisor(const LedgerEntry& entry) {
-  if (const Numbers factors = known_factors(entry); !factors.empty()) return factors.front();
+  if (const RecordNumbers factors = known_factors(entry); !factors.empty()) return factors.front();
   for (const Pm1Record& record : pm1_records(entry)) {
     if (!record.found.unsplit.empty()) return record.found.unsplit.front();
   }
@@ -74,15 +74,15 @@ mpz_class known_divisor(const LedgerEntry& entry) {
 
 std::vector<TestStatus> cofactor_statuses(const LedgerEntry& entry) {
   std::vector<TestStatus> statuses;
-  for (const Numbers& numbers : records_of(entry, RecordKind::Cofactor, 3))
+  for (const RecordNumbers& numbers : records_of(entry, RecordKind::Cofactor, 3))
     statuses.push_back(numbers[0] == 1 ? TestStatus::ProbablePrime : TestStatus::Composite);
   return statuses;
 }
 
-std::optional<Verdict> cofactor_verdict(const LedgerEntry& entry, Numbers factors) {
+std::optional<Verdict> cofactor_verdict(const LedgerEntry& entry, RecordNumbers factors) {
   std::ranges::sort(factors);
   std::optional<Verdict> found;
-  for (const Numbers& numbers : records_of(entry, RecordKind::Cofactor, 3)) {
+  for (const RecordNumbers& numbers : records_of(entry, RecordKind::Cofactor, 3)) {
     if (!std::ranges::equal(std::span(numbers).subspan(2), factors)) continue;
     if (found) return std::nullopt;  // two that differ
     found = {entry.exponent, TestMethod::Prp,
@@ -92,7 +92,7 @@ std::optional<Verdict> cofactor_verdict(const LedgerEntry& entry, Numbers factor
   return found;
 }
 
-void add_cofactor_verdict(LedgerEntry& entry, Numbers factors, const Verdict& verdict) {
+void add_cofactor_verdict(LedgerEntry& entry, RecordNumbers factors, const Verdict& verdict) {
   std::ranges::sort(factors);
   factors.insert(factors.begin(), {mpz_class(verdict.status == TestStatus::ProbablePrime ? 1 : 2),
                                    to_mpz(verdict.res64.value())});

@@ -12,7 +12,7 @@ void append_number(std::string& bytes, const mpz_class& number) {
 
 }  // namespace
 
-void add_record(LedgerEntry& entry, RecordKind kind, const Numbers& numbers) {
+void add_record(LedgerEntry& entry, RecordKind kind, const RecordNumbers& numbers) {
   std::string body;
   for (const mpz_class& number : numbers) append_number(body, number);
   std::string record(1, static_cast<char>(kind));
@@ -20,11 +20,11 @@ void add_record(LedgerEntry& entry, RecordKind kind, const Numbers& numbers) {
   entry.add_other_record(record + body);
 }
 
-std::vector<Numbers> records_of(const LedgerEntry& entry, RecordKind kind, size_t least) {
-  std::vector<Numbers> records;
+std::vector<RecordNumbers> records_of(const LedgerEntry& entry, RecordKind kind, size_t least) {
+  std::vector<RecordNumbers> records;
   for (const std::string& record : entry.other_records) {
     if (record.front() != static_cast<char>(kind)) continue;
-    Numbers numbers;
+    RecordNumbers numbers;
     for (size_t start = 1, end = 1; end < record.size(); ++end) {
       if ((record[end] & 0x80) != 0) continue;
       mpz_import(numbers.emplace_back().get_mpz_t(), end + 1 - start, -1, 1, 0, 1, &record[start]);

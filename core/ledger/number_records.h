@@ -25,12 +25,12 @@ constexpr RecordKind record_kind_of(Evidence job) {
   return static_cast<RecordKind>(64 + static_cast<int>(job));
 }
 
-using Numbers = std::vector<mpz_class>;
+using RecordNumbers = std::vector<mpz_class>;
 
-void add_record(LedgerEntry& entry, RecordKind kind, const Numbers& numbers);
+void add_record(LedgerEntry& entry, RecordKind kind, const RecordNumbers& numbers);
 
 // Those with fewer than `least` numbers are passed over.
-std::vector<Numbers> records_of(const LedgerEntry& entry, RecordKind kind, size_t least);
+std::vector<RecordNumbers> records_of(const LedgerEntry& entry, RecordKind kind, size_t least);
 
 inline u64 as_u64(const mpz_class& number) { return to_uint256(number).low64(); }
 

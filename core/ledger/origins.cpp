@@ -18,16 +18,16 @@ Origins origins_of(const LedgerEntry& entry) {
   }
   if (entry.other_records.empty()) return origins;
 
-  for (const Numbers& large : records_of(entry, RecordKind::LargeFactor, 1))
+  for (const RecordNumbers& large : records_of(entry, RecordKind::LargeFactor, 1))
     origins.push_back({as_u64(large[0])});
   const auto credit = [&](const mpz_class& factor, Evidence by) {
     const auto origin = std::ranges::find(origins, as_u64(factor), &Origin::factor);
     if (origin != origins.end()) origin->by = by;
   };
-  for (const Numbers& run : records_of(entry, RecordKind::Pm1, 2)) {
+  for (const RecordNumbers& run : records_of(entry, RecordKind::Pm1, 2)) {
     for (const mpz_class& found : std::span(run).subspan(2)) credit(found, Evidence::Pm1);
   }
-  for (const Numbers& stored : records_of(entry, RecordKind::Origin, 2)) {
+  for (const RecordNumbers& stored : records_of(entry, RecordKind::Origin, 2)) {
     if (as_u64(stored[1]) < kEvidenceCount) credit(stored[0], static_cast<Evidence>(as_u64(stored[1])));
   }
   return origins;

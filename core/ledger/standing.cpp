@@ -5,6 +5,7 @@
 #include "core/base/big_integer.h"
 #include "core/ledger/claims.h"
 #include "core/ledger/entry_records.h"
+#include "core/ledger/number_records.h"
 #include "core/ledger/origins.h"
 
 namespace mersenne {
@@ -15,10 +16,20 @@ KRangeSet with_own_search(KRangeSet claimed, const LedgerEntry& entry) {
   return claimed;
 }
 
+bool has_own_work(const LedgerEntry& entry) {
+  const auto is_of_our_work = [](const std::string& record) {
+    const auto kind = static_cast<RecordKind>(record.front());
+    return kind < RecordKind::ClaimedRange || kind >= record_kind_of(Evidence());
+  };
+  return !entry.searched.empty() || !entry.factor_ks.empty() || !entry.verdicts.empty() ||
+         std::ranges::any_of(entry.other_records, is_of_our_work);
+}
+
 }  // namespace
 
 Standing standing_of(const LedgerEntry& entry) {
   Claims claims = claims_of(entry);
+  const bool has_claims = !claims.empty();
   bool has_divisor = false;
   for (const Pm1Record& record : pm1_records(entry)) {
     claims.pm1.push_back(record.bounds);
@@ -29,7 +40,9 @@ Standing standing_of(const LedgerEntry& entry) {
                                 ? unbroken_bits(entry.exponent, entry.searched)
                                 : unbroken_bits(entry.exponent, with_own_search(claims.searched, entry)),
                     .pm1 = largest_of(claims.pm1),
-                    .disputed = entry.in_dispute()};
+                    .disputed = entry.in_dispute(),
+                    .has_own_work = has_own_work(entry),
+                    .has_claims = has_claims};
   const auto settle = [&](Status status, Evidence by) {
     standing.status = status;
     standing.by = by;

@@ -25,7 +25,10 @@ struct Standing {
   std::optional<Evidence> by;  // on whose word; nothing for NoFactor
   mpz_class factor;            // the smallest known; 0 if there is none
   bool disputed = false;       // our own results contradict each other, so no verdict counts
+  bool has_own_work = false;   // that is finished. A factor counts as such.
+  bool has_claims = false;
 
+  bool is_known() const { return has_own_work || has_claims; }
   bool is_eliminated() const { return status == Status::Factored || status == Status::Composite; }
   bool is_open() const { return status == Status::NoFactor || status == Status::ProbablePrime; }
   // Nobody here has checked its status. A factor proves itself.

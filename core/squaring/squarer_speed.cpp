@@ -21,7 +21,7 @@ void side_by_side(size_t jobs, const std::function<void(size_t)>& work) {
 }
 
 double measure_side_by_side(std::span<const std::unique_ptr<Squarer>> squarers, u64 exponent) {
-  constexpr int kRuns = 5;
+  const int runs = squarers.size() > 1 ? 3 : 5;  // a plan asks for many sizes
   // A small test is over in milliseconds. Several jobs need long enough to hide the start of their threads.
   const double long_enough =
       squarers.size() > 1 ? 0.004 : std::min(0.005, 1e-8 * static_cast<double>(exponent));
@@ -36,7 +36,7 @@ double measure_side_by_side(std::span<const std::unique_ptr<Squarer>> squarers, 
     });
     return stopwatch.seconds();
   };
-  return best_seconds_an_item(kRuns, long_enough, time) / static_cast<double>(squarers.size());
+  return best_seconds_an_item(runs, long_enough, time) / static_cast<double>(squarers.size());
 }
 
 }  // namespace

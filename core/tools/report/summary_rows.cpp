@@ -45,7 +45,7 @@ std::string summary_row(const TableText& table, const LedgerEntry& entry) {
 
   const Standing standing = standing_of(entry);
   const Status status = standing.verified_status();
-  const bool unsearched = status == Status::NoFactor && entry.searched.empty() && tried.empty();
+  const bool unsearched = !standing.has_own_work;
   return table.row({entry.exponent, unsearched ? "unsearched" : name_of(status),
                     factors.empty() ? "" : factors.front().get_str(),
                     unless_zero(factors.empty() ? 0 : mpz_sizeinbase(factors.front().get_mpz_t(), 2)),

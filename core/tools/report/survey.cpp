@@ -37,12 +37,11 @@ void add_survivor(Survey& survey, const Standing& survivor) {
 }  // namespace
 
 void Survey::add(const LedgerEntry& entry) {
-  const u64 counted_before = totals.exponents;
   const Standing standing = standing_of(entry);
   totals.add(entry, standing);
   if (standing.is_eliminated()) {
     ++fallen[static_cast<size_t>(*standing.by)];
-  } else if (totals.exponents > counted_before && standing.is_open()) {
+  } else if (standing.is_known() && standing.is_open()) {
     add_survivor(*this, standing);
   }
   map.add(entry);

@@ -36,14 +36,12 @@ void LedgerTotals::add(const LedgerEntry& entry, const Standing& standing) {
   const std::vector<TestStatus> cofactors = cofactor_statuses(entry);
   for (const TestStatus cofactor : cofactors)
     ++(cofactor == TestStatus::Composite ? composite_cofactors : probable_prime_cofactors);
-  const bool has_work = !cofactors.empty() || status != Status::NoFactor || !entry.searched.empty() ||
-                        !entry.verdicts.empty() || !pm1_records(entry).empty();
   const Claims claimed = status == Status::NoFactor ? claims_of(entry) : Claims();
-  if (!has_work && claimed.empty()) return;  // only begun
+  if (!standing.is_known()) return;
   if (exponents++ == 0) first_exponent = entry.exponent;
   last_exponent = entry.exponent;
   if (!claimed.empty()) add_claims(claims, standing, claimed);
-  if (!has_work) {
+  if (!standing.has_own_work) {
     ++claims.with_no_work;
     return;
   }

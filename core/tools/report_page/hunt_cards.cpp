@@ -37,6 +37,10 @@ std::string funnel_card(const Survey& survey) {
     left -= count;
     add(stage, grouped(count));
   }
+  for (size_t by = static_cast<size_t>(Evidence::Import) + 1; by < kEvidenceCount; ++by) {
+    left -= survey.fallen.at(by);
+    add(kEvidenceNames.at(by), grouped(survey.fallen.at(by)));
+  }
   const std::string odds =
       survey.open == 0
           ? "<b>None is open.</b>"
