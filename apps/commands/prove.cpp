@@ -136,7 +136,7 @@ int run_prove(const Arguments& arguments, const RunContext& context) {
   const auto write_row = [&](const Verdict& verdict) {
     output.write(verdict_row(table, verdict));
     ++statuses[verdict.status];
-    errors += verdict.check_errors + verdict.roundoff_errors;
+    errors += verdict.check_errors + verdict.roundoff_errors + verdict.exact_errors;
   };
   {
     TestBar bar(requests, context.log);

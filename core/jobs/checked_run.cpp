@@ -104,7 +104,8 @@ void CheckedRun::go_back() {
 }
 
 bool CheckedRun::run_on(SquaringDevice& device, const RunContext& context) {
-  SquarerRequest wanted{.exponent = state_.exponent, .registers = plan_.registers};
+  SquarerRequest wanted{
+      .exponent = state_.exponent, .registers = plan_.registers, .checked = plan_.is_checked_exactly};
   if (plan_.terms) wanted.terms = plan_.terms();
   std::unique_ptr<Squarer> squarer;
   u64 trouble_spot = 0;
@@ -153,7 +154,8 @@ std::optional<CheckedRun::Attempt> CheckedRun::attempt(SquaringDevice& device, c
     const Outcome outcome = run_sequence(*squarer, device.name(), context);
     return Attempt{outcome, outcome == Outcome::Roundoff
                                 ? "too much round-off"
-                                : fmt::format("the {} check failed", plan_.check_name)};
+                                : fmt::format("the {} check failed",
+                                              outcome == Outcome::Inexact ? "exact" : plan_.check_name)};
   } catch (const WrongResult& error) {
     return Attempt{Outcome::BrokenSeal, fmt::format("a wrong result ({})", error.what())};
   } catch (const Interrupted&) {
@@ -169,12 +171,10 @@ CheckedRun::Outcome CheckedRun::run_sequence(Squarer& squarer, const std::string
   const auto sequence = plan_.make_sequence(squarer, state_, plan_.last);
   Pace pace(state_.exponent);
   while (!finished()) {
-    if (context.stop.stop_requested()) {
+    if (context.stop.stop_requested() || save_is_due()) {
       sequence->capture();
-      throw Interrupted();
-    }
-    if (save_is_due()) {
-      sequence->capture();
+      if (!squarer.take_exact_check()) return Outcome::Inexact;
+      throw_if_stopped(context.stop);
       save(context);
     }
 
@@ -184,7 +184,9 @@ CheckedRun::Outcome CheckedRun::run_sequence(Squarer& squarer, const std::string
     const u64 work_before = sequence->work_done();
     const bool passed = sequence->advance(pace.budget());
     iteration_ = sequence->iteration();
+    const bool is_exact = squarer.take_exact_check();
     if (squarer.take_roundoff() > kRoundoffLimit) return Outcome::Roundoff;
+    if (!is_exact) return Outcome::Inexact;
     if (!passed) return Outcome::FailedCheck;
     const u64 work = sequence->work_done() - work_before;
     if (work > 0) pace.record(work, iteration_ - before, std::max(stopwatch.seconds(), 1e-9));
@@ -197,7 +199,9 @@ CheckedRun::Outcome CheckedRun::run_sequence(Squarer& squarer, const std::string
 }
 
 void CheckedRun::roll_back(const Attempt& error, const std::string& device, const Log& log) {
-  ++(error.outcome == Outcome::Roundoff ? state_.roundoff_errors : state_.check_errors);
+  ++(error.outcome == Outcome::Roundoff                                   ? state_.roundoff_errors
+     : error.outcome == Outcome::FailedCheck || !plan_.is_checked_exactly ? state_.check_errors
+                                                                          : state_.exact_errors);
   state_.forget_latest();
   log.notice(fmt::format("M{}: {} on {} by iteration {}; going back to {}", state_.exponent, error.cause,
                          device, iteration_, state_.trusted.iteration));

@@ -54,6 +54,7 @@ struct RunPlan {
   std::function<std::unique_ptr<CheckedSequence>(Squarer& squarer, RunState& state, u64 last)> make_sequence;
   // Of its longest sum of products, if it has any. Asked as a run starts on a device.
   std::function<unsigned()> terms;
+  bool is_checked_exactly = false;  // by its squarer
   // It may change the state, to make it this job's. By default, those with the same parameters are its own.
   std::function<SavedUse(RunState& saved)> use_of;
 };
@@ -80,7 +81,7 @@ class CheckedRun {
   u32 transform_words() const { return transform_words_; }
 
  private:
-  enum class Outcome { Finished, FailedCheck, Roundoff, BrokenSeal };
+  enum class Outcome { Finished, FailedCheck, Inexact, Roundoff, BrokenSeal };
   struct Attempt {
     Outcome outcome;
     std::string cause;  // of an error

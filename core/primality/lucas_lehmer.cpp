@@ -121,6 +121,7 @@ u64 shift_at(const RunState& state, u64 iteration) {
 
 const TestKind kLucasLehmer{
     .check_name = "Jacobi",
+    .is_checked_exactly = true,
     .start = 4,
     .iterations = [](u64 exponent) { return exponent - 2; },
     .host_iterations = 1,  // so that a device's wiped memory cannot pass for a prime's 0

@@ -40,6 +40,7 @@ PrimalityTest::PrimalityTest(TestRequest request, CheckpointSettings checkpoints
                        .registers = kind_.registers,
                        .check_name = kind_.check_name,
                        .make_sequence = make_sequence,
+                       .is_checked_exactly = kind_.is_checked_exactly,
                        .use_of = std::bind_front(&PrimalityTest::adopt, this)},
                std::move(checkpoints), std::move(on_progress));
 }
@@ -106,6 +107,7 @@ void PrimalityTest::finish(const RunContext& context) {
   result_.transform_length = run_->transform_words();
   result_.check_errors = state.check_errors;
   result_.roundoff_errors = state.roundoff_errors;
+  result_.exact_errors = state.exact_errors;
   result_.shift = shift_at(state, result_.iterations);
   if (request_.reports_root) conclusion.residue = state.trusted.residue;
   result_.details = {std::move(conclusion.residue)};

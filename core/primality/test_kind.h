@@ -21,6 +21,7 @@ struct Conclusion {
 
 struct TestKind {
   std::string_view check_name;
+  bool is_checked_exactly = false;  // by its squarer
 
   u32 start;  // the residue at iteration 0
   u64 (*iterations)(u64 exponent);

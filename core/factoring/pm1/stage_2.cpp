@@ -51,7 +51,8 @@ RunPlan stage_2_plan(u64 exponent, u64 b1, u64 b2, const mpz_class& x, const Sta
           "stage 2",
           "stage 2",
           make,
-          terms};
+          terms,
+          true};
 }
 
 }  // namespace mersenne

@@ -28,7 +28,7 @@ bool Stage2Sequence::trust_product(bool is_last) {
   // Above this, M_p never has only factors that P-1 finds. So a product of 0 is wiped memory.
   constexpr u64 kLargestWhollySmoothExponent = 4000;
   mpz_class product = squarer_.read(kProduct);
-  if (squarer_.take_roundoff() > kRoundoffLimit) return false;
+  if (!squarer_.take_exact_check() || squarer_.take_roundoff() > kRoundoffLimit) return false;
   if (product == 0 && state_.exponent > kLargestWhollySmoothExponent) return false;
   if (is_last) iteration_ = last_;
   state_.trusted = {iteration_, std::move(product)};

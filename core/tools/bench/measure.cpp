@@ -147,8 +147,8 @@ Measurement measure(const PrpJob& job, const Rig& rig) {
     throw Fault(fmt::format("{}: the residue is {:016X}, where the answer is {:016X}", describe(job),
                             verdict.res64.value_or(0), job.res64));
   }
-  if (verdict.check_errors > 0)
-    throw Fault(fmt::format("{} failed {}", describe(job), counted(verdict.check_errors, "check")));
+  if (const u32 failed = verdict.check_errors + verdict.exact_errors; failed > 0)
+    throw Fault(fmt::format("{} failed {}", describe(job), counted(failed, "check")));
   const double seconds = marks.back().time - marks.front().time;
   return {.work = describe(job),
           .seconds = seconds,

@@ -19,7 +19,8 @@ std::string check_verdicts(TestMethod method, Thoroughness thoroughness, const R
     if ((verdict.status != TestStatus::Composite) != prime) {
       throw Fault(fmt::format("it calls M{} {}", exponent, name_of(verdict.status)));
     }
-    if (verdict.check_errors > 0) throw Fault(fmt::format("the test of M{} met an error", exponent));
+    if (verdict.check_errors + verdict.exact_errors > 0)
+      throw Fault(fmt::format("the test of M{} met an error", exponent));
   }
   return fmt::format("{} exponents", cases.size());
 }

@@ -70,14 +70,13 @@ TEST_F(Recovery, GoesBackOnlyToTheLastGoodState) {
   EXPECT_THAT(notices_.text(), HasSubstr("going back to 1000\n"));
 }
 
-TEST_F(Recovery, TheJacobiCheckRepairsAboutHalfOfAllErrors) {
-  unsigned repaired = 0;
-  for (u64 number = 1001; number <= 1200; ++number) {
-    const Verdict verdict = Prover(on_unreliable_device(flip_a_bit_at(number))).prove({1277});
-    ASSERT_EQ(verdict.res64 == known_residues_of(1277).lucas_lehmer, verdict.check_errors == 1) << number;
-    repaired += verdict.check_errors;
+TEST_F(Recovery, LucasLehmerRepairsAFlippedBitWhereverItFalls) {
+  for (u64 number = 1; number <= 255; ++number) {
+    const Verdict verdict = Prover(on_unreliable_device(flip_a_bit_at(number))).prove({257});
+    ASSERT_EQ(verdict.res64, known_residues_of(257).lucas_lehmer) << number;
+    ASSERT_EQ(verdict.exact_errors + verdict.check_errors, 1) << number;
   }
-  EXPECT_NEAR(repaired, 100, 25);
+  EXPECT_THAT(notices_.text(), HasSubstr("M257: the exact check failed on unreliable"));
 }
 
 TEST_F(Recovery, ALastResidueThatIsMisreadNeverGivesAVerdict) {
@@ -101,6 +100,7 @@ TEST_F(Recovery, ACompositeWithTheRes64OfAPrimeGetsASecondLook) {
     const auto device = std::make_shared<UnreliableDevice>([bit](const Step& step) {
       if (step.number == 518) mpz_combit(step.result.get_mpz_t(), bit);
     });
+    device->has_exact_check = false;
     const Verdict verdict =
         Prover({.devices = with_squaring_gpus({device}), .context = notices.context()}).prove({521});
     EXPECT_EQ(verdict.status, TestStatus::Prime) << bit;

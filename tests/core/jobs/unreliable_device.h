@@ -33,6 +33,7 @@ class UnreliableDevice : public SquaringDevice {
 
   std::function<void()> after_slice;
   unsigned terms = 0;
+  bool has_exact_check = true;
 
  private:
   class Spoiled : public Squarer {
@@ -42,10 +43,12 @@ class UnreliableDevice : public SquaringDevice {
           exact_(device.sound_->make_squarer(request)),
           exponent_(request.exponent),
           terms_(request.terms),
+          checked_(request.checked && device.has_exact_check),
           length_(request.longer_than + 1000) {}
 
     void write(unsigned target, const mpz_class& value) override { exact_->write(target, value); }
-    mpz_class read(unsigned source) override { return spoiled(source); }
+    // What goes wrong on the way to the host is beyond the squarer's check. A spectrum is not.
+    mpz_class read(unsigned source) override { return spoiled(source, spectra_.has_value()); }
     void copy(unsigned target, unsigned source) override { exact_->copy(target, source); }
     void square(unsigned target, u64 count, const StepRule& rule) override {
       for (u64 i = 0; i < count; ++i) {
@@ -70,7 +73,10 @@ class UnreliableDevice : public SquaringDevice {
 
     void multiply_by_differences(unsigned target, unsigned minuend,
                                  std::span<const unsigned> operands) override {
-      exact_->multiply_by_differences(target, minuend, operands);
+      for (const unsigned& operand : operands) {
+        exact_->multiply_by_differences(target, minuend, {&operand, 1});
+        exact_->write(target, spoiled(target));
+      }
     }
     unsigned reserve_operands(unsigned most, u64 bytes) override {
       return exact_->reserve_operands(most, bytes);
@@ -87,12 +93,15 @@ class UnreliableDevice : public SquaringDevice {
       return std::exchange(roundoff_, 0);
     }
 
+    bool take_exact_check() override { return std::exchange(passed_, true); }
+
     Transform transform() const override { return {length_, false, terms_}; }
 
    private:
-    mpz_class spoiled(unsigned source) {
+    mpz_class spoiled(unsigned source, bool check_sees_it = true) {
       mpz_class value = exact_->read(source);
       device_.mishap_({++device_.steps_, length_, value, roundoff_, terms_});
+      if (checked_ && check_sees_it && value != exact_->read(source)) passed_ = false;
       return value;
     }
 
@@ -101,6 +110,8 @@ class UnreliableDevice : public SquaringDevice {
     std::optional<ExactSpectra> spectra_;
     u64 exponent_;
     unsigned terms_;
+    bool checked_;
+    bool passed_ = true;
     u32 length_;
     double roundoff_ = 0;
   };
