@@ -25,11 +25,17 @@ auto start_in_background(Function function) {
   return result;
 }
 
-// The same, and waits for its result. Throws Interrupted.
+// Throws Interrupted.
+template <class Future>
+void wait_unless_stopped(const Future& result, const std::stop_token& stop) {
+  while (result.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) throw_if_stopped(stop);
+}
+
+// Both of those.
 template <class Function>
 auto call_unless_stopped(Function function, const std::stop_token& stop) {
   auto result = start_in_background(std::move(function));
-  while (result.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) throw_if_stopped(stop);
+  wait_unless_stopped(result, stop);
   return result.get();
 }
 

@@ -133,6 +133,10 @@ class WatchedSquarer : public Watched<Squarer>, private Spectra {
     return call([](Squarer& squarer) { return squarer.take_roundoff(); });
   }
 
+  bool take_exact_check() override {
+    return call([](Squarer& squarer) { return squarer.take_exact_check(); });
+  }
+
   Transform transform() const override { return inner_->transform(); }
 
  private:

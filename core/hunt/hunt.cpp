@@ -207,16 +207,20 @@ class Hunt {
     const Plan& plan = candidate.plan;
     if (!plan.pm1) return start_test(index, plan.needs_lucas_lehmer ? Stage::LucasLehmer : Stage::Prp);
     begin_job(candidate, Stage::Pm1, plan.seconds_after_search);
-    jobs_.add(
-        Pm1Order{{.exponent = plan.exponent, .bounds = *plan.pm1, .may_go_on = false, .is_chosen = true},
-                 [this, index](const Pm1Result& result) {
-                   post(index, [this, index, found = result.found](Candidate& tried) {
-                     if (!found.primes.empty())
-                       return conclude(tried, Status::Factored, Evidence::Pm1, found.primes.front());
-                     if (!found.unsplit.empty()) return conclude(tried, Status::Composite, Evidence::Pm1);
-                     start_test(index, Stage::Prp);
-                   });
-                 }});
+    jobs_.add(Pm1Order{{.exponent = plan.exponent,
+                        .bounds = *plan.pm1,
+                        .may_go_on = false,
+                        .is_chosen = true,
+                        .stops_at_factor = true},
+                       [this, index](const Pm1Result& result) {
+                         post(index, [this, index, found = result.found](Candidate& tried) {
+                           if (!found.primes.empty())
+                             return conclude(tried, Status::Factored, Evidence::Pm1, found.primes.front());
+                           if (!found.unsplit.empty())
+                             return conclude(tried, Status::Composite, Evidence::Pm1);
+                           start_test(index, Stage::Prp);
+                         });
+                       }});
   }
 
   // A probable prime goes ahead of all else.

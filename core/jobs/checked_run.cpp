@@ -111,6 +111,7 @@ bool CheckedRun::run_on(SquaringDevice& device, const RunContext& context) {
   u64 trouble_spot = 0;
   unsigned errors_in_a_row = 0;
   while (const std::optional<Attempt> result = attempt(device, wanted, squarer, context)) {
+    if (result->outcome == Outcome::Needless) return true;
     if (result->outcome == Outcome::Finished) {
       if (has_checkpoint_ || since_save_.seconds() >= kShortestSaveSeconds) save(context);
       return true;
@@ -177,6 +178,7 @@ CheckedRun::Outcome CheckedRun::run_sequence(Squarer& squarer, const std::string
       throw_if_stopped(context.stop);
       save(context);
     }
+    if (plan_.is_needless && plan_.is_needless(context)) return Outcome::Needless;
 
     if (before_last_.iteration != state_.trusted.iteration) before_last_ = state_.trusted;
     const Stopwatch stopwatch;

@@ -57,6 +57,8 @@ struct RunPlan {
   bool is_checked_exactly = false;  // by its squarer
   // It may change the state, to make it this job's. By default, those with the same parameters are its own.
   std::function<SavedUse(RunState& saved)> use_of;
+  // Asked between slices. True ends the run where it is, unfinished.
+  std::function<bool(const RunContext&)> is_needless;
 };
 
 class CheckedRun {
@@ -81,7 +83,7 @@ class CheckedRun {
   u32 transform_words() const { return transform_words_; }
 
  private:
-  enum class Outcome { Finished, FailedCheck, Inexact, Roundoff, BrokenSeal };
+  enum class Outcome { Finished, Needless, FailedCheck, Inexact, Roundoff, BrokenSeal };
   struct Attempt {
     Outcome outcome;
     std::string cause;  // of an error

@@ -12,7 +12,16 @@ class JobRunner::Life : public LongJob {
         ledger_(runner.ledger_),
         job_(std::move(job)),
         deliver_(std::move(deliver)),
-        store_(std::move(store)) {}
+        store_(std::move(store)) {
+    if (ledger_ == nullptr) return;
+    job_->record_early = [ledger = ledger_](const LedgerEntry& entry) {
+      try {
+        ledger->absorb({&entry, 1});
+      } catch (const Fault&) {
+        throw Interrupted();  // no fault of the job's device; the runner names the cause
+      }
+    };
+  }
 
   u64 exponent() const override { return job_->exponent(); }
 

@@ -39,6 +39,9 @@ class LongJob {
   virtual std::vector<CheckpointFiles> spent_files() const { return {}; }
   // For files that are too large to wait for the end of the command.
   virtual void after_delivery(const Log& /*log*/) {}
+
+  // For what it finds long before its end. The runner sets it, if there is a ledger.
+  std::function<void(const LedgerEntry&)> record_early = [](const LedgerEntry&) {};
 };
 
 // All three steps, on the calling thread and with GMP.

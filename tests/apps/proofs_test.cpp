@@ -98,6 +98,28 @@ TEST(Pm1Command, PrintsJsonLines) {
             "\n");
 }
 
+TEST(Pm1Command, KeepsAFactorOfStage1WhileStage2GoesOn) {
+  const TemporaryFolder folder;
+  Process run(folder, program_with(words_of("pm1 4457 --b1 100 --b2 2^40 --device cpu")));
+  ASSERT_TRUE(
+      eventually([&] { return run_program(folder, {"export"}).out.find("1631263") != std::string::npos; }));
+  EXPECT_TRUE(run.running());
+  EXPECT_THAT(run.err(), HasSubstr("M4457 has the factor 1631263 from stage 1"));
+}
+
+TEST(Pm1Command, OnlyAPminus1LineGoesOnAfterAFactorOfStage1) {
+  for (const std::string line : {"B1=100,B2=3000;PFactor=1,2,4457,-1,10,1",
+                                 "B1=100,B2=3000;PRP=1,2,4457,-1,10,1", "Pminus1=1,2,4457,-1,100,3000"}) {
+    const TemporaryFolder folder;
+    folder.write("worktodo.txt", line + "\n");
+    output_of(folder, "work");
+    EXPECT_THAT(folder.read("results.json.txt"),
+                HasSubstr(line.starts_with("Pminus1") ? R"("b1":100,"b2":3000,"factors":[)"
+                                                      : R"("b1":100,"factors":[)"))
+        << line;
+  }
+}
+
 TEST(Pm1Command, FindsFactorsThatTheCofactorsTestThenUses) {
   const TemporaryFolder folder;
   const std::string rows =

@@ -147,7 +147,12 @@ void JobLines::start_pm1(const Assignment& line, const Pm1Bounds& bounds, JobRun
                                                : "the factors",
                          words, result.bounds.b1, result.bounds.b2));
   };
-  jobs.add(Pm1Order{{.exponent = line.exponent, .bounds = bounds, .may_go_on = false, .is_chosen = is_chosen},
+  jobs.add(Pm1Order{{.exponent = line.exponent,
+                     .bounds = bounds,
+                     .may_go_on = false,
+                     .is_chosen = is_chosen,
+                     .stops_at_factor = line.type != WorkType::Pminus1,
+                     .known_part = product_of_known_factors(line.test_request())},
                     deliver,
                     [this] { folder_.synchronise(); }});
 }

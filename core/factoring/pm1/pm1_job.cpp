@@ -26,6 +26,12 @@ mpz_class stage_1_exponent(u64 exponent, u64 b1) {
   return product;
 }
 
+std::shared_future<mpz_class> start_gcd(u64 exponent, mpz_class number) {
+  return start_in_background([exponent, number = std::move(number)] {
+    return mpz_class(gcd(number, MersenneModulus(exponent).value()));
+  });
+}
+
 }  // namespace
 
 Pm1Job::Pm1Job(const Pm1Request& request, CheckpointSettings checkpoints, JobProgressHandler on_progress)
@@ -70,13 +76,15 @@ bool Pm1Job::plan_next_run(const RunContext& context) {
     if (b1_done_ < request_.bounds.b1) {
       plan_stage_1(context);
     } else if (request_.bounds.b2 > request_.bounds.b1) {
-      start_run(stage_2_plan(request_.exponent, b1_done_, request_.bounds.b2, x_, room_), context.log);
-      if (run_->finished() && request_.may_go_on) run_->save(context);
+      plan_stage_2(context);
     } else {
       return false;
     }
   }
-  return true;
+  if (!stage_2_is_needless(context)) return true;
+  run_.reset();
+  result_.bounds.b2 = result_.bounds.b1;
+  return false;
 }
 
 void Pm1Job::plan_stage_1(const RunContext& context) {
@@ -92,6 +100,45 @@ void Pm1Job::plan_stage_1(const RunContext& context) {
                           .trusted = {0, 1}},
                          mpz_sizeinbase(powering_.bits.get_mpz_t(), 2), "stage 1", powering_),
             context.log);
+}
+
+void Pm1Job::plan_stage_2(const RunContext& context) {
+  // Up to here a gcd takes a moment, and a job that waits for it has a result that no timing decides.
+  constexpr u64 kLargestExponentThatWaits = 100'000;
+  stage_1_divisor_ = start_gcd(exponent(), x_ - 1);
+  if (request_.stops_at_factor && exponent() <= kLargestExponentThatWaits) stage_1_divisor_.wait();
+  in_stage_2_.restart();
+  RunPlan plan = stage_2_plan(exponent(), b1_done_, request_.bounds.b2, x_, room_);
+  plan.is_needless = std::bind_front(&Pm1Job::stage_2_is_needless, this);
+  start_run(std::move(plan), context.log);
+  if (run_->finished() && request_.may_go_on) run_->save(context);
+}
+
+bool Pm1Job::is_new_factor(const mpz_class& divisor) const {
+  return request_.known_part % divisor != 0 && mpz_sizeinbase(divisor.get_mpz_t(), 2) < exponent();
+}
+
+// A job that goes on tells of the factor and records it, unless its stage 2 is over in a moment anyway.
+bool Pm1Job::stage_2_is_needless(const RunContext& context) {
+  constexpr double kSecondsBeforeTelling = 1;
+  if (!stage_1_divisor_.valid() ||
+      stage_1_divisor_.wait_for(std::chrono::seconds(0)) != std::future_status::ready ||
+      !is_new_factor(stage_1_divisor_.get()))
+    return false;
+  if (request_.stops_at_factor) return true;
+  if (has_told_of_factor_ || in_stage_2_.seconds() < kSecondsBeforeTelling) return false;
+  const Divisors found =
+      split_divisor(exponent(), stage_1_divisor_.get(), {b1_done_, b1_done_ + 1}, context.stop);
+  for (const std::vector<mpz_class>& divisors : {found.primes, found.unsplit}) {
+    for (const mpz_class& divisor : divisors)
+      context.log.inform(
+          fmt::format("M{} has the factor {} from stage 1; stage 2 goes on", exponent(), divisor.get_str()));
+  }
+  LedgerEntry entry{.exponent = exponent()};
+  add_pm1_record(entry, {{request_.bounds.b1, request_.bounds.b1}, found});
+  record_early(entry);
+  has_told_of_factor_ = true;
+  return false;
 }
 
 // Any run that begins with the same parameters computes the same numbers, whoever's it is.
@@ -148,20 +195,25 @@ bool Pm1Job::run_on(SquaringDevice& device, const RunContext& context) {
 
 void Pm1Job::finish(const RunContext& context) {
   if (request_.exponent == 2) return;
-  const mpz_class divisor = call_unless_stopped(
-      [exponent = request_.exponent, product = run_ ? run_->state().trusted.residue : mpz_class(x_ - 1)] {
-        return mpz_class(gcd(product, MersenneModulus(exponent).value()));
-      },
-      context.stop);
+  if (!stage_1_divisor_.valid()) stage_1_divisor_ = start_gcd(exponent(), x_ - 1);
+  mpz_class divisor = 1;
+  for (const std::shared_future<mpz_class>& of_stage :
+       {stage_1_divisor_, run_ ? start_gcd(exponent(), run_->state().trusted.residue) : stage_1_divisor_}) {
+    wait_unless_stopped(of_stage, context.stop);
+    divisor = lcm(divisor, of_stage.get());
+  }
   result_.found = split_divisor(request_.exponent, divisor,
-                                {b1_done_, std::max(b1_done_ + 1, request_.bounds.b2)}, context.stop);
+                                {b1_done_, std::max(b1_done_ + 1, result_.bounds.b2)}, context.stop);
 }
 
 bool Pm1Job::recall(const LedgerEntry& entry, const Log& /*log*/) {
   has_asked_the_ledger_ = true;
   keep_begun_bounds(entry);
   for (Pm1Record& record : pm1_records(entry)) {
-    if (record.bounds != request_.bounds) continue;
+    const bool has_stopped =
+        request_.stops_at_factor && record.bounds == Pm1Bounds{request_.bounds.b1, request_.bounds.b1} &&
+        std::ranges::any_of(record.found.primes, std::bind_front(&Pm1Job::is_new_factor, this));
+    if (record.bounds != request_.bounds && !has_stopped) continue;
     result_ = {.found = std::move(record.found), .bounds = record.bounds};
     return true;
   }
@@ -170,7 +222,7 @@ bool Pm1Job::recall(const LedgerEntry& entry, const Log& /*log*/) {
 
 void Pm1Job::record(Ledger& ledger, const Log& /*log*/) const {
   LedgerEntry entry{.exponent = exponent()};
-  add_pm1_record(entry, {request_.bounds, result_.found});
+  add_pm1_record(entry, {result_.bounds, result_.found});
   ledger.absorb({&entry, 1});
 }
 

@@ -1,6 +1,8 @@
 // Pollard's P-1, as a long job. Stage 1 raises 3 to 2p times every prime power up to B1, and stage 2 tries
-// each prime up to B2 on top. One gcd ends it, on the host.
+// each prime up to B2 on top. The host takes a gcd after each, the first while stage 2 runs.
 #pragma once
+
+#include <future>
 
 #include "core/factoring/pm1/pm1_files.h"
 #include "core/factoring/pm1/stage_2.h"
@@ -21,12 +23,15 @@ struct Pm1Request {
   bool may_go_on = true;            // to larger bounds. If not, only a long run leaves checkpoints.
   // By the program, and so by speeds and memory that vary. If such a job has begun, it keeps its bounds.
   bool is_chosen = false;
+  // A factor of stage 1 ends it, unless that divides `known_part`.
+  bool stops_at_factor = false;
+  mpz_class known_part = 1;
 };
 
 struct Pm1Result {
   Divisors found;
   u32 transform_length = 0;
-  Pm1Bounds bounds;
+  Pm1Bounds bounds;  // B2 is B1 if it stopped at a factor of stage 1
 };
 
 // The results of both stages stay among the checkpoints, and larger bounds go on from them.
@@ -53,6 +58,9 @@ class Pm1Job : public LongJob {
   void keep_begun_bounds(const LedgerEntry& entry);
   bool plan_next_run(const RunContext& context);
   void plan_stage_1(const RunContext& context);
+  void plan_stage_2(const RunContext& context);
+  bool is_new_factor(const mpz_class& divisor) const;
+  bool stage_2_is_needless(const RunContext& context);
   void start_run(RunPlan plan, const Log& log);
   void keep_stage_1(const Log& log);
   bool save_stage_1_result(const Log& log);
@@ -67,6 +75,9 @@ class Pm1Job : public LongJob {
   Stage2Room room_;
   u64 b1_done_ = 0;
   mpz_class x_;
+  std::shared_future<mpz_class> stage_1_divisor_;
+  Stopwatch in_stage_2_;
+  bool has_told_of_factor_ = false;
   Powering powering_;
   std::optional<CheckedRun> run_;
   Pm1Result result_;

@@ -8,6 +8,7 @@
 #include "core/factoring/pm1/bounds.h"
 #include "core/factoring/pm1/pairing.h"
 #include "core/factoring/pm1/pm1_job.h"
+#include "core/jobs/checkpoint_format.h"
 #include "core/math/small_modulus.h"
 #include "core/squaring/modulus.h"
 #include "tests/core/jobs/unreliable_device.h"
@@ -129,8 +130,9 @@ TEST(Pm1, AStopHidesNoErrorOfStage2) {
   const Pm1Request request{144'139, {3, 20'000}, 1 << 20};
   std::stop_source stop;
   u64 reached = 0;
+  bool has_struck = false;
   UnreliableDevice device([&](const UnreliableDevice::Step& step) {
-    if (reached > 0 && reached < 3'000) mpz_combit(step.result.get_mpz_t(), 7);
+    if (reached > 0 && !std::exchange(has_struck, true)) mpz_combit(step.result.get_mpz_t(), 7);
   });
   Pm1Job job(request, {folder.path()}, [&](const JobProgress& progress) {
     if (progress.stage == "stage 2") reached = progress.iteration;
@@ -170,6 +172,43 @@ TEST(Pm1, LargerBoundsGoOnFromSavedWork) {
   EXPECT_THAT(primes_found({2689, {16, 349}}, {first.path()}), Contains(90092257));
   EXPECT_THAT(primes_found({2689, {300, 300}}, {second.path()}), testing::Not(Contains(90092257)));
   EXPECT_THAT(primes_found({2689, {349, 349}}, {second.path()}), Contains(90092257));
+}
+
+// 1631263 divides M4457, and its k is 3 * 61.
+TEST(Pm1, NothingInStage2LosesAFactorOfStage1) {
+  const TemporaryFolder folder;
+  const Pm1Request request{4457, {100, 3000}};
+  primes_found(request, {folder.path()});
+  RunState saved = decode_checkpoint(folder.read("M4457.stage2"), "").value();
+  saved.trusted.residue = 5;
+  folder.write("M4457.stage2", encode_checkpoint(saved));
+  EXPECT_THAT(primes_found(request, {folder.path()}), Contains(1631263));
+}
+
+TEST(Pm1, StopsAtAFactorOfStage1OnlyIfItIsAskedToAndTheFactorIsNew) {
+  const auto result_of = [](bool stops_at_factor, int known_part) {
+    Pm1Job job({.exponent = 4457,
+                .bounds = {100, 3000},
+                .stops_at_factor = stops_at_factor,
+                .known_part = known_part},
+               {}, {});
+    run_with_gmp(job, NoticeCapture().context());
+    EXPECT_THAT(job.result().found.primes, Contains(1631263));
+    return job.result().bounds;
+  };
+  EXPECT_EQ(result_of(true, 1), (Pm1Bounds{100, 100}));
+  EXPECT_EQ(result_of(true, 1631263), (Pm1Bounds{100, 3000}));
+  EXPECT_EQ(result_of(false, 1), (Pm1Bounds{100, 3000}));
+}
+
+// 2000303 divides M1000151, with k = 1. That stage 2 would take years.
+TEST(Pm1, ALargeStage2EndsOnceTheGcdBesideItHasAFactor) {
+  Pm1Job job(
+      {.exponent = 1'000'151, .bounds = {2, u64{1} << 40}, .memory_bytes = 1 << 20, .stops_at_factor = true},
+      {}, {});
+  run_with_gmp(job, NoticeCapture().context());
+  EXPECT_THAT(job.result().found.primes, Contains(2'000'303));
+  EXPECT_EQ(job.result().bounds.b2, 2U);
 }
 
 TEST(Pm1, SplitsAllOfASmallNumberAndNeverGivesItAsItsOwnFactor) {
