@@ -81,11 +81,13 @@ std::string primality_line(const Assignment& assignment, const Verdict& verdict,
     result["known-factors"].push_back(factor.get_str());
   result["fft-length"] = verdict.transform_length;
   result["shift-count"] = verdict.shift;
-  ErrorCounts errors{.roundoff = verdict.roundoff_errors};
+  // The exact check is as sure as Gerbicz's, and so counts in the bits that PrimeNet takes as harmless.
+  ErrorCounts errors{.roundoff = verdict.roundoff_errors, .gerbicz = verdict.exact_errors};
   (prp ? errors.gerbicz : errors.jacobi) = verdict.check_errors;
   result["error-code"] = ErrorCode().raise_to(errors).text();
   result["errors"] = {{prp ? "gerbicz" : "jacobi", verdict.check_errors},
                       {"roundoff", verdict.roundoff_errors}};
+  if (!prp) result["errors"]["exact"] = verdict.exact_errors;
   if (details && details->proof)
     result["proof"] = {
         {"version", 2}, {"power", details->proof->power}, {"hashsize", 64}, {"md5", details->proof->md5}};
