@@ -1,1 +1,1 @@
-mersenne_library(core_base PkgConfig::primesieve TBB::tbb)
+mersenne_library(core_base ${MERSENNE_PRIME_SIEVE} TBB::tbb)

@@ -1,4 +1,4 @@
-// Lists of primes, from primesieve.
+// Lists of primes. On Linux they come from primesieve, which Debian does not build for MinGW.
 #pragma once
 
 #include <vector>

@@ -19,5 +19,6 @@ refuse '^[^/]*\b(absolute|(weakly_)?canonical|lexically_normal|space)\(' \
   "MinGW misreads a path on a server: use core/system/paths.h" apps core gpu
 refuse '(fs|filesystem)::(remove|remove_all|rename)\(' "it does not wait on Windows: use core/system/durable_file.h" \
   --exclude-dir=system apps core gpu
+refuse '#include <primesieve' "Windows has no primesieve: use core/math/primes.h" apps core gpu tests
 refuse '#include <fmt/core\.h>' "fmt::format is in <fmt/format.h>" apps core gpu tests
 exit $status
