@@ -22,7 +22,7 @@ struct LogLine {
   std::string_view text;
   std::array<std::string_view, 4> fields;  // what the pattern's #, $ and @ stand for
   ClaimWriter& out;
-  LogMemory& memory;
+  LogMemory* memory = nullptr;  // in a log
 
   // The word after the first `mark`; empty if there is none.
   std::string_view word_after(std::string_view mark) const;
@@ -42,14 +42,12 @@ struct LogDialect {
   std::span<const LineForm> results;          // in the order in which they are tried
   std::span<const LineForm> other_lines;      // that hold a fact, but no exponent
   std::span<const std::string_view> chatter;  // patterns of the lines that hold no result
-  bool looks_like_table = false;              // so that a header above its lines outweighs them
 };
 
 extern const LogDialect kPrime95Log;
 extern const LogDialect kMfaktcLog;
 extern const LogDialect kCudaLucasLog;
 extern const LogDialect kMlucasLog;
-extern const LogDialect kPrimeNetReport;
 
 // Readers that several dialects share.
 

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <utility>
 
+#include "core/io/input/results/primenet_report.h"
 #include "core/io/input/text/cells.h"
 
 namespace mersenne {
@@ -11,14 +12,17 @@ namespace {
 
 using PatternFields = decltype(LogLine::fields);
 
-const LogDialect* const kLogDialects[] = {&kPrime95Log, &kMfaktcLog, &kCudaLucasLog, &kMlucasLog,
-                                          &kPrimeNetReport};
+const LogDialect* const kLogDialects[] = {&kPrime95Log, &kMfaktcLog, &kCudaLucasLog, &kMlucasLog};
 
-// Text copied from a web page has no-break spaces.
+// Text copied from a web page has no-break spaces, and text from a terminal has colours.
 std::string with_plain_blanks(std::string_view line) {
   std::string plain;
   plain.reserve(line.size());
   while (!line.empty()) {
+    if (line.starts_with("\x1B[")) {
+      line.remove_prefix(std::min(line.find_first_not_of("0123456789;", 2), line.size() - 1) + 1);
+      continue;
+    }
     const size_t blank = leading_blank(line);
     if (blank == 0 || !plain.ends_with(' ')) plain += blank == 0 ? line.front() : ' ';
     line.remove_prefix(std::max<size_t>(blank, 1));
@@ -45,7 +49,6 @@ bool fits_any(std::string_view text, std::span<const std::string_view> patterns)
 }
 
 struct FoundForm {
-  const LogDialect* dialect = nullptr;
   const LineForm* form = nullptr;
   PatternFields fields;
 };
@@ -54,7 +57,7 @@ FoundForm find_form(std::string_view text, std::span<const LineForm> LogDialect:
   PatternFields fields;
   for (const LogDialect* dialect : kLogDialects) {
     for (const LineForm& form : dialect->*forms) {
-      if (fits_pattern(text, form.pattern, fields)) return {dialect, &form, fields};
+      if (fits_pattern(text, form.pattern, fields)) return {&form, fields};
     }
   }
   return {};
@@ -84,10 +87,9 @@ bool names_mersenne_number(std::string_view text) {
 LogSign log_sign_of(std::string_view line) {
   const std::string plain = with_plain_blanks(line);
   const std::string_view text = sentence_of(plain);
-  if (const FoundForm found = find_form(text, &LogDialect::results); found.form != nullptr)
-    return found.dialect->looks_like_table ? LogSign::Weak : LogSign::Sure;
+  if (find_form(text, &LogDialect::results).form != nullptr) return LogSign::Sure;
   const bool is_known = find_form(text, &LogDialect::other_lines).form != nullptr || is_chatter(text) ||
-                        is_on_other_number(text);
+                        is_on_other_number(text) || is_report_line(line);
   return is_known ? LogSign::Weak : LogSign::None;
 }
 
@@ -103,7 +105,7 @@ LogReader::Found LogReader::read() {
     const std::string_view text = sentence_of(plain);
     if (is_filler(text) || is_comment(text)) continue;
     out_.begin_row(lines_.number(), 0);
-    read_words(text);
+    read_words(*line, text);
     return Found::Line;
   }
   memory_.lost_factors = std::exchange(memory_.factors, {});
@@ -111,13 +113,15 @@ LogReader::Found LogReader::read() {
   return Found::End;
 }
 
-void LogReader::read_words(std::string_view text) {
+void LogReader::read_words(std::string_view line, std::string_view text) {
   const bool was_past_title = std::exchange(is_past_title_, true);
   if (const FoundForm result = find_form(text, &LogDialect::results); result.form != nullptr) {
     out_.set_exponent(result.fields[0]);
-    result.form->read({text, result.fields, out_, memory_});
+    result.form->read({text, result.fields, out_, &memory_});
   } else if (const FoundForm other = find_form(text, &LogDialect::other_lines); other.form != nullptr) {
-    other.form->read({text, other.fields, out_, memory_});
+    other.form->read({text, other.fields, out_, &memory_});
+  } else if (read_report_line(line, out_)) {
+    return;
   } else if (is_chatter(text)) {
     out_.pass_over(Omission::Chatter, text);
   } else if (is_on_other_number(text)) {

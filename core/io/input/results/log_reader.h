@@ -18,7 +18,7 @@ class LogReader {
   Found read();
 
  private:
-  void read_words(std::string_view text);
+  void read_words(std::string_view line, std::string_view text);
   void pass_over_unknown(std::string_view text);
   void refuse_lost_factor();
 

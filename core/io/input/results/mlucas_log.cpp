@@ -7,20 +7,20 @@ namespace mersenne {
 namespace {
 
 void hold_factor(const LogLine& line) {
-  line.memory.factors.push_back({std::string(line.fields[0]), line.out.line()});
+  line.memory->factors.push_back({std::string(line.fields[0]), line.out.line()});
 }
 
 // Its range of k is not taken: a run may cover only some classes of k, and the line does not say of how many.
 void read_end_of_run(const LogLine& line) {
-  for (HeldLine& factor : line.memory.factors) {
+  for (HeldLine& factor : line.memory->factors) {
     // Another is from a run that was stopped.
     if (has_form_of_factor(factor.text, line.out.exponent())) {
       line.out.add_factor(factor.text);
     } else {
-      line.memory.lost_factors.push_back(std::move(factor));
+      line.memory->lost_factors.push_back(std::move(factor));
     }
   }
-  line.memory.factors.clear();
+  line.memory->factors.clear();
   line.out.pass_over(line.out.has_factor() ? Omission::DepthBesideFactor : Omission::Chatter, line.text);
 }
 

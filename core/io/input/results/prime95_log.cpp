@@ -16,7 +16,7 @@ void read_known_factors(const LogLine& line) {
   const std::string_view subject = line.text.substr(0, line.text.find(' '));
   const size_t slash = subject.find('/');
   if (subject.ends_with("/known_factors")) {
-    line.memory.cofactor_exponent = line.out.exponent();
+    line.memory->cofactor_exponent = line.out.exponent();
   } else if (slash != std::string_view::npos) {
     line.out.add_factors(subject.substr(slash + 1));
   }
@@ -28,8 +28,9 @@ void read_cofactor_test(const LogLine& line) {
 }
 
 void read_list_of_known_factors(const LogLine& line) {
-  if (line.memory.cofactor_exponent == 0) line.out.refuse("no test of a cofactor comes before these factors");
-  line.out.begin_row(line.out.line(), std::exchange(line.memory.cofactor_exponent, 0));
+  if (line.memory->cofactor_exponent == 0)
+    line.out.refuse("no test of a cofactor comes before these factors");
+  line.out.begin_row(line.out.line(), std::exchange(line.memory->cofactor_exponent, 0));
   line.out.add_factors(line.fields[0]);
 }
 

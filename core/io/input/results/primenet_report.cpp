@@ -1,22 +1,18 @@
-// The text form of mersenne.org's report on exponents. A line has an exponent, a kind, and fields that are
-// parted by semicolons.
+#include "core/io/input/results/primenet_report.h"
+
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/io/input/results/line_form.h"
 #include "core/io/input/results/reported_test.h"
+#include "core/io/input/text/cell_number.h"
 #include "core/io/input/text/cells.h"
 
 namespace mersenne {
 namespace {
 
-// A spreadsheet may have put them in quotes.
-std::string_view report_details(const LogLine& line) {
-  std::string_view details = line.fields[1];
-  if (details.starts_with('"')) details.remove_prefix(1);
-  return details.substr(0, details.size() - (details.ends_with('"') ? 1 : 0));
-}
-
 std::vector<std::string> report_fields(const LogLine& line, size_t least) {
-  std::vector<std::string> fields = split_at(';', report_details(line));
+  std::vector<std::string> fields = split_at(';', line.text);
   if (fields.size() < least) line.out.refuse(quoted_excerpt(line.text) + " is cut short");
   for (std::string& field : fields) field = std::string(trimmed(field));
   return fields;
@@ -47,7 +43,7 @@ void read_reported_test(const LogLine& line, claim::Test::Method method) {
 void read_history(const LogLine& line) {
   const std::vector<std::string> fields = report_fields(line, 4);
   const std::string& kind = fields[2];
-  LogLine result{fields[3], {}, line.out, line.memory};
+  const LogLine result{fields[3], {}, line.out};
   if (kind == "F" || kind.starts_with("F-")) {
     line.out.add_factor(result.word_after("Factor:"));
     if (kind == "F-PM1" && !result.word_after("B1=").empty()) read_pm1_words(result);
@@ -66,25 +62,60 @@ void read_history(const LogLine& line) {
   }
 }
 
-constexpr LineForm kReportLines[] = {
-    {"# Factored @",
+// The pattern is the whole kind, and the reader gets the details.
+constexpr LineForm kReportKinds[] = {
+    {"Factored",
      [](const LogLine& line) {
        for (const std::string& factor : report_fields(line, 1)) line.out.add_factor(factor);
      }},
-    {"# Unfactored @",
-     [](const LogLine& line) {
-       line.out.add(claim::NoFactor{line.out.levels("", report_details(line), "depth")});
-     }},
-    {"# PM1 ", read_pm1_words},
-    {"# LL @", [](const LogLine& line) { read_reported_test(line, claim::Test::Method::LucasLehmer); }},
-    {"# PRPCofactor ", pass_over_line<Omission::CofactorVerdict>},
-    {"# PRP @", [](const LogLine& line) { read_reported_test(line, claim::Test::Method::Prp); }},
-    {"# History @", read_history},
-    {"# Assigned ", pass_over_line<Omission::NoClaim>},
+    {"Unfactored",
+     [](const LogLine& line) { line.out.add(claim::NoFactor{line.out.levels("", line.text, "depth")}); }},
+    {"PM1", read_pm1_words},
+    {"LL", [](const LogLine& line) { read_reported_test(line, claim::Test::Method::LucasLehmer); }},
+    {"PRP", [](const LogLine& line) { read_reported_test(line, claim::Test::Method::Prp); }},
+    {"PRPCofactor", pass_over_line<Omission::CofactorVerdict>},
+    {"History", read_history},
+    {"Assigned", pass_over_line<Omission::NoClaim>},
 };
+
+struct ReportLine {
+  const LineForm* kind = nullptr;
+  std::string_view exponent;
+  std::string_view details;
+  char separator = kNoSeparator;
+};
+
+// The site writes tabs, and a spreadsheet or a browser may have put any other separator in their place.
+ReportLine split_report_line(std::string_view line) {
+  std::vector<std::string_view> cells;
+  for (const char separator : {'\t', ';', ',', '|', kBlankSeparator}) {
+    split_cells(line, separator, cells);
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    if (cells.size() < 2 || (separator == kBlankSeparator && !looks_like_number(cells[0]))) continue;
+    const LineForm* const kind = std::ranges::find(kReportKinds, cells[1], &LineForm::pattern);
+    if (kind == std::end(kReportKinds)) continue;
+    if (cells.size() == 2) return {kind, cells[0], {}, separator};
+    // Unless they are in quotes, the details may have been split too.
+    const std::string_view last = cells[2].data()[-1] == '"' ? cells[2] : cells.back();
+    return {kind, cells[0], {cells[2].data(), last.data() + last.size()}, separator};
+  }
+  return {};
+}
 
 }  // namespace
 
-const LogDialect kPrimeNetReport{.results = kReportLines, .looks_like_table = true};
+bool is_report_line(std::string_view line) {
+  const ReportLine parts = split_report_line(line);
+  return parts.kind != nullptr && looks_like_number(parts.exponent);
+}
+
+bool read_report_line(std::string_view line, ClaimWriter& out) {
+  const ReportLine parts = split_report_line(line);
+  if (parts.kind == nullptr) return false;
+  out.begin_row(out.line(), 0, parts.separator == ';' ? ',' : '.');
+  out.set_exponent(parts.exponent);
+  parts.kind->read({parts.details, {}, out});
+  return true;
+}
 
 }  // namespace mersenne

@@ -188,5 +188,17 @@ TEST(PrimeNetReport, GivesEachKindOfLine) {
     expect_claims(line, claims, claims.empty() ? "passed over 1 " : "");
 }
 
+TEST(PrimeNetReport, MayHaveBeenThroughASpreadsheet) {
+  for (const char* text : {"\"29\"\t\"Factored\"\t\"233;1103\"", "29;Factored;\"233;1103\";;",
+                           "29;Factored;233;1103;", "29.0,Factored,233;1103", "29   Factored 233; 1103"})
+    expect_claims(text, {"29 factor 233", "29 factor 1103"});
+  expect_claims("n/a\tFactored\t233\n43\tFactored\t431\n",
+                {"line 1: \"n/a\" is not a number", "43 factor 431"});
+}
+
+TEST(Logs, MayHaveTheColoursOfATerminal) {
+  expect_claims("\x1B[1;32mM43 has a factor: 431\x1B[0m", {"43 factor 431"});
+}
+
 }  // namespace
 }  // namespace mersenne
