@@ -7,8 +7,7 @@ namespace mersenne {
 namespace {
 
 void read_trial_factoring(NamedCells& cells, std::string_view status, ClaimWriter& out) {
-  if (status == "f") return;
-  if (status != "nf") out.refuse(quoted_excerpt(cells.peek({"status"})) + " is not the status of a search");
+  if (status != "nf") return;
   if (cells.peek({"bitlo"}).empty() && !out.has_factor()) out.refuse("the row has no bitlo");
   read_searched_levels(cells, cells.take({"bithi"}), "bithi", out);
 }

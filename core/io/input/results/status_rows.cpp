@@ -97,12 +97,17 @@ bool is_status_row(const NamedCells& cells) {
   if (is_legacy(row)) return true;
   const std::optional<size_t> status = cells.find({"status"});
   if (row.has_other_exponent || (!status && !row.layout)) return false;
-  const std::optional<size_t> factor = factor_column(cells);
-  if (status_named(cells.at(status))) return row.layout || factor;
-  // An unknown status is another program's, unless the table is laid out as ours are.
+  if (status_named(cells.at(status))) return row.layout || factor_column(cells);
+  // An unknown status is another program's, unless the table is laid out as ours are: the factor follows the
+  // status, or k_to or res64 comes last. A row that was cut short has no status.
   if (!cells.peek({"worktype"}).empty()) return false;
-  if (!status) return !factor;  // the row was cut short
-  return factor == *status + 1 || (row.layout && (cells.find({"kto", "res64"}) || !factor));
+  const size_t place = status.value_or(row.cells.size());
+  if (place + 1 < row.columns.size() && row.columns[place].key == "status" &&
+      factor_column(row.columns.first(place + 2)) == place + 1 &&
+      factor_column(cells).value_or(0) <= place + 1)
+    return true;
+  return row.layout && (row.columns.back().key == "kto" || row.columns.back().key == "res64" ||
+                        cells.find({"kto", "res64"}));
 }
 
 std::optional<Status> listed_status(NamedCells& cells) {
@@ -126,7 +131,8 @@ void read_status_row(NamedCells& cells, ClaimWriter& out) {
   const std::optional<KRange> range = status == Status::NoFactor ? range_of_k(cells, out) : std::nullopt;
   if (range) {
     out.add(claim::NoFactor{*range});
-  } else {
+  } else if (status == Status::NoFactor || status == Status::Factored || cells.find({"factorbits"})) {
+    // Beside a verdict, `bits` may be the size of M_p, unless the table is that of `export --summary`.
     read_depth_cell(cells, out);
   }
   read_bound_cells(cells, out);

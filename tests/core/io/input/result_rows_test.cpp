@@ -23,8 +23,11 @@ TEST(StatusRows, AreReadInOurLayouts) {
       "exponent,method,iterations,status,res64\n11,ll,9,composite,00000000000006C8\n"
       "29,prp,29,probable-prime,0000000001234567\n607,prp,607,composite,0000000000000001\n",
       {"11 composite by LL 00000000000006C8", "607 doubted: residue of a prime"}, "1 verdict on a cofactor");
-  expect_claims("exponent,status,factor,bits,b1,b2\n1277,composite,,60,700,900\n43,factored,431,8,,\n",
-                {"1277 composite", levels_of(1277, 0, 60), "1277 P-1 700 900", "43 factor 431"});
+  expect_claims(
+      "exponent,status,factor,factor_bits,bits,b1,b2\n1277,composite,,,60,700,900\n43,factored,431,9,8,,\n",
+      {"1277 composite", levels_of(1277, 0, 60), "1277 P-1 700 900", "43 factor 431"});
+  expect_claims(R"({"exponent":607,"status":"prime","bits":607})", {"607 prime"}, "unused column: \"bits\"");
+  expect_claims("exponent,status,depth,divisor\n1277,done,60\n", {levels_of(1277, 0, 60)});
 }
 
 TEST(StatusRows, AreReadInTheLegacyLayouts) {
