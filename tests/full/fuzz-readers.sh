@@ -63,7 +63,7 @@ gzip -c ours >gzipped
 cmake -E tar cf zipped --format=zip list
 cmake -E tar cJf tarred list
 
-# The fake stack, swept at every exception, and the entropic schedule took half of the time.
-export ASAN_OPTIONS=detect_stack_use_after_return=0:malloc_context_size=5
+# The fake stack, swept at every exception, a large quarantine and the entropic schedule took half of the time.
+export ASAN_OPTIONS=detect_stack_use_after_return=0:malloc_context_size=5:quarantine_size_mb=16
 "$build/tests/fuzz/tests_fuzz" -entropic=0 -max_total_time="$seconds" -runs="$inputs" -max_len=1024 -timeout=60 -verbosity=0 \
   -print_funcs=0 -print_final_stats=1 -artifact_prefix="$build/" .

@@ -114,10 +114,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string path = "/proc/self/fd/" + std::to_string(file);
 
   constexpr std::array kColumns{"1", "2", "all", "n"};
-  allowing_refusal([&] { read_exponents(path, ""); });
-  allowing_refusal([&] { read_exponents(path, kColumns[size % kColumns.size()]); });
-  allowing_refusal([&] { read_results(path, size % 8 == 0 ? kColumns[size / 8 % kColumns.size()] : ""); });
-  allowing_refusal([&] { read_proof_file(path); });
+  const std::string column = size % 5 == 0 ? kColumns[size / 5 % kColumns.size()] : "";
+  allowing_refusal([&] { read_results(path, column); });
+  // Opening a file takes most of the time, and exponents come through the same layers as results.
+  if (size % 3 == 0) allowing_refusal([&] { read_exponents(path, column); });
+  if (size > 0 && data[0] == 'P') allowing_refusal([&] { read_proof_file(path); });
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   allowing_refusal([&] { read_typed_number(text); });
   read_worktodo(text);
