@@ -2,15 +2,18 @@
 // that can be checked at once.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
 #include "core/io/input/exponent_source.h"
+#include "core/io/input/results/common_cells.h"
 #include "core/io/input/results/row_dialects.h"
 #include "core/io/input/text/cell_number.h"
 #include "core/io/input/text/cells.h"
 #include "core/math/factors.h"
 #include "core/math/number_engine.h"
+#include "core/math/perfect_number.h"
 
 namespace mersenne {
 namespace {
@@ -26,6 +29,16 @@ std::string doubt_about_divisor(const NamedCells& cells) {
   if (!divisor) return fmt::format("{} is not checked, being above 2^256", quoted_excerpt(cell));
   if (is_proper_divisor(row.exponent, *divisor)) return {};
   return fmt::format("{} is no proper divisor of M{}", digits, row.exponent);
+}
+
+// Why a verdict of composite does not eliminate its exponent; empty if it does.
+std::string doubt_about_verdict(NamedCells& cells) {
+  if (std::ranges::binary_search(known_mersenne_exponents(), cells.row().exponent))
+    return "a known Mersenne prime is listed as composite";
+  const claim::Test test = claim_of(read_test_cells(cells, Status::Composite));
+  return test.doubt == claim::Test::Doubt::None
+             ? ""
+             : fmt::format("the verdict is in doubt, as {}", describe(test.doubt));
 }
 
 class FileSource : public ExponentSource {
@@ -76,7 +89,9 @@ class FileSource : public ExponentSource {
       doubt = doubt_about_divisor(*cells_);
     } else if (status == Status::CompositeExponent) {
       if (is_prime(row.exponent)) doubt = "the exponent is listed as composite, but is prime";
-    } else if (status != Status::Composite) {
+    } else if (status == Status::Composite) {
+      doubt = doubt_about_verdict(*cells_);
+    } else {
       return false;
     }
     if (doubt.empty()) {

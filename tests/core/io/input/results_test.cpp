@@ -47,6 +47,8 @@ TEST(ResultsAsInput, SearchAgainWhatDoesNotHoldUp) {
                     HasSubstr("line 3: warning: 8191"), HasSubstr("line 5: warning: the exponent"),
                     HasSubstr("lost digits"), HasSubstr("passed over 1 row already")));
   expect_read(kOurHeader + "11,factored,,,\n", {11});
+  expect_read(kOurHeader + "2203,composite,,,\n2207,composite,,,\n", {2203});
+  expect_read("exponent,method,iterations,status,res64\n2207,ll,2205,composite,0000000000000000\n", {2207});
 
   std::string many = kOurHeader;
   for (int i = 0; i < 100; ++i) many += "11,factored,67,1,3\n";
