@@ -89,8 +89,11 @@ void find_missed_factors(const LedgerEntry& finder, const LedgerEntry& searcher,
 bool unite(LedgerEntry& entry, const LedgerEntry& other, std::vector<std::string>& contradictions) {
   find_missed_factors(entry, other, contradictions);
   find_missed_factors(other, entry, contradictions);
-  Origins origins = origins_of(entry);
-  std::ranges::copy(origins_of(other), std::back_inserter(origins));
+  Origins origins;
+  if (!shows_only_searches(entry) || !shows_only_searches(other)) {
+    origins = origins_of(entry);
+    std::ranges::copy(origins_of(other), std::back_inserter(origins));
+  }
   const std::size_t verdicts_before = entry.verdicts.size();
   const bool was_in_dispute = entry.in_dispute();
   bool gained = false;
@@ -205,10 +208,9 @@ void Ledger::record(std::span<const SearchedRange> searched, std::span<const Fou
   std::vector<std::string> contradictions;
   const auto next = [&] { return std::min({ranges.exponent(), found.exponent(), begun.exponent()}); };
   state_->edit_each(next, [&](LedgerEntry& entry) {
-    Origins origins = origins_of(entry);
+    Origins origins = shows_only_searches(entry) ? Origins() : origins_of(entry);
     while (found.exponent() == entry.exponent) {
       const UInt256& k = found.take().k;
-      origins.push_back({candidate_at(entry.exponent, k).low64(), Evidence::Search});
       if (entry.add_factor(k) && entry.searched.find(k)) {
         contradictions.push_back(missed_factor_message(entry.exponent, k));
       }
@@ -216,6 +218,9 @@ void Ledger::record(std::span<const SearchedRange> searched, std::span<const Fou
     while (ranges.exponent() == entry.exponent) entry.searched.add(ranges.take().range);
     while (begun.exponent() == entry.exponent) entry.begun.add(begun.take().part);
     entry.begun.settle(entry.exponent, entry.searched);
+    if (origins.empty() && shows_only_searches(entry)) return;
+    for (const UInt256& k : entry.factor_ks)
+      origins.push_back({candidate_at(entry.exponent, k).low64(), Evidence::Search});
     keep_origins(entry, origins);
   });
   for (const std::string& message : contradictions) state_->tell(message);

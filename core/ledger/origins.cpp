@@ -33,7 +33,14 @@ Origins origins_of(const LedgerEntry& entry) {
   return origins;
 }
 
+bool shows_only_searches(const LedgerEntry& entry) {
+  return entry.other_records.empty() && std::ranges::all_of(entry.factor_ks, [&](const UInt256& k) {
+           return entry.searched.find(k) != nullptr;
+         });
+}
+
 Evidence origin_of(const LedgerEntry& entry, const mpz_class& factor) {
+  if (shows_only_searches(entry)) return Evidence::Search;
   const Origins origins = origins_of(entry);
   const auto origin = std::ranges::find(origins, as_u64(factor), &Origin::factor);
   return origin != origins.end() ? origin->by : Evidence::Import;

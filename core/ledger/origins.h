@@ -21,6 +21,9 @@ using Origins = std::vector<Origin>;
 Origins origins_of(const LedgerEntry& entry);  // one for each known factor
 Evidence origin_of(const LedgerEntry& entry, const mpz_class& factor);
 
+// Whether a search lies around each factor, and nothing else can have brought one. It is quick.
+bool shows_only_searches(const LedgerEntry& entry);
+
 // Call it after any edit, with the origins from before, and then those of new factors: the first that names a
 // factor counts.
 void keep_origins(LedgerEntry& entry, const Origins& origins);

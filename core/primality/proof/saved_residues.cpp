@@ -81,7 +81,7 @@ std::optional<u64> SavedResidues::first_missing_up_to(u64 iteration) const {
 
 void SavedResidues::require_up_to(u64 iteration) {
   while (const std::optional<u64> lost = first_missing_up_to(iteration))
-    lower_power(fmt::format("{} is missing", path_of(*lost).string()), *lost);
+    lower_power(fmt::format("{} is missing", path_of(*lost).string()), lost);
 }
 
 u64 SavedResidues::next_after(u64 iteration) const {
