@@ -8,15 +8,22 @@ FUNCTION u32 mad_u32(u32 a, u32 b, u32 addend) {
   return sum;
 }
 
+// Spelled as two halves, these two become one instruction. The assembler splits mad.wide into three.
 FUNCTION u64 mad_wide_u32(u32 a, u32 b, u64 addend) {
   u64 sum;
-  asm("mad.wide.u32 %0, %1, %2, %3;" : "=l"(sum) : "r"(a), "r"(b), "l"(addend));
+  asm("{ .reg .u32 l, h; mov.b64 {l, h}, %3; mad.lo.cc.u32 l, %1, %2, l; madc.hi.u32 h, %1, %2, h;"
+      "  mov.b64 %0, {l, h}; }"
+      : "=l"(sum)
+      : "r"(a), "r"(b), "l"(addend));
   return sum;
 }
 
 FUNCTION i64 mad_wide_i32(i32 a, i32 b, i64 addend) {
   i64 sum;
-  asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(sum) : "r"(a), "r"(b), "l"(addend));
+  asm("{ .reg .u32 l, h; mov.b64 {l, h}, %3; mad.lo.cc.s32 l, %1, %2, l; madc.hi.s32 h, %1, %2, h;"
+      "  mov.b64 %0, {l, h}; }"
+      : "=l"(sum)
+      : "r"(a), "r"(b), "l"(addend));
   return sum;
 }
 
