@@ -56,6 +56,7 @@ struct Api {
   MERSENNE_ENTRY_POINT(fill_16, cuMemsetD16Async);
   MERSENNE_ENTRY_POINT(fill_32, cuMemsetD32Async);
   MERSENNE_ENTRY_POINT(launch, cuLaunchKernel);
+  MERSENNE_ENTRY_POINT(launch_with_attributes, cuLaunchKernelEx);
 
   // Null before CUDA 12.4.
   using ParameterInfo = CUresult(CUfunction, size_t index, size_t* offset, size_t* size);

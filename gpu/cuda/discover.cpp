@@ -74,6 +74,22 @@ class Binding {
     return result == CUDA_SUCCESS ? std::optional(size) : std::nullopt;
   }
 
+  // Code that was written for an older card does not wait for the launch before it, even on a newer one.
+  bool launch_overlapping(CUfunction function, const LaunchShape& shape, CUstream stream,
+                          void** arguments) const {
+    constexpr int kFirstThatWaits = 90;
+    int written_for = 0;
+    make_current();
+    api_.check(api_.function_attribute(&written_for, CU_FUNC_ATTRIBUTE_PTX_VERSION, function));
+    if (written_for < kFirstThatWaits) return false;
+    CUlaunchAttribute overlap{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+    overlap.value.programmaticStreamSerializationAllowed = 1;
+    const CUlaunchConfig config{shape.groups, 1,        1, shape.group_size, 1, 1, shape.local_bytes,
+                                stream,       &overlap, 1};
+    api_.check(api_.launch_with_attributes(&config, function, arguments, nullptr));
+    return true;
+  }
+
  private:
   const Api& api_;
   CUdevice device_;
@@ -130,7 +146,6 @@ void add_device(Discovery& found, const Api& api, int ordinal, int driver_versio
       .view_alignment = kModuleApiAlignment,
       .has_fp64 = true,
       .fast_fp64 = attribute(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO) <= 4,
-      .groups_can_wait = true,
   };
   found.devices.push_back(std::make_shared<Device>(info, [&api, device, local = info.local_memory_bytes] {
     return std::make_unique<ModuleApiContext<Binding>>(api, device, local);

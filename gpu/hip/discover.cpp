@@ -41,6 +41,10 @@ class Binding {
   static std::optional<size_t> parameter_size(hipFunction_t /*function*/, size_t /*index*/) {
     return std::nullopt;
   }
+  static bool launch_overlapping(hipFunction_t /*function*/, const LaunchShape& /*shape*/,
+                                 hipStream_t /*stream*/, void** /*arguments*/) {
+    return false;
+  }
 
  private:
   const Api& api_;

@@ -6,6 +6,8 @@
 //   std::string_view image_of(const Program&) const;
 //   void allow_large_local_memory(Api::Function, int static_local_bytes) const;
 //   std::optional<size_t> parameter_size(Api::Function, size_t index) const;  // 0 past the last
+//   // False, having done nothing, if this function cannot overlap the launch before it.
+//   bool launch_overlapping(Api::Function, const LaunchShape&, Api::Stream, void** arguments) const;
 //
 // The current device is per thread and work moves between threads, so every call makes its device current.
 #pragma once
@@ -170,8 +172,12 @@ class ModuleApiContext final : public driver::Context {
         this->context.binding_.allow_large_local_memory(function.handle, function.static_bytes);
         function.large_local_memory = true;
       }
+      void** const packed = function.pack(arguments);
+      if (shape.overlaps &&
+          this->context.binding_.launch_overlapping(function.handle, shape, this->handle, packed))
+        return;
       this->context.call(&Api::launch, function.handle, shape.groups, 1U, 1U, shape.group_size, 1U, 1U,
-                         shape.local_bytes, this->handle, function.pack(arguments), nullptr);
+                         shape.local_bytes, this->handle, packed, nullptr);
     }
     // The binding has set the device to sleep here. Queued work that fails always takes the context with it.
     void wait() override {

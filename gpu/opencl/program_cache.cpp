@@ -25,7 +25,8 @@ std::filesystem::path ProgramCache::path_of(const Program& program) const {
 }
 
 std::string ProgramCache::key_of(const Program& program) const {
-  return fmt::format("mersenne-scan OpenCL cache 1\n{}\n{}\n{}", builder_, program.opencl_source.size(),
+  return fmt::format("mersenne-scan OpenCL cache 1\n{}\n{}\n{}{}", builder_,
+                     program.opencl_defines.size() + program.opencl_source.size(), program.opencl_defines,
                      program.opencl_source);
 }
 

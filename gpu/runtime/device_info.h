@@ -29,7 +29,6 @@ struct DeviceInfo {
   // At least a quarter of the FP32 rate. A hint: only a measurement can tell for sure.
   bool fast_fp64 = false;
   bool compiles_at_launch = false;
-  bool groups_can_wait = false;  // for earlier groups of their launch, whose stores they then see
 
   // The rest is for the display and the driver, or for the host where the memory is its own.
   u64 usable_memory() const { return memory_bytes / 8 * (kind == DeviceKind::DiscreteGpu ? 7 : 4); }

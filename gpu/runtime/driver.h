@@ -17,6 +17,9 @@ struct LaunchShape {
   u32 groups = 0;
   u32 group_size = 0;
   u32 local_bytes = 0;  // for the kernel's DYNAMIC_LOCAL_PARAMETER
+  // It may start while the launch before it ends, where a device can. The kernel calls
+  // await_earlier_launches().
+  bool overlaps = false;
 };
 
 namespace driver {

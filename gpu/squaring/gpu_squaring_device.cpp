@@ -36,7 +36,7 @@ class GpuSquaringDevice : public SquaringDevice {
     const std::optional<TransformPlan> plain = plan_for(1);
     for (unsigned terms = 1024; plain && terms > 1; terms = terms * 7 / 8) {
       const std::optional<TransformPlan> plan = plan_for(terms);
-      if (plan && plan->values() <= plain->values() / 2 * 3) return terms;
+      if (plan && plan->words() <= plain->words() / 2 * 3) return terms;
     }
     return 0;
   }
@@ -58,12 +58,9 @@ class GpuSquaringDevice : public SquaringDevice {
     }
     std::vector<TransformOffer> offers;
     for (const TransformKind kind : {TransformKind::Fp64, TransformKind::Integer}) {
-      std::optional<TransformPlan> plan =
+      const std::optional<TransformPlan> plan =
           runs(kind) ? plan_transform(device_->info(), kind, request) : std::nullopt;
-      if (!plan) continue;
-      offers.push_back(offer_of(kind, *plan));
-      plan->staggered = plan->can_stagger() && device_->info().groups_can_wait;
-      if (plan->staggered) offers.push_back(offer_of(kind, *plan));
+      if (plan) offers.push_back(offer_of(*plan));
     }
     if (offers.empty()) {
       log_.notice(fmt::format("M{} is past the longest transform of {}, and must run on the CPU",
@@ -82,9 +79,8 @@ class GpuSquaringDevice : public SquaringDevice {
     return wanted_.value_or(kind) == kind && (kind != TransformKind::Fp64 || device_->info().has_fp64);
   }
 
-  TransformOffer offer_of(TransformKind kind, const TransformPlan& plan) const {
-    return {kind, u64{plan.words()} + plan.primes + (plan.staggered ? 1 : 0),
-            [this, plan](const SquarerRequest& request) -> std::unique_ptr<Squarer> {
+  TransformOffer offer_of(const TransformPlan& plan) const {
+    return {plan.kind, plan.words(), [this, plan](const SquarerRequest& request) -> std::unique_ptr<Squarer> {
               try {
                 return make_gpu_squarer(device_, request, plan);
               } catch (const OutOfDeviceMemory&) {

@@ -1,50 +1,61 @@
 #include "gpu/squaring/receipts.h"
 
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <cstring>
+#include <bit>
 
-#include "gpu/squaring/host_parts.h"
+#include "core/squaring/exact_check.h"
+#include "kernels/squaring/exact_check.h"
+#include "kernels/squaring/layout.h"
 
 namespace mersenne::gpu {
+namespace {
 
-Receipts::Receipts(const std::shared_ptr<Device>& device, const Program& program, Stream& stream)
+static_assert(CHECK_PRIME == kCheckPrime);
+
+// Fewer than the launches after which a stream waits by itself.
+constexpr size_t kReceipts = 500;
+
+u32 joined_sum(const u32* parts) { return check_residue((i64{parts[1]} << 16) + parts[0]); }
+
+}  // namespace
+
+Receipts::Receipts(const std::shared_ptr<Device>& device, Stream& stream)
     : device_(device),
       stream_(stream),
-      checksum_kernel_(device, program, "checksum_words"),
-      receipt_(device, 1),
-      staged_(device, 1) {}
+      receipts_(device, kReceipts),
+      blank_(device, kReceipts),
+      staged_(device, kReceipts) {}
 
-void Receipts::start() { stream_.write(receipt_, {&expected_, 1}); }
+void Receipts::start() { stream_.upload(receipts_, blank_); }
 
-void Receipts::check() {
-  stream_.download(staged_, receipt_);
-  stream_.wait();
-  if (staged_[0] != expected_) throw_broken_seal(*device_, "the squarings");
-}
-
-u32 Receipts::checksum_of_bytes(std::span<const std::byte> bytes) {
-  std::atomic<u32> total = 0;
-  in_host_parts(bytes.size() / sizeof(u32), [&](size_t begin, size_t end) {
-    u32 sum = 0;
-    for (size_t first = begin; first < end; first += CHECKSUM_BLOCK) {
-      std::array<u32, CHECKSUM_BLOCK> words{};
-      words.fill(~0U);  // which adds nothing
-      std::memcpy(words.data(), &bytes[first * sizeof(u32)],
-                  std::min<size_t>(end - first, CHECKSUM_BLOCK) * sizeof(u32));
-      const u32 factor = checksum_factor(static_cast<u32>(first));
-      for (u32 i = 0; i < CHECKSUM_BLOCK; ++i) sum += (words[i] + 1) * (factor + 2 * i);
-    }
-    total += sum;
+void Receipts::after_launch(std::function<void(ReportedSums)> action) {
+  afterwards([&receipt = staged_[expected_.size() - 1], use = std::move(action)] {
+    use({joined_sum(receipt.digit_sum), joined_sum(receipt.carry_sum)});
   });
-  return total;
 }
 
-// Enough groups to fill the device, and few enough that their atomic sums cost nothing.
-LaunchShape Receipts::checksum_shape(u32 count) const {
-  return {std::min(groups_for(count, CARRY_GROUP), 16 * std::max(device_->info().compute_units, 1U)),
-          CARRY_GROUP};
+void Receipts::upload_tables_again() {
+  for (const auto& upload : uploads_) upload();
+}
+
+void Receipts::collect() {
+  const size_t count = expected_.size();
+  stream_.download(staged_.first(count), receipts_.first(count));
+  stream_.upload(receipts_.first(count), blank_.first(count));
+  stream_.wait();
+  if (count > 0 && staged_[0].carry_is_lost != 0)
+    throw WrongResult(device_->info().name + ": a group of the squarings waited in vain for its carries");
+  for (size_t n = 0; n < count; ++n) {
+    if (staged_[n].signature != expected_[n].signature || staged_[n].tickets != expected_[n].tickets)
+      throw_broken_seal(*device_, "the squarings");
+    roundoff_ |= staged_[n].roundoff;
+  }
+  expected_.clear();
+  for (const auto& action : std::exchange(actions_, {})) action();
+}
+
+double Receipts::roundoff() const {
+  return static_cast<double>(std::bit_width(roundoff_)) / ROUNDOFF_STEPS_PER_UNIT;
 }
 
 }  // namespace mersenne::gpu

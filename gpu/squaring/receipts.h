@@ -1,5 +1,4 @@
-// The host's side of kernels/squaring/receipt.h: it launches the passes, and keeps the sum that they must
-// give.
+// The host's side of kernels/squaring/receipt.h: it launches the passes, and reads what they report.
 #pragma once
 
 #include <functional>
@@ -11,75 +10,64 @@
 
 namespace mersenne::gpu {
 
+// What one launch found for the exact check, modulo its prime.
+struct ReportedSums {
+  u32 digits = 0;
+  u32 carries = 0;
+};
+
 // For one thread at a time, with the stream that it was made with.
 class Receipts {
  public:
   // The stream must be destroyed first.
-  Receipts(const std::shared_ptr<Device>& device, const Program& program, Stream& stream);
+  Receipts(const std::shared_ptr<Device>& device, Stream& stream);
 
   // Call it once, before all else.
   void start();
 
-  // Gives the kernel its first two arguments. `sizes` and `other_arguments` are the seals that it computes.
+  // Gives the kernel its first two arguments. `seal` is what it must find for the others.
   template <class... Arguments>
-  void launch(Kernel& kernel, const LaunchShape& shape, u32 sizes, u32 other_arguments,
-              const Arguments&... arguments) {
-    PassLaunch pass{shape.groups, new_stamp()};
-    pass.seal = seal_of_pass(pass, sizes);
-    expected_ += receipt_for(pass) + other_arguments;
-    kernel(stream_, shape, pass, receipt_, arguments...);
+  void launch(Kernel& kernel, const LaunchShape& shape, u32 seal, const Arguments&... arguments) {
+    if (expected_.size() == receipts_.size()) collect();
+    PassLaunch pass{shape.groups, static_cast<u32>(expected_.size()), new_stamp()};
+    pass.seal = seal_of_pass(pass, seal);
+    expected_.push_back({.signature = signature_of(pass)});
+    kernel(stream_, shape, pass, receipts_, arguments...);
   }
+  void expect_tickets(u32 count) { expected_.back().tickets = count; }  // from the last launch
 
-  template <class T>
-  static u32 checksum_of(std::span<T> values) {
-    return checksum_of_bytes(std::as_bytes(values));
-  }
+  // collect() calls these in turn, the first with the sums of the launch before this call.
+  void after_launch(std::function<void(ReportedSums)> action);
+  void afterwards(std::function<void()> action) { actions_.push_back(std::move(action)); }
 
-  // The device sums the buffer. Either tell the sum that it should have, or take another buffer's off again.
+  // The table lives as long as this does.
   template <class T>
-  void add_checksum(const View<T>& buffer, i32 sign = 1) {
-    const auto count = static_cast<u32>(buffer.size() * sizeof(T) / sizeof(u32));
-    const auto factor = static_cast<u32>(sign);
-    launch(checksum_kernel_, checksum_shape(count), seal_word(count, factor), 0, buffer, count, factor);
-  }
-  void expect_checksum(u32 checksum) { expected_ += checksum; }
-
-  // The table lives as long as this does, and add_tables() sums it again.
-  template <class T>
-  View<T> upload_table(const std::vector<T>& table) {
+  View<T> upload_table(std::vector<T> table) {
     const auto buffer = std::make_shared<Buffer<T>>(device_, table.size());
-    stream_.write(*buffer, table);
-    table_checks_.emplace_back([this, buffer, checksum = checksum_of(std::span(table))] {
-      add_checksum(*buffer);
-      expect_checksum(checksum);
-    });
+    uploads_.emplace_back([this, buffer, values = std::move(table)] { stream_.write(*buffer, values); });
+    uploads_.back()();
     return *buffer;
   }
-  // Likewise, but kernels may change it.
-  View<u32> upload_scratch(const std::vector<u32>& values) {
-    scratch_ = {device_, values.size()};
-    stream_.write(scratch_, values);
-    return scratch_;
-  }
-  void add_tables() {
-    for (const auto& check : table_checks_) check();
-  }
+  // A table that has gone bad would fail every check from then on.
+  void upload_tables_again();
 
-  // Waits for the stream. Throws WrongResult if the sums differ.
-  void check();
+  // Waits for the stream. Throws WrongResult if a launch was lost or altered.
+  void collect();
+
+  // Of all that was collected since the last clear_roundoff().
+  double roundoff() const;
+  void clear_roundoff() { roundoff_ = 0; }
 
  private:
-  static u32 checksum_of_bytes(std::span<const std::byte> bytes);
-  LaunchShape checksum_shape(u32 count) const;
-
   std::shared_ptr<Device> device_;
   Stream& stream_;
-  Kernel checksum_kernel_;
-  Buffer<u32> receipt_;
-  Buffer<u32> scratch_;
-  Staging<u32> staged_;
-  std::vector<std::function<void()>> table_checks_;
-  u32 expected_ = 0;
+  Buffer<Receipt> receipts_;
+  Staging<Receipt> blank_;
+  Staging<Receipt> staged_;
+  std::vector<Receipt> expected_;
+  std::vector<std::function<void()>> actions_;
+  std::vector<std::function<void()>> uploads_;
+  u32 roundoff_ = 0;
 };
 
 }  // namespace mersenne::gpu

@@ -1,7 +1,6 @@
-// The device memory of Spectra, in the slices of kernels/squaring/spectrum_layout.h.
+// Device memory for spectra, in the slices of kernels/squaring/spectrum_layout.h.
 #pragma once
 
-#include <bit>
 #include <stdexcept>
 
 #include "core/squaring/spectra.h"
@@ -9,57 +8,52 @@
 
 namespace mersenne::gpu {
 
-template <class Passes>
+template <class Arithmetic>
 class SpectrumTable {
-  using Point = typename Passes::Point;
+  using Point = typename Arithmetic::Point;
+  using Slice = typename Passes<Arithmetic>::Slice;
 
  public:
-  // For `count` spectra of so many points, and the sums. Throws OutOfDeviceMemory.
-  SpectrumTable(const std::shared_ptr<Device>& device, Passes& passes, size_t points, u32 tile_points,
-                u32 count)
-      : passes_(passes), count_(count) {
-    const u32 rows = count + Spectra::kSums;
-    const auto all_tiles = static_cast<u32>(points / tile_points);
+  // For `count` spectra of this shape, and the sums. Throws OutOfDeviceMemory.
+  SpectrumTable(const std::shared_ptr<Device>& device, const SpectrumSlice& whole, u32 count)
+      : count_(count) {
+    SpectrumSlice slice = whole;
+    slice.rows = count + Spectra::kSums;
     // The kernels count a slice's points in 32 bits.
     const u64 most_points = std::min<u64>(device->info().largest_allocation / sizeof(Point), ~u32{0});
-    const auto most_tiles = static_cast<u32>(std::max<u64>(most_points / rows / tile_points, 1));
-    for (u32 first = 0; first < all_tiles; first += most_tiles) {
-      const u32 tiles = std::min(most_tiles, all_tiles - first);
-      slices_.push_back({{first, tiles, all_tiles, static_cast<u32>(std::countr_zero(tile_points)), rows},
-                         {device, size_t{tiles} * rows * tile_points}});
+    const auto most_parts =
+        static_cast<u32>(std::max<u64>(most_points / slice.rows >> whole.part_size_bits, 1));
+    for (; slice.first_part < whole.parts; slice.first_part += most_parts) {
+      slice.parts = std::min(most_parts, whole.parts - slice.first_part);
+      slices_.push_back(
+          {slice, memory_.emplace_back(device, size_t{slice.parts} * slice.rows << whole.part_size_bits)});
     }
   }
 
-  // The points are where the product pass would find them, or leave them.
-  void keep(u32 spectrum, const View<Point>& points) {
-    require(spectrum < count_);
-    for (const Slice& slice : slices_) passes_.spectrum(points, slice.memory, slice.shape, spectrum, false);
-  }
-  void take_sum(const View<Point>& points, u32 sum) {
-    require(sum < Spectra::kSums);
-    for (const Slice& slice : slices_)
-      passes_.spectrum(points, slice.memory, slice.shape, count_ + sum, true);
-  }
+  std::span<const Slice> slices() const { return slices_; }
 
-  void correlate(const Correlation& sums) {
+  // These throw std::out_of_range, as a kernel would reach past its memory.
+  u32 row_of_spectrum(u32 spectrum) const {
+    require(spectrum < count_);
+    return spectrum;
+  }
+  u32 row_of_sum(u32 sum) const {
+    require(sum < Spectra::kSums);
+    return count_ + sum;
+  }
+  void require_inside(const Correlation& sums) const {
     require(sums.centre < sums.terms &&
             sums.coefficients + std::max(sums.centre, sums.terms - 1 - sums.centre) < count_);
     require(sums.count > 0 && sums.values + sums.count <= count_ && sums.start < sums.period);
-    for (const Slice& slice : slices_) passes_.correlate(slice.memory, slice.shape, sums);
   }
 
  private:
-  struct Slice {
-    SpectrumSlice shape;
-    Buffer<Point> memory;
-  };
-
   static void require(bool is_inside) {
     if (!is_inside) throw std::out_of_range("a spectrum outside its table");
   }
 
-  Passes& passes_;
   u32 count_;
+  std::vector<Buffer<Point>> memory_;
   std::vector<Slice> slices_;
 };
 

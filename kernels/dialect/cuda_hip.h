@@ -4,7 +4,9 @@
 // HIP's second launch bound counts waves, not groups.
 #define KERNEL(max_group_size, min_groups_per_unit) \
   extern "C" __global__ void __launch_bounds__(max_group_size)
+#define UNROLL_FULLY _Pragma("clang loop unroll(full)")
 #else
+#define UNROLL_FULLY _Pragma("unroll")
 #define KERNEL(max_group_size, min_groups_per_unit) \
   extern "C" __global__ void __launch_bounds__(max_group_size, min_groups_per_unit)
 #endif
@@ -37,6 +39,7 @@ typedef long long i64;
 
 #define atomic_add_u32(address, value) atomicAdd(address, value)
 #define atomic_or_u32(address, value) atomicOr(address, value)
+#define atomic_exchange_u32(address, value) atomicExch(address, value)
 #define mul_hi_u32(a, b) __umulhi(a, b)
 #define mul_hi_u64(a, b) __umul64hi(a, b)
 #define count_ones_u32(x) ((u32)__popc(x))
@@ -45,4 +48,5 @@ typedef long long i64;
 
 #define low_word(x) ((u32)__double2loint(x))
 #define high_word(x) ((u32)__double2hiint(x))
+#define float_bits(x) __float_as_uint(x)
 #define double_from_words(high, low) __hiloint2double((int)(high), (int)(low))

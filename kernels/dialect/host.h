@@ -11,7 +11,9 @@ using u32 = std::uint32_t;
 using i32 = std::int32_t;
 using u64 = std::uint64_t;
 using i64 = std::int64_t;
+using std::fabs;
 using std::fma;
+using std::fmax;
 using std::fmin;
 using std::max;
 using std::min;
@@ -28,6 +30,9 @@ using std::sqrt;
 #define LOCAL                  // the address space of a pointer: the memory that a group shares
 #define RESTRICT __restrict__
 #define UNROLL
+// For a count that is known only after inlining. Clang would unroll such a loop in part before that, and no
+// further.
+#define UNROLL_FULLY
 #define NO_UNROLL
 #define LOCAL_ARRAY(type, name, size) type name[size]
 // Local memory sized at launch takes both: the first after the last parameter, the second in the body.
@@ -40,8 +45,9 @@ u32 group_count();
 u32 group_size();
 u32 global_id();
 void group_barrier();                         // orders local memory only
-u32 atomic_add_u32(u32* address, u32 value);  // both give the old value
+u32 atomic_add_u32(u32* address, u32 value);  // all three give the old value
 u32 atomic_or_u32(u32* address, u32 value);
+u32 atomic_exchange_u32(u32* address, u32 value);
 
 inline u32 mul_hi_u32(u32 a, u32 b) { return static_cast<u32>(u64{a} * b >> 32); }
 inline u64 mul_hi_u64(u64 a, u64 b) { return static_cast<u64>(static_cast<unsigned __int128>(a) * b >> 64); }
@@ -52,4 +58,5 @@ inline u32 leading_zeros_u64(u64 x) { return std::countl_zero(x); }
 // The two halves of a double's bit pattern.
 inline u32 low_word(double x) { return static_cast<u32>(std::bit_cast<u64>(x)); }
 inline u32 high_word(double x) { return static_cast<u32>(std::bit_cast<u64>(x) >> 32); }
+inline u32 float_bits(float x) { return std::bit_cast<u32>(x); }
 inline double double_from_words(u32 high, u32 low) { return std::bit_cast<double>(u64{high} << 32 | low); }

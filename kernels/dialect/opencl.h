@@ -26,6 +26,7 @@ typedef long i64;
 #define LOCAL __local
 #define RESTRICT restrict
 #define UNROLL _Pragma("unroll")
+#define UNROLL_FULLY _Pragma("clang loop unroll(full)")
 #define NO_UNROLL _Pragma("unroll 1")
 #define LOCAL_ARRAY(type, name, size) __local type name[size]
 #define DYNAMIC_LOCAL_PARAMETER(type, name) , __local type* name
@@ -40,6 +41,7 @@ typedef long i64;
 
 #define atomic_add_u32(address, value) atomic_add(address, value)
 #define atomic_or_u32(address, value) atomic_or(address, value)
+#define atomic_exchange_u32(address, value) atomic_xchg(address, value)
 #define mul_hi_u32(a, b) mul_hi((u32)(a), (u32)(b))
 #define mul_hi_u64(a, b) mul_hi((u64)(a), (u64)(b))
 #define count_ones_u32(x) popcount((u32)(x))
@@ -48,4 +50,5 @@ typedef long i64;
 
 #define low_word(x) ((u32)as_ulong(x))
 #define high_word(x) ((u32)(as_ulong(x) >> 32))
+#define float_bits(x) as_uint(x)
 #define double_from_words(high, low) as_double(upsample((u32)(high), (u32)(low)))

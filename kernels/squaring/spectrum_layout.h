@@ -1,7 +1,7 @@
 // What the kernels that correlate spectra and their host agree on.
 //
-// A spectrum is a residue after all passes of the forward transform. A table of them lies tile by tile, those
-// of the product pass: so what one thread reads is close together, and the table can be cut into slices that
+// A spectrum is a residue after all passes of the forward transform. A table of them lies part by part, those
+// of the rows pass: so what one thread reads is close together, and the table can be cut into slices that
 // a device will allocate.
 #ifndef MERSENNE_KERNELS_SQUARING_SPECTRUM_LAYOUT_H
 #define MERSENNE_KERNELS_SQUARING_SPECTRUM_LAYOUT_H
@@ -9,14 +9,14 @@
 #include "kernels/seal.h"
 
 // One pass over the table makes so many sums, which go to its last rows.
-#define CORRELATION_SUMS 8
-#define CORRELATION_GROUP 128
+#define CORRELATION_SUMS 16
+#define CORRELATION_GROUP 64
 
 typedef struct {
-  u32 first_tile;
-  u32 tiles;
-  u32 all_tiles;
-  u32 tile_bits;  // a tile has 2^tile_bits points
+  u32 first_part;
+  u32 parts;
+  u32 parts_of_prime;
+  u32 part_size_bits;  // a part has 2^part_size_bits points
   u32 rows;
 } SpectrumSlice;
 
@@ -33,8 +33,8 @@ typedef struct {
 } Correlation;
 
 FUNCTION u32 seal_of_slice(SpectrumSlice slice, u32 seal) {
-  seal = seal_word(seal_word(seal_word(seal, slice.first_tile), slice.tiles), slice.all_tiles);
-  return seal_word(seal_word(seal, slice.tile_bits), slice.rows);
+  seal = seal_word(seal_word(seal_word(seal, slice.first_part), slice.parts), slice.parts_of_prime);
+  return seal_word(seal_word(seal, slice.part_size_bits), slice.rows);
 }
 
 FUNCTION u32 seal_of_correlation(Correlation sums, u32 seal) {

@@ -1,27 +1,48 @@
 // Gaussian integers modulo a prime m < 2^28, as signed words that are reduced only when they must be.
 //
 // A word holds 8m. A point that is reduced, or has just been multiplied by a table's entry, has parts of at
-// most m. So the three levels of sums in a butterfly need no reduction, and the twiddles that follow do it
-// for free.
+// most m, and nearly always of little over m / 2. So the three levels of sums in a butterfly of 8 need no
+// reduction, and the twiddles that follow do it for free.
 #ifndef MERSENNE_KERNELS_SQUARING_INTEGER_FIELD_H
 #define MERSENNE_KERNELS_SQUARING_INTEGER_FIELD_H
 
+#include "kernels/dialect/cooperation.h"
 #include "kernels/squaring/integer/layout.h"
 
 typedef Gaussian Point;
 typedef PrimeField Field;
+typedef PrimeFields Fields;
+#define PRIMES TRANSFORM_PRIMES
+#define PRODUCTS_ARE_CHEAP 0
 
-// t / 2^32, of at most |t| / 2^32 + m / 2 in size. The negated inverse of m = k 2^23 - 1 is m + 2.
+// An index that is no constant would move the fields out of the constants.
+FUNCTION Field field_of(const Fields* fields, u32 prime) {
+  Field field = fields->of_prime[0];
+  if (prime == 1) field = fields->of_prime[1];
+  if (prime == 2) field = fields->of_prime[2];
+  return field;
+}
+
+FUNCTION i64 wide(i32 a, i32 b) { return mad_wide_i32(a, b, 0); }
+
+// t / 2^32, of at most |t| / 2^32 + m / 2 in size.
 FUNCTION i32 montgomery(i64 t, Field field) {
-  return (i32)(mad_wide_i32((i32)((u32)t * (u32)(field.prime + 2)), field.prime, t) >> 32);
+  return (i32)(mad_wide_i32((i32)((u32)t * (u32)field.inverse), field.minus_prime, t) >> 32);
 }
 
-// At most 0.503 m in size, for |x| <= 8m.
+// At most 0.51 m in size, for |x| <= 8m.
 FUNCTION i32 reduced(i32 x, Field field) {
-  return x - (((x >> 18) * field.reciprocal + (1 << 25)) >> 26) * field.prime;
+  return (i32)mad_u32((u32)(((x >> 16) * field.reciprocal + (1 << 23)) >> 24), (u32)field.minus_prime,
+                      (u32)x);
 }
 
-FUNCTION i32 scaled(i32 x, i32 factor, Field field) { return montgomery(mad_wide_i32(x, factor, 0), field); }
+FUNCTION i32 scaled(i32 x, i32 factor, Field field) { return montgomery(wide(x, factor), field); }
+
+// By Shoup's method, which takes one wide product less. At most 0.75 m in size.
+FUNCTION i32 times_root_half(i32 x, Field field) {
+  const u32 quotient = (u32)(mad_wide_i32(x, field.root_half_quotient, (i64)1 << 31) >> 32);
+  return (i32)((u32)x * (u32)field.root_half + quotient * (u32)field.minus_prime);
+}
 
 FUNCTION Point point_of(i32 re, i32 im) {
   Point z;
@@ -32,13 +53,16 @@ FUNCTION Point point_of(i32 re, i32 im) {
 
 FUNCTION Point plus(Point a, Point b) { return point_of(a.re + b.re, a.im + b.im); }
 FUNCTION Point minus(Point a, Point b) { return point_of(a.re - b.re, a.im - b.im); }
-FUNCTION Point minus_conjugate(Point a, Point b) { return point_of(a.re - b.re, a.im + b.im); }
-FUNCTION Point times_i(Point a) { return point_of(-a.im, a.re); }
+FUNCTION Point conjugate(Point a) { return point_of(a.re, -a.im); }
+FUNCTION Point conjugate_if(Point a, u32 flag) { return point_of(a.re, flag != 0 ? -a.im : a.im); }
+FUNCTION Point times_minus_i(Point a) { return point_of(a.im, -a.re); }
+
 FUNCTION Point reduced_point(Point a, Field field) {
   return point_of(reduced(a.re, field), reduced(a.im, field));
 }
-FUNCTION Point scaled_point(Point a, i32 factor, Field field) {
-  return point_of(scaled(a.re, factor, field), scaled(a.im, factor, field));
+
+FUNCTION Point times_eighth_root(Point a, Field field) {
+  return point_of(times_root_half(a.re + a.im, field), times_root_half(a.im - a.re, field));
 }
 
 typedef struct {
@@ -47,20 +71,18 @@ typedef struct {
 } WidePoint;
 
 FUNCTION WidePoint plus_wide_product(WidePoint sum, Point a, Point b) {
-  sum.re = mad_wide_i32(a.re, b.re, mad_wide_i32(-a.im, b.im, sum.re));
+  sum.re = mad_wide_i32(a.re, b.re, mad_wide_i32(a.im, -b.im, sum.re));
   sum.im = mad_wide_i32(a.re, b.im, mad_wide_i32(a.im, b.re, sum.im));
   return sum;
 }
 
+// With three products, for which the sum of a's parts must fit a word. After a butterfly of 8 that is a sum
+// of 16 terms, evenly spread up to little over m / 2. It passes 8m less than once in 10^19 times. Then the
+// word that the primes give is wild, which raises the alarm or fails a check.
 FUNCTION WidePoint wide_product(Point a, Point b) {
-  const WidePoint zero = {0, 0};
-  return plus_wide_product(zero, a, b);
-}
-
-// For parts of at most 4m.
-FUNCTION WidePoint wide_square(Point a) {
-  const WidePoint square = {mad_wide_i32(a.re + a.im, a.re - a.im, 0), mad_wide_i32(2 * a.re, a.im, 0)};
-  return square;
+  const i64 both = wide((i32)((u32)a.re + (u32)a.im), b.re);
+  const WidePoint product = {mad_wide_i32(a.im, -b.re - b.im, both), mad_wide_i32(a.re, b.im - b.re, both)};
+  return product;
 }
 
 FUNCTION Point narrowed(WidePoint a, Field field) {
@@ -70,35 +92,41 @@ FUNCTION Point narrowed(WidePoint a, Field field) {
 // With parts of 8m and of m / 2, that is 8m^2 / 2^32 + m / 2 < m.
 FUNCTION Point times(Point a, Point b, Field field) { return narrowed(wide_product(a, b), field); }
 
-FUNCTION Point load_point(GLOBAL const Point* point) { return *point; }
+typedef Gaussian Slot;
 
-// Where a place lies in local memory, so that sixteen neighbouring threads never share a bank. It is linear
-// over XOR.
-FUNCTION u32 swizzled(u32 place) { return place ^ ((place >> 3) & 14); }
-
-#include "kernels/squaring/two_levels.h"
-
-// One transform of 8 points, two of 4 or four of 2, interleaved. From parts of m, it makes parts of 8m at
-// most.
-FUNCTION void butterflies(Point* x, u32 radix, Field field) {
-  if (!first_two_levels(x, radix)) return;
-  const Point even0 = x[0], even1 = x[2], even2 = x[4], even3 = x[6];
-  const Point odd0 = x[1], odd1 = scaled_point(minus(x[3], times_i(x[3])), field.root_half, field);
-  const Point odd2 = times_i(x[5]), odd3 = scaled_point(plus(x[7], times_i(x[7])), field.root_half, field);
-  x[0] = plus(even0, odd0);
-  x[1] = plus(even1, odd1);
-  x[2] = minus(even2, odd2);
-  x[3] = minus(even3, odd3);
-  x[4] = minus(even0, odd0);
-  x[5] = minus(even1, odd1);
-  x[6] = plus(even2, odd2);
-  x[7] = plus(even3, odd3);
+FUNCTION Slot part_of(const Point* x, const u32 n, const u32 part, const u32 plane_size) {
+  return x[part * plane_size + n];
 }
 
-FUNCTION void twiddle_stage(Point* x, GLOBAL const Point* roots, Field field) {
-  x[0] = reduced_point(x[0], field);
-  UNROLL
-  for (u32 k = 1; k < TILE_RADIX; ++k) x[k] = times(x[k], roots[(k - 1) * LARGEST_TILE_GROUP], field);
+FUNCTION void set_part(Point* x, const u32 n, const u32 part, const u32 plane_size, Slot value) {
+  x[part * plane_size + n] = value;
 }
+
+// Points pass the unit's own cache, which then keeps the roots.
+#ifdef ON_NVIDIA
+
+FUNCTION Point load_point(GLOBAL const Point* at) {
+  i32 re, im;
+  asm volatile("ld.global.L1::no_allocate.v2.s32 {%0, %1}, [%2];" : "=r"(re), "=r"(im) : "l"(at));
+  return point_of(re, im);
+}
+
+FUNCTION void store_point(GLOBAL Point* at, Point a) {
+  asm volatile("st.global.L1::no_allocate.v2.s32 [%0], {%1, %2};" ::"l"(at), "r"(a.re), "r"(a.im));
+}
+
+FUNCTION Point load_root(GLOBAL const Point* at) {
+  i32 re, im;
+  asm("ld.global.nc.v2.s32 {%0, %1}, [%2];" : "=r"(re), "=r"(im) : "l"(at));
+  return point_of(re, im);
+}
+
+#else
+
+FUNCTION Point load_point(GLOBAL const Point* at) { return point_of(at->re, at->im); }
+FUNCTION void store_point(GLOBAL Point* at, Point a) { *at = a; }
+FUNCTION Point load_root(GLOBAL const Point* at) { return *at; }
+
+#endif
 
 #endif

@@ -1,7 +1,6 @@
 #include <atomic>
 #include <thread>
 
-#include "core/squaring/fp64_transform.h"
 #include "core/system/machine.h"
 #include "gpu/squaring/gpu_squarer.h"
 #include "gpu/squaring/gpu_squaring_device.h"
@@ -15,50 +14,60 @@ namespace mersenne::gpu {
 namespace {
 
 struct Length {
-  TransformKind kind;
-  u32 words;
+  TransformPlan plan;
   u64 smallest;  // of the exponents that take it
   u64 largest;
 };
 
-std::vector<Length> lengths_of(TransformKind kind) {
-  std::vector<Length> lengths;
-  const auto add = [&](u32 words, u64 largest) {
-    lengths.push_back({kind, words, lengths.empty() ? 3 : lengths.back().largest + 1, largest});
-  };
-  if (kind == TransformKind::Fp64) {
-    for (const u32 words : fp64_lengths()) add(words, largest_exponent_for(words));
-  } else {
-    for (const IntegerLength length : integer_lengths()) add(length.words, largest_integer_exponent(length));
-  }
-  return lengths;
-}
-
 class Squaring : public TransformTest {
  protected:
+  std::vector<Length> lengths_of(TransformKind kind) const {
+    std::vector<Length> lengths;
+    for (const TransformPlan& plan : transform_lengths(device()->info(), kind))
+      lengths.push_back({plan, lengths.empty() ? 3 : lengths.back().largest + 1, plan.largest_exponent()});
+    return lengths;
+  }
+
+  // The two kinds of request take different kernels between squarings.
+  static double expect_plan_to_agree(const std::shared_ptr<Device>& on, const TransformPlan& plan,
+                                     u64 exponent, bool checked, bool multiplies = true) {
+    const auto squarer =
+        make_gpu_squarer(on, {.exponent = exponent, .registers = 2, .checked = checked}, plan);
+    const double roundoff =
+        expect_agreement(*squarer, exponent, random_residue(exponent - 1, plan.words()), multiplies);
+    EXPECT_LT(roundoff, 0.33) << plan.words() << " words";
+    EXPECT_TRUE(squarer->take_exact_check()) << plan.words() << " words";
+    return roundoff;
+  }
+
   void expect_both_ends_to_agree(const Length& length, bool multiplies = true) const {
     for (const u64 exponent : {length.smallest, length.largest}) {
-      TransformPlan plan = plan_for(length.kind, exponent);
-      plan.staggered = exponent == length.largest && plan.can_stagger() && device()->info().groups_can_wait;
-      const auto squarer = make_gpu_squarer(device(), {exponent, 2}, plan);
-      ASSERT_EQ(squarer->transform().words, length.words);
-      const double roundoff =
-          expect_agreement(*squarer, exponent, random_residue(exponent - 1, length.words), multiplies);
-      EXPECT_THAT(roundoff,
-                  testing::AllOf(testing::Gt(exponent == length.largest ? 0.05 : 0), testing::Lt(0.33)));
-      if (exponent > length.words) expect_worst_cases_to_agree_or_alarm(*squarer, exponent);
+      const TransformPlan plan = plan_for(length.plan.kind, exponent);
+      ASSERT_EQ(plan.words(), length.plan.words());
+      const bool is_full = exponent == length.largest;
+      EXPECT_GT(expect_plan_to_agree(device(), plan, exponent, is_full, multiplies), is_full ? 0.05 : 0);
+      if (exponent > plan.words())
+        expect_worst_cases_to_agree_or_alarm(*make_gpu_squarer(device(), {exponent}, plan), exponent);
     }
   }
 
-  // With these passes in place of the planner's.
-  void expect_passes_to_agree(TransformKind kind, u32 width, const std::vector<StridedPass>& strided) const {
-    TransformPlan plan = plan_for(kind, u64{16} * width * (kind == TransformKind::Fp64 ? 22 : 34));
-    ASSERT_EQ(plan.width, width);
+  // These tiles in place of the planner's, with their words as full as may be.
+  TransformPlan plan_of_tiles(TransformKind kind, u32 height, u32 row_length, u32 strided = 0) const {
+    TransformPlan plan = plan_for(kind, 61);
+    for (const Tile& tile : all_tiles()) {
+      if (tile.family == plan.columns.family && tile.length() == height) plan.columns = tile;
+      if (tile.family == plan.rows.family && tile.length() == row_length) plan.rows = tile;
+    }
     plan.strided = strided;
-    plan.line_length = 16;
-    const auto squarer = make_gpu_squarer(device(), {plan.bits, 2}, plan);
-    squarer->write(1, 0);  // for Oclgrind, which follows no copy
-    EXPECT_LT(expect_agreement(*squarer, plan.bits, random_residue(plan.bits, width)), 0.33);
+    EXPECT_EQ(plan.points(), height * row_length << 3 * strided);
+    plan.bits = plan.largest_exponent();
+    return plan;
+  }
+
+  std::shared_ptr<Device> with_local_memory(u32 bytes) const {
+    DeviceInfo info = device()->info();
+    info.local_memory_bytes = std::min(info.local_memory_bytes, bytes);
+    return device()->another_with(info);
   }
 
   Verdict prove(TransformKind kind, const TestRequest& request) const {
@@ -79,16 +88,31 @@ class Squaring : public TransformTest {
 TEST_P(Squaring, SmallLengthsAgreeWithGmpAtBothEnds) {
   for (const TransformKind kind : kinds()) {
     for (const Length& length : lengths_of(kind)) {
-      if (length.words < 4096) expect_both_ends_to_agree(length);
+      if (length.plan.words() < 4096) expect_both_ends_to_agree(length);
     }
   }
 }
 
-// Long transforms take two. This one keeps to the group sizes above, as PoCL compiles anew for each.
-TEST_P(Squaring, SeveralStridedPassesAgreeWithGmp) {
-  for (const TransformKind kind : kinds())
-    expect_passes_to_agree(
-        kind, 8192, {{.length = 32, .stride = 256, .lines = 4}, {.length = 16, .stride = 16, .lines = 4}});
+// Long transforms take one or two. These tiles are the shortest, as PoCL takes seconds to compile each.
+TEST_P(Squaring, StridedPassesAgreeWithGmp) {
+  for (const TransformKind kind : kinds()) {
+    for (const u32 strided : {1, 2}) {
+      const TransformPlan plan = plan_of_tiles(kind, 32, 16, strided);
+      expect_plan_to_agree(device(), plan, plan.bits, strided == 1);
+    }
+  }
+}
+
+// Unlike the shortest, these have several inner steps and an odd radix. The launch refuses a tile that is too
+// large.
+TEST_P(Squaring, LongerTilesAgreeWithGmpIn32KbOfLocalMemory) {
+  const auto small = with_local_memory(32 << 10);
+  for (const TransformKind kind : kinds()) {
+    const TransformPlan plan =
+        kind == TransformKind::Fp64 ? plan_of_tiles(kind, 1152, 256) : plan_of_tiles(kind, 320, 128);
+    ASSERT_TRUE(plan.columns.fits(small->info()) && plan.rows.fits(small->info()));
+    expect_plan_to_agree(small, plan, plan.bits, true, false);
+  }
 }
 
 // Where the words are fullest and where they are emptiest.
@@ -153,8 +177,8 @@ TEST_P(Squaring, ATestMayChangeItsTransformAtEveryCheckpoint) {
 TEST_P(Squaring, ATransformThatIsTooShortIsSeenAndReplaced) {
   class Overfilled : public SquaringDevice {
    public:
-    Overfilled(std::shared_ptr<Device> device, TransformKind kind, TransformPlan plan)
-        : device_(std::move(device)), kind_(kind), plan_(std::move(plan)) {}
+    Overfilled(std::shared_ptr<Device> device, TransformKind kind, const TransformPlan& plan)
+        : device_(std::move(device)), kind_(kind), plan_(plan) {}
     std::string name() const override { return "overfilled"; }
     std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
       plan_.bits = request.exponent;
@@ -169,12 +193,12 @@ TEST_P(Squaring, ATransformThatIsTooShortIsSeenAndReplaced) {
   };
   for (const TransformKind kind : kinds()) {
     const bool in_fp64 = kind == TransformKind::Fp64;
-    const TestRequest request{.exponent = in_fp64 ? 23227U : 25601U, .iteration_limit = 100};
-    const auto overfilled = std::make_shared<Overfilled>(device(), kind, plan_for(kind, 20'000));
+    const TestRequest request{.exponent = in_fp64 ? 23227U : 41011U, .iteration_limit = 100};
+    const auto overfilled = std::make_shared<Overfilled>(device(), kind, plan_for(kind, 61));
     const Verdict verdict = Prover({with_squaring_gpus({overfilled})}).prove(request);
     EXPECT_EQ(verdict.res64, Prover().prove(request).res64);
     EXPECT_EQ(verdict.roundoff_errors, 2);
-    EXPECT_EQ(verdict.transform_length, in_fp64 ? 1152 : 2048);
+    EXPECT_EQ(verdict.transform_length, 1536);
   }
 }
 
@@ -182,9 +206,14 @@ ON_EVERY_DEVICE(Squaring);
 
 class SquaringOclgrind : public Squaring {};
 
-// Oclgrind lacks the funnel shift that LLVM makes in the integer kernels.
 TEST_P(SquaringOclgrind, TouchesMemorySoundly) {
-  expect_passes_to_agree(TransformKind::Fp64, 256, {{.length = 16, .stride = 16, .lines = 4}});
+  const TransformPlan plan = plan_of_tiles(TransformKind::Fp64, 32, 16, 1);
+  expect_plan_to_agree(device(), plan, plan.bits, false);
+}
+
+TEST_P(SquaringOclgrind, TouchesMemorySoundlyInIntegers) {
+  const TransformPlan plan = plan_of_tiles(TransformKind::Integer, 32, 16);
+  expect_plan_to_agree(device(), plan, plan.bits, false);
 }
 
 ON_EVERY_DEVICE(SquaringOclgrind);
@@ -207,8 +236,41 @@ TEST_P(SquaringFull, EveryLengthAgreesWithGmpAtBothEnds) {
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (size_t i = 0; (i = taken++) < lengths.size();)
-        expect_both_ends_to_agree(lengths[i], lengths[i].words <= 1 << 23);
+        expect_both_ends_to_agree(lengths[i], lengths[i].plan.words() <= 1 << 23);
     });
+  }
+}
+
+// Also those that this device would not choose, each in the least local memory that the planner would give
+// it.
+TEST_P(SquaringFull, EveryTileAgreesWithGmp) {
+  for (const TransformKind kind : kinds()) {
+    const TransformPlan shortest = plan_for(kind, 61);
+    for (const Tile& tile : all_tiles()) {
+      const bool is_columns = tile.family == shortest.columns.family;
+      if ((!is_columns && tile.family != shortest.rows.family) || !tile.fits(device()->info())) continue;
+      const TransformPlan plan =
+          is_columns ? plan_of_tiles(kind, tile.length(), 16) : plan_of_tiles(kind, 32, tile.length());
+      DeviceInfo info = device()->info();
+      info.local_memory_bytes = 0;
+      while (!plan.columns.fits(info) || !plan.rows.fits(info)) info.local_memory_bytes += 16;
+      SCOPED_TRACE(tile.program_name());
+      for (const bool checked : {false, true})
+        expect_plan_to_agree(device()->another_with(info), plan, plan.bits, checked);
+    }
+  }
+}
+
+TEST_P(SquaringFull, AMillionSoundIterationsFailNoCheck) {
+  for (const TransformKind kind : kinds()) {
+    const TransformPlan plan = plan_for(kind, is_gpu() ? 1'000'000 : 61);
+    const u64 exponent = plan.largest_exponent();
+    const auto squarer =
+        make_gpu_squarer(device(), {.exponent = exponent, .checked = true}, plan_for(kind, exponent));
+    squarer->write(0, 4);
+    squarer->square(0, 1'000'000, lucas_lehmer_step);
+    EXPECT_LE(squarer->take_roundoff(), kRoundoffLimit);
+    EXPECT_TRUE(squarer->take_exact_check());
   }
 }
 
@@ -232,11 +294,13 @@ TEST_P(SquaringFull, TheLargestKnownPrimeStartsWithItsKnownResidues) {
   for (const TransformKind kind : kinds()) {
     EXPECT_EQ(prove(kind, {136279841, TestMethod::Prp, {}, 2000}).res64, 0x05D6515C416B83E2);
     EXPECT_EQ(prove(kind, {136279841, TestMethod::Prp, {}, 20000}).res64, 0x6A5C8B8989125413);
-    const auto squarer = make_squaring_device(device(), {}, kind)->make_squarer({136279841});
+    const auto squarer =
+        make_squaring_device(device(), {}, kind)->make_squarer({.exponent = 136279841, .checked = true});
     squarer->write(0, 4);
     for (const u64 res64 : {u64{0xAAB33773DEFBEB29}, u64{0x6A0FD35340A8B4A2}}) {
       squarer->square(0, 10000, lucas_lehmer_step);
       EXPECT_EQ(to_uint256(squarer->read(0)).low64(), res64);
+      EXPECT_TRUE(squarer->take_exact_check());
     }
   }
 }

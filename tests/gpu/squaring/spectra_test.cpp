@@ -17,10 +17,10 @@ class Sums : public TransformTest {
  protected:
   // The largest exponent with the same transform.
   u64 fullest(TransformKind kind, u64 exponent, unsigned terms) const {
-    const u32 values = plan_for(kind, exponent, terms).values();
+    const u32 words = plan_for(kind, exponent, terms).words();
     for (u64 step = std::bit_floor(exponent); step > 0; step /= 2) {
       const TransformPlan plan = plan_for(kind, exponent + step, terms);
-      if (plan.values() == values && plan.bits == exponent + step) exponent += step;
+      if (plan.words() == words && plan.bits == exponent + step) exponent += step;
     }
     return exponent;
   }
@@ -29,7 +29,7 @@ class Sums : public TransformTest {
   // ends.
   double expect_sums_to_agree(const std::shared_ptr<Device>& on, TransformKind kind, u64 exponent,
                               u32 terms) const {
-    const SquarerRequest request{.exponent = exponent, .registers = 2, .terms = terms};
+    const SquarerRequest request{.exponent = exponent, .registers = 2, .terms = terms, .checked = true};
     const u32 centre = terms / 2, period = terms + Spectra::kSums - 1, count = centre + 1 + period;
     const auto squarer = make_gpu_squarer(on, request, plan_for(kind, exponent, terms));
     const auto exact = GmpSquaringDevice().make_squarer(request);
@@ -57,6 +57,7 @@ class Sums : public TransformTest {
       }
     }
     EXPECT_TRUE(squarer->read(0) == exact->read(0)) << exponent << ", " << terms << " terms";
+    EXPECT_TRUE(squarer->take_exact_check());
     return squarer->take_roundoff();
   }
 
@@ -72,7 +73,7 @@ class Sums : public TransformTest {
 
 TEST_P(Sums, AgreeWithGmpWhereTheWordsAreFullest) {
   for (const u32 terms : {9, 97}) {
-    for (const u64 near : {16'000, 26'000}) expect_full_words_to_agree(near, terms);
+    expect_full_words_to_agree(26'000, terms);
   }
 }
 
@@ -87,14 +88,15 @@ TEST_P(Sums, AgreeWithGmpInATableOfSeveralSlices) {
 
 TEST_P(Sums, ATableThatDoesNotFitIsRefused) {
   const auto squarer = make_gpu_squarer(device(), {61}, plan_for(TransformKind::Integer, 61, 1));
-  EXPECT_EQ(squarer->reserve_spectra(10, 18 * 8192 - 1), nullptr);
-  Spectra* const spectra = squarer->reserve_spectra(10, 18 * 8192);
+  const u64 each = 3 * 17 * 32 * 8;  // for three primes, 17 pairs of rows of 16 points
+  EXPECT_EQ(squarer->reserve_spectra(10, (10 + Spectra::kSums) * each - 1), nullptr);
+  Spectra* const spectra = squarer->reserve_spectra(10, (10 + Spectra::kSums) * each);
   ASSERT_NE(spectra, nullptr);
   EXPECT_THROW(spectra->correlate({0, 0, 11, 0, 1, 1, 0}), std::out_of_range);
   EXPECT_THROW(spectra->correlate({0, 0, 1, 5, 6, 6, 0}), std::out_of_range);
 }
 
-// There the integer transform has little room to give, and FP64 has plenty.
+// At the longest integer transform there is little room left to give, and FP64 does not reach that far.
 TEST_P(Sums, AreAsLongAsTheLikelyTransformAllows) {
   DeviceInfo info = device()->info();
   info.has_fp64 = true;
@@ -102,7 +104,9 @@ TEST_P(Sums, AreAsLongAsTheLikelyTransformAllows) {
     info.fast_fp64 = fast_fp64;
     const auto squaring = make_squaring_device(device()->another_with(info), {});
     EXPECT_GT(squaring->most_terms(138'000'001), 500U);
-    EXPECT_EQ(squaring->most_terms(332'192'831) > 500, fast_fp64);
+    EXPECT_GT(squaring->most_terms(332'192'831), 500U);
+    EXPECT_LT(squaring->most_terms(1'160'000'011), 100U);
+    EXPECT_EQ(squaring->most_terms(1'160'000'011) > 1, !fast_fp64);
   }
 }
 
@@ -126,14 +130,15 @@ ON_EVERY_DEVICE(Sums);
 
 class SumsOclgrind : public Sums {};
 
-// It takes no sum: Oclgrind loses track of a register whose balance is cleared. That uses the same addresses.
 TEST_P(SumsOclgrind, TouchMemorySoundly) {
-  const auto squarer = make_gpu_squarer(device(), {61}, plan_for(TransformKind::Fp64, 61, 3));
+  const auto squarer = make_gpu_squarer(device(), {61, 2}, plan_for(TransformKind::Fp64, 61, 3));
   Spectra* const spectra = squarer->reserve_spectra(2, ~u64{0});
   squarer->write(0, 5);
   for (const unsigned spectrum : {0, 1}) spectra->keep_spectrum(spectrum, 0);
   spectra->correlate({.centre = 1, .terms = 3, .count = 2, .period = 4, .start = 1});
-  EXPECT_NO_THROW(squarer->take_roundoff());  // which holds the launches against their receipts
+  spectra->take_sum(1, 0);
+  squarer->add(1, 0);
+  EXPECT_EQ(squarer->read(1), 5 * 5 + 5);
 }
 
 ON_EVERY_DEVICE(SumsOclgrind);

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "core/squaring/fp64_transform.h"
-#include "gpu/squaring/gpu_squarer.h"
 #include "gpu/squaring/gpu_squaring_device.h"
 #include "kernels/squaring/integer/layout.h"
 #include "tests/support/notice_capture.h"
@@ -11,69 +9,89 @@
 namespace mersenne::gpu {
 namespace {
 
+constexpr std::array kKinds{TransformKind::Fp64, TransformKind::Integer};
+
+// The H100; NVIDIA's consumer cards; the same through OpenCL; AMD's through OpenCL; the least that OpenCL
+// allows.
+const std::array kDevices{DeviceInfo{.local_memory_bytes = 227 << 10, .largest_group = 1024},
+                          DeviceInfo{.local_memory_bytes = 99 << 10, .largest_group = 1024},
+                          DeviceInfo{.local_memory_bytes = 48 << 10, .largest_group = 1024},
+                          DeviceInfo{.local_memory_bytes = 64 << 10, .largest_group = 256},
+                          DeviceInfo{.local_memory_bytes = 32 << 10, .largest_group = 256}};
+
 TEST(TransformPlan, EachLengthServesUpToItsLargestExponent) {
-  const std::vector<u32>& lengths = fp64_lengths();
-  for (size_t i = 0; i + 1 < lengths.size(); ++i) {
-    const u64 largest = largest_exponent_for(lengths[i]);
-    EXPECT_EQ(plan_fp64_transform(largest, 0, 2048)->words(), lengths[i]);
-    EXPECT_EQ(plan_fp64_transform(largest + 1, 0, 2048)->words(), lengths[i + 1]);
-    EXPECT_EQ(plan_fp64_transform(largest, lengths[i], 2048)->words(), lengths[i + 1]);
-    EXPECT_EQ(plan_fp64_transform(largest, lengths[i], 2048)->bits, largest);
+  for (const DeviceInfo& device : std::span(kDevices).first(3)) {
+    for (const TransformKind kind : kKinds) {
+      const std::vector<TransformPlan> lengths = transform_lengths(device, kind);
+      for (size_t i = 0; i + 1 < lengths.size(); ++i) {
+        const u64 largest = lengths[i].largest_exponent();
+        EXPECT_EQ(plan_transform(device, kind, {largest}).value().words(), lengths[i].words());
+        EXPECT_EQ(plan_transform(device, kind, {largest + 1}).value().words(), lengths[i + 1].words());
+        const TransformPlan longer =
+            plan_transform(device, kind, {.exponent = largest, .longer_than = lengths[i].words()}).value();
+        EXPECT_EQ(std::pair(longer.words(), longer.bits), std::pair(lengths[i + 1].words(), largest));
+      }
+      EXPECT_GT(lengths.back().largest_exponent(), 1'100'000'000);
+      EXPECT_FALSE(plan_transform(device, kind, {lengths.back().largest_exponent() + 1}));
+    }
   }
-  EXPECT_GT(largest_exponent_for(lengths.back()), 1'000'000'000);
-  EXPECT_FALSE(plan_fp64_transform(largest_exponent_for(lengths.back()) + 1, 0, 2048));
 }
 
-TEST(TransformPlan, PassesCoverTheWidthAndFitTheTile) {
-  for (const u32 tile_points : {512, 1024, 2048}) {
-    for (const u32 length : fp64_lengths()) {
-      const TransformPlan plan = *plan_fp64_transform(largest_exponent_for(length), 0, tile_points);
-      u32 rest = plan.width;
-      for (const StridedPass& pass : plan.strided) {
-        rest /= pass.length;
-        ASSERT_EQ(pass.stride, rest);
-        ASSERT_GE(pass.length, TILE_RADIX);
-        ASSERT_GE(pass.lines, 2);
-        ASSERT_LE(pass.lines, pass.stride);
-        ASSERT_LE(pass.length * pass.lines, tile_points);
-      }
-      ASSERT_EQ(rest, plan.line_length);
-      ASSERT_GE(rest, TILE_RADIX);
-      ASSERT_LE(2 * rest, tile_points);
+TEST(TransformPlan, ADeviceWithSmallGroupsStillHasATransformForEveryExponent) {
+  for (const DeviceInfo& device : std::span(kDevices).last(2)) {
+    for (u64 exponent = 3; exponent < 850'000'000; exponent += exponent / 200 + 1) {
+      EXPECT_EQ(plan_transform(device, TransformKind::Integer, {exponent}).value().bits % exponent, 0U);
+      EXPECT_TRUE(exponent > 400'000'000 || plan_transform(device, TransformKind::Fp64, {exponent}))
+          << exponent;
+    }
+  }
+}
+
+TEST(TransformPlan, LengthsLieCloseTogetherWhereTestsAreLong) {
+  for (const TransformKind kind : kKinds) {
+    const std::vector<TransformPlan> lengths = transform_lengths(kDevices[1], kind);
+    for (size_t i = 0; i + 1 < lengths.size(); ++i) {
+      const double step = static_cast<double>(lengths[i + 1].words()) / lengths[i].words();
+      const u64 exponent = lengths[i].largest_exponent();
+      const bool is_common = exponent > 5'000'000 && exponent < 400'000'000;
+      EXPECT_LE(step, !is_common ? 1.5 : kind == TransformKind::Fp64 ? 1.125 : 1.34) << exponent;
+    }
+  }
+}
+
+TEST(TransformPlan, TheLargestKnownPrimeTakesTwoPassesWhereItsTilesFit) {
+  for (const TransformKind kind : kKinds) {
+    for (const DeviceInfo& device : kDevices) {
+      const TransformPlan plan = *plan_transform(device, kind, {136'279'841});
+      EXPECT_TRUE(plan.columns.fits(device) && plan.rows.fits(device));
+      const bool fits =
+          kind == TransformKind::Fp64 ? device.local_memory_bytes >= 48 << 10 : device.largest_group >= 512;
+      EXPECT_EQ(plan.strided, fits ? 0U : 1U) << device.local_memory_bytes;
+    }
+  }
+}
+
+TEST(TransformPlan, EveryTileHasThreadsForItsWidestStep) {
+  for (const Tile& tile : all_tiles()) {
+    const TileShape& shape = tile.shape;
+    SCOPED_TRACE(tile.program_name());
+    EXPECT_LE(shape.TILE_OUTER * std::max(shape.LANES_0, shape.LAST_LANES), shape.TILE_THREADS);
+    if (shape.TILE_IS_COLUMNS) {
+      EXPECT_LE(shape.INNER_LENGTH * shape.TILE_LINES, shape.TILE_THREADS);
+      EXPECT_EQ(shape.TILE_OUTER % 2 + shape.INNER_LENGTH % 2, 0U);
+    } else {
+      EXPECT_EQ(shape.TILE_THREADS * 8, tile.length());
     }
   }
 }
 
 TEST(TransformPlan, ASmallExponentRunsAsAMultipleInTheShortestTransform) {
-  for (u64 exponent = 3; exponent <= largest_exponent_for(1024); ++exponent) {
-    const TransformPlan plan = *plan_fp64_transform(exponent, 0, 2048);
+  for (u64 exponent = 3; exponent <= 22'000; ++exponent) {
+    const TransformPlan plan = *plan_transform(kDevices[0], TransformKind::Fp64, {exponent});
     ASSERT_EQ(plan.words(), 1024);
     ASSERT_EQ(plan.bits % exponent, 0);
     ASSERT_GE(plan.bits, 7 * 1024);
   }
-}
-
-TEST(TransformPlan, TilesLeaveRoomInSmallLocalMemory) {
-  EXPECT_EQ(tile_points_for({.local_memory_bytes = 49152, .largest_group = 1024}, TransformKind::Fp64), 2048);
-  EXPECT_EQ(tile_points_for({.local_memory_bytes = 32768, .largest_group = 256}, TransformKind::Fp64), 1024);
-  EXPECT_EQ(tile_points_for({.local_memory_bytes = 65536, .largest_group = 128}, TransformKind::Fp64), 1024);
-}
-
-TEST(TransformPlan, AnIntegerTransformCostsAtMostAHalfMoreThanTheLastAndReachesAsFar) {
-  u64 cost = 2048;
-  u64 smallest = 3;
-  for (const IntegerLength length : integer_lengths()) {
-    const u64 largest = largest_integer_exponent(length);
-    for (const u64 exponent : {smallest, largest}) {
-      const TransformPlan plan = *plan_integer_transform(exponent, 0, 4096);
-      EXPECT_EQ(std::pair(plan.words(), plan.primes), std::pair(length.words, length.primes));
-      EXPECT_GE(plan.bits / plan.words(), plan.primes == 3 ? DIGIT_CUT : 7);
-    }
-    EXPECT_LE(2 * u64{length.words} * length.primes,
-              3 * std::exchange(cost, u64{length.words} * length.primes));
-    smallest = largest + 1;
-  }
-  EXPECT_GT(smallest, largest_exponent_for(fp64_lengths().back()));
 }
 
 TEST(SquaringDevice, OneWithoutFp64ThatIsToldToUseItSaysSoOnceAndIsNeverStarted) {
@@ -85,12 +103,15 @@ TEST(SquaringDevice, OneWithoutFp64ThatIsToldToUseItSaysSoOnceAndIsNeverStarted)
   EXPECT_EQ(notices.text(), "opencl:3 has no FP64, so with --transform fp64 it runs no primality tests\n");
 }
 
-// Room for sums can leave two primes too few where the words are still too short for three.
-TEST(TransformPlan, ThreePrimesAlwaysHaveWordsOfTwentyBits) {
+// Also where room for sums takes a longer transform.
+TEST(TransformPlan, IntegerWordsAreNeverTooShortForTheirCarries) {
   for (u64 exponent = 1000; exponent < 500'000'000; exponent += exponent / 100) {
-    const TransformPlan plan = *plan_integer_transform(exponent, 0, 4096, 481);
-    EXPECT_EQ(plan.bits % exponent, 0U);
-    EXPECT_TRUE(plan.primes == 2 || plan.bits >= u64{20} * plan.words()) << exponent;
+    for (const unsigned terms : {1, 481}) {
+      const TransformPlan plan =
+          *plan_transform(kDevices[0], TransformKind::Integer, {.exponent = exponent, .terms = terms});
+      EXPECT_EQ(plan.bits % exponent, 0U);
+      EXPECT_GE(plan.base().short_word_bits, LEAST_INTEGER_WORD_BITS) << exponent;
+    }
   }
 }
 

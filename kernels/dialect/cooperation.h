@@ -1,0 +1,106 @@
+// How threads, groups and launches work together beyond a group's barrier. Each has a portable spelling, and
+// a faster one for NVIDIA's compilers, which take the same assembly in CUDA and in OpenCL.
+#ifndef MERSENNE_KERNELS_DIALECT_COOPERATION_H
+#define MERSENNE_KERNELS_DIALECT_COOPERATION_H
+
+#include "kernels/dialect.h"
+
+#if defined(__CUDA_ARCH__) || defined(__NV_CL_C_VERSION)
+#define ON_NVIDIA
+#endif
+
+// PoCL miscompiles the barriers that follow an early return. So a kernel that has this must also do nothing,
+// but pass its barriers, where the flag is false. Other compilers then know the flag to be true.
+#if defined(ON_NVIDIA) || defined(__HIP__)
+#define MAY_RETURN_UNLESS(flag) \
+  if (!(flag)) return
+#else
+#define MAY_RETURN_UNLESS(flag)
+#endif
+
+// A barrier for each `size` consecutive threads of the group's `threads`. All of the group must come to it.
+GROUP_FUNCTION void team_barrier(const u32 size, const u32 threads) {
+#ifdef ON_NVIDIA
+  if (threads % 32 == 0 && 32 % size == 0) {
+    asm volatile("bar.warp.sync 0xFFFFFFFF;" ::: "memory");
+    return;
+  }
+  if (size < threads && size % 32 == 0 && threads / size < 16) {
+    asm volatile("bar.sync %0, %1;" ::"r"(1 + local_id() / size), "r"(size) : "memory");
+    return;
+  }
+#endif
+  (void)size;
+  (void)threads;
+  group_barrier();
+}
+
+// These two tell a compiler not to move work, where that would cost it more registers than it has. The first
+// has a value computed by now, and not where it is used.
+FUNCTION void compute_by_now(i64* value) {
+#ifdef __AMDGCN__
+  __asm__ volatile("" : "+v"(*value));
+#endif
+  (void)value;
+}
+
+// The second hides an index into a kernel's argument, or AMD's compiler reads every element at the start.
+FUNCTION u32 read_only_now(u32 index) {
+#ifdef __AMDGCN__
+  __asm__ volatile("" : "+s"(index));
+#endif
+  return index;
+}
+
+// A hint that these 64 bytes will be read soon.
+FUNCTION void prefetch_bytes(GLOBAL const void* address) {
+#ifdef ON_NVIDIA
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+  (void)address;
+}
+
+// A kernel that is launched with `overlaps` may start while the launch before it still runs. It must call
+// this before it touches memory that an earlier launch uses.
+FUNCTION void await_earlier_launches(void) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// A message to another group of the same launch is 63 bits. Bit 0 is a tag that tells it from what the place
+// held before. A message arrives whole or not at all and vouches for nothing else, so it needs no fence.
+#ifdef ON_NVIDIA
+
+FUNCTION void send_message(GLOBAL u64* place, u64 message) {
+  asm volatile("st.volatile.global.u64 [%0], %1;" ::"l"(place), "l"(message));
+}
+
+FUNCTION u64 look_for_message(GLOBAL u64* place, u32 tag) {
+  (void)tag;
+  u64 message;
+  asm volatile("ld.volatile.global.u64 %0, [%1];" : "=l"(message) : "l"(place));
+  return message;
+}
+
+#elif defined(__HIP__)
+
+FUNCTION void send_message(u64* place, u64 message) { __atomic_store_n(place, message, __ATOMIC_RELAXED); }
+FUNCTION u64 look_for_message(u64* place, u32) { return __atomic_load_n(place, __ATOMIC_RELAXED); }
+
+#else
+
+// OpenCL 1.2 promises only atomics of 32 bits, so each half has the tag.
+FUNCTION void send_message(GLOBAL u64* place, u64 message) {
+  atomic_exchange_u32((GLOBAL u32*)place, (u32)message);
+  atomic_exchange_u32((GLOBAL u32*)place + 1, (u32)(message >> 32) * 2 + ((u32)message & 1));
+}
+
+FUNCTION u64 look_for_message(GLOBAL u64* place, u32 tag) {
+  const u32 low = atomic_add_u32((GLOBAL u32*)place, 0), high = atomic_add_u32((GLOBAL u32*)place + 1, 0);
+  return (high & 1) == tag ? (u64)(high / 2) << 32 | low : 1 - tag;
+}
+
+#endif
+
+#endif

@@ -1,0 +1,201 @@
+// From the points of the inverse transform to balanced digits, and on to the weighted points of the next one.
+//
+// A thread has one or two columns in each of TILE_FIRST rows. A point's two words give a carry that depends
+// on them alone. The next point adds it to its low word and carries once more, and what then overflows stays
+// in its high word: about sqrt(N), against a base of at least 4 sqrt(N), and still below the base after a
+// multiplier of 3. So no carry waits for another. The next point is in the same thread, in the same team, or
+// in the next group.
+//
+// A word's weight is that of the thread's first word times that of its distance from there, which is the same
+// for all threads and comes with the constants. The arithmetic gives Digit, Word, WordWeight,
+// ColumnConstants, joined_weights(), rounded_digit(), split_digit(), weigh_digit() and the conversions of a
+// Digit.
+#ifndef MERSENNE_KERNELS_SQUARING_CARRIES_H
+#define MERSENNE_KERNELS_SQUARING_CARRIES_H
+
+#include "kernels/squaring/exact_check.h"
+#include "kernels/squaring/pair_layout.h"
+#include "kernels/squaring/tile.h"
+
+#define COLUMNS_HELD (2 * TILE_FIRST <= TILE_POINTS_HELD ? 2 : 1)
+#define RUN_WORDS (2 * COLUMNS_HELD)
+#define ROWS_APART (TILE_LENGTH / TILE_FIRST)  // between a thread's runs
+
+typedef struct {
+  const ColumnConstants* constants;
+  u32 cell;
+  bool checks;
+} CarryRun;
+
+typedef struct {
+  Digit digits[TILE_FIRST * RUN_WORDS];
+  Digit carries[TILE_FIRST];  // out of the column that was rounded last, or into the first
+  WordWeight first;           // of the thread's first word
+  CheckSum digit_sum;
+  CheckSum carry_sum;
+} Digits;
+
+FUNCTION u32 first_row(void) { return seat_in(0).offset * TILE_OUTER + seat_in(0).team; }
+FUNCTION u32 first_place(void) {
+  return seat_in(0).team * STRIDE_0 + seat_in(0).offset;
+}  // as place_of_row()
+FUNCTION u32 first_column(u32 cell) { return cell * TILE_LINES + seat_in(0).line; }
+
+// With the weights of the first rows, and then of the group's columns.
+FUNCTION void start_digits(Digits* own, LOCAL const WordWeight* weights, CarryRun run) {
+  const WordWeight of_row = weights[first_place()], of_column = weights[ROWS_APART + seat_in(0).line];
+  const bool wraps = of_row.fraction + of_column.fraction >= run.constants->base.words;
+  own->first = joined_weights(of_row, of_column, wraps, &run.constants->fields);
+  own->first.fraction = of_row.fraction + of_column.fraction - (wraps ? run.constants->base.words : 0);
+  own->first.check = run.checks ? folded_product(wrapped_factor(of_row.check, wraps), of_column.check) : 0;
+  own->digit_sum = own->carry_sum = empty_sum();
+}
+
+// These three are about the thread's word n.
+FUNCTION bool weight_wraps(const Digits* own, const u32 n, CarryRun run) {
+  return own->first.fraction >= run.constants->distances[read_only_now(n)].room;
+}
+
+FUNCTION bool is_long(const Digits* own, const u32 n, CarryRun run) {
+  const u32 past = own->first.fraction - run.constants->distances[read_only_now(n)].room;
+  const u32 fraction = min(past, past + run.constants->base.words);
+  return fraction < run.constants->base.long_words;
+}
+
+FUNCTION i32 check_factor(const Digits* own, const u32 n, CarryRun run) {
+  return wrapped_factor(run.constants->distances[read_only_now(n)].check, weight_wraps(own, n, run));
+}
+
+FUNCTION void count_carry(Digits* own, Digit carry, const u32 n, CarryRun run) {
+  if (run.checks) add_long_term(&own->carry_sum, integer_of(carry), check_factor(own, n, run));
+}
+
+FUNCTION u32 word_of(const u32 row, const u32 column) { return row * RUN_WORDS + 2 * column; }
+
+// In this and the following, x holds the points of one column, which is the thread's first or second.
+FUNCTION void round_and_carry(Digits* own, const Point* x, const u32 column, CarryRun run, Roundoff* worst) {
+  UNROLL_FULLY
+  for (u32 i = 0; i < 2 * TILE_FIRST; ++i) {
+    const u32 n = word_of(i / 2, column) + i % 2;
+    Digit* carry = own->carries + i / 2;
+    if (i % 2 == 0) *carry = 0;
+    if (i % 2 == 1) count_carry(own, *carry, n, run);
+    own->digits[n] =
+        rounded_digit(x + i / 2, TILE_POINTS, n, i % 2 == 1, &own->first, weight_wraps(own, n, run),
+                      is_long(own, n, run), run.constants, carry, worst);
+  }
+}
+
+// That one digit may then be a little out of balance, which does no harm.
+FUNCTION void subtract_bit(Digits* own, ColumnsTask task, CarryRun run) {
+  const u32 word = task.stepped_word - 2 * first_column(run.cell);
+  if (word >= RUN_WORDS || task.stepped_row % ROWS_APART != first_row()) return;
+  const u32 stepped = task.stepped_row / ROWS_APART * RUN_WORDS + word;
+  const Digit bit = digit_of((i64)1 << task.stepped_bit);
+  UNROLL_FULLY
+  for (u32 n = 0; n < TILE_FIRST * RUN_WORDS; ++n) own->digits[n] -= n == stepped ? bit : 0;
+}
+
+FUNCTION void send_carries(const Digits* own, GLOBAL u64* messages, u32 ticket, u32 tag) {
+  if (seat_in(0).line + COLUMNS_HELD < TILE_LINES) return;
+  GLOBAL u64* first = messages + (ticket * TILE_LENGTH + first_place());
+  UNROLL_FULLY
+  for (u32 i = 0; i < TILE_FIRST; ++i) send_message(first + i * ROWS_APART, message_of(own->carries[i], tag));
+}
+
+// To the next columns in the same group, which are in the same team.
+GROUP_FUNCTION void pass_carries_along(Digits* own, bool is_wanted, LOCAL u64* tile) {
+#if COLUMNS_HELD < TILE_LINES
+  const Seat seat = seat_in(0);
+  LOCAL u64* first = tile + (seat.team * REGION_SLOTS + seat.lane);
+  wait_for_team();
+  if (is_wanted && seat.works) {
+    UNROLL_FULLY
+    for (u32 i = 0; i < TILE_FIRST; ++i) first[i * LANES_0] = bits_of_digit(own->carries[i]);
+  }
+  wait_for_team();
+  if (is_wanted && seat.works && seat.line > 0) {
+    UNROLL_FULLY
+    for (u32 i = 0; i < TILE_FIRST; ++i) own->carries[i] = digit_of_bits((first - 1)[i * LANES_0]);
+  }
+#else
+  (void)own;
+  (void)is_wanted;
+  (void)tile;
+#endif
+}
+
+// The last ticket gets them from the end of the row before, and its first row from the last. A wait ends when
+// the thread's patience does, or another's has: the receipts then tell the host.
+FUNCTION void receive_carries(Digits* own, GLOBAL u64* messages, u32 ticket, ColumnsTask task,
+                              GLOBAL Receipt* receipts) {
+  const bool is_last = ticket == task.width / TILE_LINES, from_run_before = is_last && first_row() == 0;
+  const u32 of_row_before = from_run_before       ? ROWS_APART - 1
+                            : seat_in(0).team > 0 ? first_place() - STRIDE_0
+                                                  : first_place() + (ROWS_APART - STRIDE_0 - 1);
+  GLOBAL u64* lowest = messages + ((ticket - 1) * TILE_LENGTH + (is_last ? of_row_before : first_place()));
+  GLOBAL u64* first = from_run_before ? lowest + (TILE_LENGTH - ROWS_APART) : lowest;
+  GLOBAL u64* second = from_run_before ? lowest : lowest + ROWS_APART;
+  u64 received[TILE_FIRST];
+  NO_UNROLL
+  for (u32 looks = 1;; ++looks) {
+    u32 missing = 0;
+    UNROLL_FULLY
+    for (u32 i = 0; i < TILE_FIRST; ++i) {
+      received[i] = look_for_message(i == 0 ? first : second + (i - 1) * ROWS_APART, task.tag);
+      missing |= (u32)received[i] ^ task.tag;
+    }
+    if ((missing & 1) == 0) break;
+    if (looks % 256 == 0 && atomic_or_u32(&receipts->carry_is_lost, looks >= task.patience) != 0) break;
+  }
+  UNROLL_FULLY
+  for (u32 i = 0; i < TILE_FIRST; ++i) own->carries[i] = carry_of(received[i], task.tag);
+}
+
+FUNCTION void add_carries(Digits* own, const u32 column, CarryRun run) {
+  UNROLL_FULLY
+  for (u32 i = 0; i < TILE_FIRST; ++i) {
+    const u32 n = word_of(i, column);
+    count_carry(own, own->carries[i], n, run);
+    own->digits[n] += own->carries[i];
+    const Digit overflow = split_digit(own->digits + n, is_long(own, n, run), run.constants);
+    if (run.checks)
+      add_short_term(&own->carry_sum, short_integer_of(overflow), check_factor(own, n + 1, run));
+    own->digits[n + 1] += overflow;
+  }
+}
+
+FUNCTION u32 first_word(u32 cell) { return 2 * (first_column(cell) * TILE_LENGTH + first_place()); }
+
+FUNCTION void load_words(Digits* own, GLOBAL const Word* words, u32 cell) {
+  UNROLL_FULLY
+  for (u32 n = 0; n < TILE_FIRST * COLUMNS_HELD; ++n) {
+    const u32 row = n / COLUMNS_HELD, column = n % COLUMNS_HELD;
+    load_digits(own->digits + word_of(row, column),
+                words + first_word(cell) + 2 * (column * TILE_LENGTH + row * ROWS_APART));
+  }
+}
+
+FUNCTION void store_words(const Digits* own, const u32 column, GLOBAL Word* words, u32 cell) {
+  UNROLL_FULLY
+  for (u32 row = 0; row < TILE_FIRST; ++row)
+    store_digits(own->digits + word_of(row, column),
+                 words + first_word(cell) + 2 * (column * TILE_LENGTH + row * ROWS_APART));
+}
+
+FUNCTION void weigh_digits(Point* x, Digits* own, const u32 column, CarryRun run) {
+  UNROLL_FULLY
+  for (u32 i = 0; i < 2 * TILE_FIRST; ++i) {
+    const u32 n = word_of(i / 2, column) + i % 2;
+    if (run.checks) add_digit_term(&own->digit_sum, own->digits[n], check_factor(own, n, run));
+    weigh_digit(x + i / 2, TILE_POINTS, n, own->digits[n], &own->first, weight_wraps(own, n, run),
+                run.constants);
+  }
+}
+
+FUNCTION void report_sums(const Digits* own, LOCAL GroupReport* report) {
+  report_sum(report->digit_sum, folded_product(folded_sum(own->digit_sum), own->first.check));
+  report_sum(report->carry_sum, folded_product(folded_sum(own->carry_sum), own->first.check));
+}
+
+#endif

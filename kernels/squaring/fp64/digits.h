@@ -1,0 +1,103 @@
+// The digits of the FP64 transform, for kernels/squaring/carries.h.
+//
+// Rounded words are integers below 2^51, and below 2^53 after a multiplier of 3, so carrying in doubles is
+// exact.
+#ifndef MERSENNE_KERNELS_SQUARING_FP64_DIGITS_H
+#define MERSENNE_KERNELS_SQUARING_FP64_DIGITS_H
+
+#include "kernels/squaring/exact_check.h"
+#include "kernels/squaring/fp64/complex.h"
+
+typedef double Digit;
+typedef i32 Word;  // a digit at rest
+typedef RealWeight WordWeight;
+typedef RealConstants ColumnConstants;
+typedef u32 Roundoff;  // the high word of an error, in which form a NaN counts as the largest of all
+
+#define ROUNDER 6755399441055744.0  // 1.5 * 2^52: a sum with it has no bits below 1
+#define ROUNDER_HIGH_WORD 0x43380000U
+#define ONE_HIGH_WORD 0x3FF00000U
+#define EXPONENT_UNIT 0x100000U  // in a double's high word
+
+FUNCTION double doubled_if(double x, bool flag) {
+  return double_from_words(flag ? high_word(x) + EXPONENT_UNIT : high_word(x), low_word(x));
+}
+
+FUNCTION double halved_if(double x, bool flag) {
+  return double_from_words(flag ? high_word(x) - EXPONENT_UNIT : high_word(x), low_word(x));
+}
+
+FUNCTION WordWeight joined_weights(WordWeight a, WordWeight b, bool wraps, const Fields* fields) {
+  (void)fields;
+  a.forward = halved_if(a.forward * b.forward, wraps);
+  a.inverse = doubled_if(a.inverse * b.inverse, wraps);
+  return a;
+}
+
+FUNCTION u64 bits_of_digit(Digit digit) { return (u64)high_word(digit) << 32 | low_word(digit); }
+FUNCTION Digit digit_of_bits(u64 bits) { return double_from_words((u32)(bits >> 32), (u32)bits); }
+FUNCTION Digit digit_of(i64 value) { return (double)value; }
+FUNCTION i32 short_integer_of(Digit digit) { return (i32)low_word(digit + ROUNDER); }
+FUNCTION i64 integer_of(Digit digit) {
+  return (i64)(bits_of_digit(digit + ROUNDER) - ((u64)ROUNDER_HIGH_WORD << 32));
+}
+
+// The tag is set afterwards, so that no wild carry can spoil it.
+FUNCTION u64 message_of(Digit carry, u32 tag) {
+  return (bits_of_digit(fma(carry, 2.0, ROUNDER)) & ~(u64)1) | tag;
+}
+
+FUNCTION Digit carry_of(u64 message, u32 tag) {
+  return fma(digit_of_bits(message), 0.5, tag == 0 ? -ROUNDER / 2 : -(ROUNDER + 1) / 2);
+}
+
+FUNCTION void add_digit_term(CheckSum* sum, Digit digit, i32 factor) {
+  add_short_term(sum, short_integer_of(digit), factor);
+}
+
+// Leaves a balanced digit in the word, and gives the carry.
+FUNCTION Digit split_digit(Digit* word, bool is_long, const ColumnConstants* constants) {
+  const u32 shift = constants->base.short_word_bits * EXPONENT_UNIT;
+  const double carry =
+      fma(*word, halved_if(double_from_words(ONE_HIGH_WORD - shift, 0), is_long), ROUNDER) - ROUNDER;
+  *word = fma(-carry, doubled_if(double_from_words(ONE_HIGH_WORD + shift, 0), is_long), *word);
+  return carry;
+}
+
+// The thread's word n, which is a part of this point. It takes the carry, and leaves its own.
+FUNCTION Digit rounded_digit(const Complex* point, const u32 plane_size, const u32 n, const bool has_carry,
+                             const WordWeight* first, bool wraps, bool is_long,
+                             const ColumnConstants* constants, Digit* carry, Roundoff* worst) {
+  (void)plane_size;
+  const double value = n % 2 == 0 ? point->re : -point->im;
+  const double inverse = doubled_if(first->inverse, wraps) * constants->distances[read_only_now(n)].inverse;
+  const double integer = fma(value, inverse, ROUNDER) - ROUNDER;
+  *worst = max(*worst, high_word(fma(value, inverse, -integer)) & 0x7FFFFFFF);
+  Digit digit = has_carry ? fma(integer, constants->multiplier, *carry) : integer * constants->multiplier;
+  *carry = split_digit(&digit, is_long, constants);
+  return digit;
+}
+
+FUNCTION u32 roundoff_bit(Roundoff worst) {
+  const double error = double_from_words(min(worst, high_word(0.499)), 0);
+  return 1U << (u32)(error * ROUNDOFF_STEPS_PER_UNIT);
+}
+
+FUNCTION void weigh_digit(Complex* point, const u32 plane_size, const u32 n, Digit digit,
+                          const WordWeight* first, bool wraps, const ColumnConstants* constants) {
+  set_part(point, 0, n % 2, plane_size,
+           digit * (halved_if(first->forward, wraps) * constants->distances[read_only_now(n)].forward));
+}
+
+FUNCTION void load_digits(Digit* digits, GLOBAL const Word* words) {
+  const WordPair pair = *(GLOBAL const WordPair*)words;
+  digits[0] = pair.low;
+  digits[1] = pair.high;
+}
+
+FUNCTION void store_digits(const Digit* digits, GLOBAL Word* words) {
+  const WordPair pair = {short_integer_of(digits[0]), short_integer_of(digits[1])};
+  *(GLOBAL WordPair*)words = pair;
+}
+
+#endif
