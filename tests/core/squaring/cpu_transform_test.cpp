@@ -33,8 +33,10 @@ class CpuTransform : public testing::Test {
           SCOPED_TRACE(passes.name);
           for (const u64 exponent :
                {index == 0 ? 3 : largest_exponent_for(lengths[index - 1]) + 1, largest_exponent_for(words)}) {
-            const auto squarer = cpu::make_simd_squarer(passes, {exponent, 2}, words, cores);
+            const auto squarer = cpu::make_simd_squarer(
+                passes, {.exponent = exponent, .registers = 2, .checked = true}, words, cores);
             EXPECT_LT(expect_agreement(*squarer, exponent, random_residue(exponent - 1, words)), 0.33);
+            EXPECT_TRUE(squarer->take_exact_check()) << words << " words, p = " << exponent;
             if (exponent > words) expect_worst_cases_to_agree_or_alarm(*squarer, exponent);
           }
           if (words > 1 << 23) break;

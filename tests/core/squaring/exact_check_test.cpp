@@ -6,9 +6,12 @@
 
 #include <random>
 
+#include "core/factoring/pm1/stage_2.h"
 #include "core/math/factors.h"
+#include "core/primality/primality_test.h"
 #include "core/squaring/cpu/simd_squarer.h"
 #include "tests/core/squaring/agreement.h"
+#include "tests/support/notice_capture.h"
 
 namespace mersenne {
 namespace {
@@ -172,6 +175,82 @@ TEST(ExactCheck, CatchesFaultsAtEveryPlaceOfTheCpusTransform) {
       };
       expect_faults_to_be_caught(make, exponent, kWordsToLoad, kProduct);
     }
+  }
+}
+
+struct FaultyCpu : SquaringDevice {
+  std::string name() const override { return "cpu"; }
+  std::unique_ptr<Squarer> make_squarer(const SquarerRequest& request) override {
+    SquarerRequest made = request;
+    made.checked &= checks;
+    return cpu::make_simd_squarer(passes, made, cpu::simd_length_for(made.exponent, made.longer_than).value(),
+                                  cores);
+  }
+
+  const cpu::SimdPasses passes = faulty_passes(cpu::supported_simd_passes().front());
+  const std::shared_ptr<cpu::SharedCores> cores = std::make_shared<cpu::SharedCores>(1);
+  bool checks = true;
+};
+
+mpz_class lucas_lehmer_on(SquaringDevice& device, const RunContext& context) {
+  PrimalityTest test({.exponent = 4423, .iteration_limit = 200, .shift = 1000});
+  test.begin(context);
+  test.run_on(device, context);
+  test.finish(context);
+  return test.result().details.value().residue;
+}
+
+mpz_class stage_2_on(SquaringDevice& device, const RunContext& context) {
+  const mpz_class x = random_residue(4000, 1);
+  const Stage2Room room{1 << 20};
+  CheckedRun run(stage_2_plan(4423, 20, 1000, x, room), {}, {});
+  run.run_on(device, context);
+  return run.state().trusted.residue;
+}
+
+void expect_no_fault_to_change_a_job(int faults) {
+  if (cpu::supported_simd_passes().empty())
+    GTEST_SKIP() << "this CPU has no vectors that the transform can use";
+  FaultyCpu device;
+  for (const auto job : {lucas_lehmer_on, stage_2_on}) {
+    std::vector<std::pair<int, u64>> chances;
+    mpz_class right;
+    for (int place = kWordsToLoad; place < kProduct; ++place) {
+      const NoticeCapture notices;
+      striker.aim(place, 0);
+      right = job(device, notices.context());
+      ASSERT_EQ(notices.text(), "");
+      if (striker.chances() > 0) chances.emplace_back(place, striker.chances());
+    }
+    const auto changed_by_faults = [&](bool checks, int count) {
+      device.checks = checks;
+      int changed = 0;
+      for (int fault = 0; fault < count; ++fault) {
+        const auto [place, most] = chances[fault % chances.size()];
+        striker.aim(place, 1 + striker.random() % most);
+        changed += job(device, NoticeCapture().context()) != right ? 1 : 0;
+      }
+      return changed;
+    };
+    EXPECT_GT(changed_by_faults(false, 60), 10);
+    EXPECT_EQ(changed_by_faults(true, faults), 0);
+  }
+  striker.aim(-1, 0);
+}
+
+TEST(ExactCheck, LetsNoFaultOfTheCpusTransformChangeATestOrAStage2) { expect_no_fault_to_change_a_job(120); }
+TEST(ExactCheckFull, LetsNoFaultOfTheCpusTransformChangeATestOrAStage2) {
+  expect_no_fault_to_change_a_job(5000);
+}
+
+TEST(ExactCheckFull, RaisesNoFalseAlarmInAMillionIterations) {
+  for (const cpu::SimdPasses& passes : cpu::supported_simd_passes()) {
+    const u64 exponent = largest_exponent_for(1280);
+    const auto squarer = cpu::make_simd_squarer(passes, {.exponent = exponent, .checked = true}, 1280,
+                                                std::make_shared<cpu::SharedCores>(1));
+    squarer->write(0, random_residue(exponent - 1, 1));
+    squarer->square(0, 1'000'000, [&](u64 index) { return SquaringStep{1, index % exponent}; });
+    EXPECT_TRUE(squarer->take_exact_check()) << passes.name;
   }
 }
 
