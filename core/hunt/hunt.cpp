@@ -254,7 +254,7 @@ class Hunt {
       return passed ? start_test(index, Stage::LucasLehmer)
                     : conclude(candidate, Status::Composite, Evidence::Prp);
 
-    // An error that Jacobi's check misses makes a prime look composite, but not twice with one residue.
+    // An error that escapes every check makes a prime look composite, but not twice with one residue.
     std::vector<Verdict>& runs = candidate.lucas_lehmer_runs;
     const bool repeats =
         std::ranges::any_of(runs, [&](const Verdict& run) { return same_outcome(run, verdict); });

@@ -98,6 +98,20 @@ std::vector<CheckpointFiles> CheckedRun::files() const {
   return own;
 }
 
+void CheckedRun::check_latest(std::string_view check_name,
+                              const std::function<bool(const mpz_class&)>& passes, const Log& log) {
+  if (state_.has_latest() && state_.latest.iteration <= plan_.last) {
+    if (passes(state_.latest.residue)) {
+      state_.trusted = std::move(state_.latest);
+    } else {
+      ++state_.check_errors;
+      log.notice(fmt::format("M{}: the {} check failed on its checkpoint; going back to {}", state_.exponent,
+                             check_name, state_.trusted.iteration));
+    }
+  }
+  state_.forget_latest();
+}
+
 void CheckedRun::go_back() {
   state_.forget_latest();
   state_.trusted = before_last_;
@@ -155,8 +169,7 @@ std::optional<CheckedRun::Attempt> CheckedRun::attempt(SquaringDevice& device, c
     const Outcome outcome = run_sequence(*squarer, device.name(), context);
     return Attempt{outcome, outcome == Outcome::Roundoff
                                 ? "too much round-off"
-                                : fmt::format("the {} check failed",
-                                              outcome == Outcome::Inexact ? "exact" : plan_.check_name)};
+                                : fmt::format("the {} check failed", plan_.check_name)};
   } catch (const WrongResult& error) {
     return Attempt{Outcome::BrokenSeal, fmt::format("a wrong result ({})", error.what())};
   } catch (const Interrupted&) {
@@ -173,8 +186,7 @@ CheckedRun::Outcome CheckedRun::run_sequence(Squarer& squarer, const std::string
   Pace pace(state_.exponent);
   while (!finished()) {
     if (context.stop.stop_requested() || save_is_due()) {
-      sequence->capture();
-      if (!squarer.take_exact_check()) return Outcome::Inexact;
+      if (!sequence->capture()) return Outcome::FailedCheck;
       throw_if_stopped(context.stop);
       save(context);
     }
@@ -188,11 +200,10 @@ CheckedRun::Outcome CheckedRun::run_sequence(Squarer& squarer, const std::string
     iteration_ = sequence->iteration();
     const bool is_exact = squarer.take_exact_check();
     if (squarer.take_roundoff() > kRoundoffLimit) return Outcome::Roundoff;
-    if (!is_exact) return Outcome::Inexact;
-    if (!passed) return Outcome::FailedCheck;
+    if (!passed || !is_exact) return Outcome::FailedCheck;
     const u64 work = sequence->work_done() - work_before;
     if (work > 0) pace.record(work, iteration_ - before, std::max(stopwatch.seconds(), 1e-9));
-    if (on_progress_ && (work > 0 || sequence->awaits_last_check())) {
+    if (on_progress_ && work > 0) {
       on_progress_(
           {state_.exponent, iteration_, plan_.last, pace.seconds_per_iteration(), device, plan_.stage});
     }
@@ -201,9 +212,9 @@ CheckedRun::Outcome CheckedRun::run_sequence(Squarer& squarer, const std::string
 }
 
 void CheckedRun::roll_back(const Attempt& error, const std::string& device, const Log& log) {
-  ++(error.outcome == Outcome::Roundoff                                   ? state_.roundoff_errors
-     : error.outcome == Outcome::FailedCheck || !plan_.is_checked_exactly ? state_.check_errors
-                                                                          : state_.exact_errors);
+  ++(error.outcome == Outcome::Roundoff ? state_.roundoff_errors
+     : plan_.is_checked_exactly         ? state_.exact_errors
+                                        : state_.check_errors);
   state_.forget_latest();
   log.notice(fmt::format("M{}: {} on {} by iteration {}; going back to {}", state_.exponent, error.cause,
                          device, iteration_, state_.trusted.iteration));

@@ -54,7 +54,7 @@ struct RunPlan {
   std::function<std::unique_ptr<CheckedSequence>(Squarer& squarer, RunState& state, u64 last)> make_sequence;
   // Of its longest sum of products, if it has any. Asked as a run starts on a device.
   std::function<unsigned()> terms;
-  bool is_checked_exactly = false;  // by its squarer
+  bool is_checked_exactly = false;  // by its squarer; its failures are then counted apart
   // It may change the state, to make it this job's. By default, those with the same parameters are its own.
   std::function<SavedUse(RunState& saved)> use_of;
   // Asked between slices. True ends the run where it is, unfinished.
@@ -71,6 +71,9 @@ class CheckedRun {
   bool run_on(SquaringDevice& device, const RunContext& context);
   // A full disk does not end a run, which needs no disk to finish.
   void save(const RunContext& context);
+  // Trusts the latest point if it passes a check that needs no device, and else counts a failure.
+  void check_latest(std::string_view check_name, const std::function<bool(const mpz_class&)>& passes,
+                    const Log& log);
   // To the last trusted point but one.
   void go_back();
 
@@ -83,7 +86,7 @@ class CheckedRun {
   u32 transform_words() const { return transform_words_; }
 
  private:
-  enum class Outcome { Finished, Needless, FailedCheck, Inexact, Roundoff, BrokenSeal };
+  enum class Outcome { Finished, Needless, FailedCheck, Roundoff, BrokenSeal };
   struct Attempt {
     Outcome outcome;
     std::string cause;  // of an error

@@ -17,11 +17,9 @@ class CheckedSequence {
   virtual u64 iteration() const = 0;
   // In squarings, from any start. It differs where an iteration is no squaring.
   virtual u64 work_done() const { return iteration(); }
-  // The squarings are over, and only a check on the host is left, which may take a minute.
-  virtual bool awaits_last_check() const { return false; }
 
-  // Brings the state's latest point up to iteration().
-  virtual void capture() = 0;
+  // Brings the state's furthest point up to iteration(). False if a check failed.
+  [[nodiscard]] virtual bool capture() = 0;
 };
 
 }  // namespace mersenne

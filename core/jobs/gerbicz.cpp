@@ -49,13 +49,14 @@ class GerbiczSequence : public CheckedSequence {
 
   u64 iteration() const override { return iteration_; }
 
-  void capture() override {
-    if (iteration_ == state_.trusted.iteration) return;
+  bool capture() override {
+    if (iteration_ == state_.trusted.iteration) return true;
     // If either read throws, the state stays whole for the next device.
     mpz_class residue = squarer_.read(kResidue);
     state_.check_residues = {squarer_.read(kProduct)};
     state_.latest = {iteration_, std::move(residue)};
     state_.check_parameter = static_cast<u32>(block_);
+    return true;
   }
 
  private:

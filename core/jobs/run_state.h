@@ -1,6 +1,6 @@
-// How far a run of squarings has come, in plain integers, so that any device can take it up. Checks cost too
-// much to run at each save, so it holds two points: the last that passed a check, and a later one that awaits
-// its own.
+// How far a run of squarings has come, in plain integers, so that any device can take it up. Gerbicz's check
+// costs too much to run at each save, so it holds two points: the last that passed a check, and a later one
+// that awaits its own.
 #pragma once
 
 #include <gmpxx.h>

@@ -26,8 +26,8 @@ struct Verdict {
   std::optional<u64> res64;
   // In real words; 0 on the CPU, which squares exactly.
   u32 transform_length = 0;
-  // Failed Jacobi or Gerbicz checks, round-off alarms, and failed exact checks. Each was rolled back.
-  u32 check_errors = 0;
+  // Failed checks and round-off alarms. Each was rolled back.
+  u32 check_errors = 0;  // Gerbicz's, or Jacobi's if Lucas-Lehmer began with a checkpoint before version 3
   u32 roundoff_errors = 0;
   u32 exact_errors = 0;
   u64 shift = 0;  // the last

@@ -1,102 +1,58 @@
-// Lucas-Lehmer's sequence, s -> s^2 - 2. Each step multiplies s^2 - 4 by the square s^2, so the Jacobi symbol
-// of s^2 - 4 stays that of 12, which is -1. An error sets it at random, and it then stays as it is.
+// Lucas-Lehmer's sequence, s -> s^2 - 2, with every step checked exactly.
 //
 // With a shift, the squarer holds s 2^shift, and so works on other words than any other test of the exponent.
 // The shift doubles at each step. States hold s itself.
-#include <chrono>
+#include <fmt/format.h>
 
-#include "core/base/background.h"
 #include "core/base/big_integer.h"
+#include "core/base/errors.h"
+#include "core/jobs/exact_sequence.h"
 #include "core/math/small_modulus.h"
 #include "core/primality/test_kind.h"
+#include "core/squaring/gmp_squarer.h"
 #include "core/squaring/modulus.h"
 
 namespace mersenne {
 namespace {
 
-// Above this a symbol takes long enough to stall a GPU or delay a stop, so it gets a thread.
-constexpr u64 kLargestInlineJacobi = 500'000;
-
-bool passes_jacobi(u64 exponent, mpz_class residue) {
-  if (residue == 0) return false;  // wiped memory; a true 0 comes only after the last checked iteration
-  MersenneModulus modulus(exponent);
-  modulus.square_and_subtract(residue, 4);
-  // The symbol is 0 for good, with no error, if the sequence has met a factor of the modulus.
-  return residue != 0 && mpz_jacobi(residue.get_mpz_t(), modulus.value().get_mpz_t()) != 1;
+// Wiped memory gives 0, then -2, and then 2 for good. A true 0 comes only with the host's last step.
+bool follows_from_zero(u64 exponent, const mpz_class& residue) {
+  return residue == 0 || residue == 2 || residue + 2 == MersenneModulus(exponent).value();
 }
 
-class JacobiSequence : public CheckedSequence {
+class LucasLehmerSequence : public ExactSequence {
  public:
-  JacobiSequence(Squarer& squarer, RunState& state, u64 last)
-      : squarer_(squarer), state_(state), last_(last) {
-    if (state.latest.iteration > last) state.forget_latest();
-    iteration_ = state.furthest().iteration;
-    squarer.write(kResidue, rotated(state.furthest().residue, shift_at(state, iteration_)));
+  LucasLehmerSequence(Squarer& squarer, RunState& state, u64 last) : ExactSequence(squarer, state, last) {
+    squarer.write(kResidue, rotated(state.trusted.residue, shift()));
+    expect_read_back(unshifted_residue(), state.trusted.residue);
   }
-
-  bool advance(u64 budget) override {
-    if (outcome_.valid()) {
-      const std::chrono::milliseconds patience(iteration_ == last_ ? 100 : 0);
-      if (outcome_.wait_for(patience) != std::future_status::timeout) return finish_check();
-    } else if (iteration_ == last_ || iteration_ - state_.trusted.iteration >= check_interval()) {
-      return start_check();
-    }
-    const u64 count = std::min({budget, last_ - iteration_, check_interval()});
-    std::vector<SquaringStep> steps(count);
-    u64 shift = shift_at(state_, iteration_);
-    for (SquaringStep& step : steps) {
-      shift = 2 * shift % state_.exponent;
-      step.subtracted_bit = (shift + 1) % state_.exponent;
-    }
-    squarer_.square(kResidue, count, [&](u64 index) { return steps[index]; });
-    iteration_ += count;
-    return true;
-  }
-
-  u64 iteration() const override { return iteration_; }
-  bool awaits_last_check() const override { return iteration_ == last_; }
-
-  void capture() override { state_.latest = {iteration_, read()}; }
 
  private:
   static constexpr unsigned kResidue = 0;
 
+  void work(u64 budget) override {
+    std::vector<SquaringStep> steps(std::min(budget, last_ - iteration_));
+    u64 bits = shift();
+    for (SquaringStep& step : steps) {
+      bits = 2 * bits % state().exponent;
+      step.subtracted_bit = (bits + 1) % state().exponent;
+    }
+    squarer_.square(kResidue, steps.size(), [&](u64 index) { return steps[index]; });
+    iteration_ += steps.size();
+  }
+
+  mpz_class read_residue() override { return unshifted_residue(); }
+  bool looks_wiped(const mpz_class& residue) const override {
+    return follows_from_zero(state().exponent, residue);
+  }
+
+  u64 shift() const { return shift_at(state(), iteration_); }
+  mpz_class unshifted_residue() { return rotated(squarer_.read(kResidue), state().exponent - shift()); }
+
   mpz_class rotated(mpz_class value, u64 bits) const {
-    if (bits % state_.exponent != 0) MersenneModulus(state_.exponent).reduce(value <<= gmp_bits(bits));
+    if (bits % state().exponent != 0) MersenneModulus(state().exponent).reduce(value <<= gmp_bits(bits));
     return value;
   }
-
-  mpz_class read() {
-    return rotated(squarer_.read(kResidue), state_.exponent - shift_at(state_, iteration_));
-  }
-
-  // A symbol costs about 30 of the CPU's squarings; beside a fast GPU this keeps a core a tenth busy.
-  u64 check_interval() const { return std::max<u64>(10'000, state_.exponent / 100); }
-
-  bool start_check() {
-    candidate_ = {iteration_, read()};
-    // The verdict rests on this copy, and the symbol would miss half of all errors in it.
-    if (iteration_ == last_ && candidate_.residue != read()) return false;
-    auto check = [exponent = state_.exponent, residue = candidate_.residue] {
-      return passes_jacobi(exponent, residue);
-    };
-    outcome_ = state_.exponent <= kLargestInlineJacobi ? std::async(std::launch::deferred, std::move(check))
-                                                       : start_in_background(std::move(check));
-    return true;
-  }
-
-  bool finish_check() {
-    if (!outcome_.get()) return false;
-    state_.trusted = std::move(candidate_);
-    return true;
-  }
-
-  Squarer& squarer_;
-  RunState& state_;
-  u64 last_;
-  u64 iteration_;
-  Snapshot candidate_;
-  std::future<bool> outcome_;
 };
 
 bool lucas_lehmer_looks_odd(u64 exponent, const mpz_class& residue) {
@@ -107,11 +63,26 @@ bool lucas_lehmer_looks_odd(u64 exponent, const mpz_class& residue) {
 
 Conclusion conclude_lucas_lehmer(const TestRequest& request, mpz_class residue,
                                  const std::stop_token& /*stop*/) {
-  MersenneModulus(request.exponent).square_and_subtract(residue, 2);
+  const auto squarer = GmpSquaringDevice().make_squarer({.exponent = request.exponent, .checked = true});
+  squarer->write(0, residue);
+  squarer->square(0, 1, lucas_lehmer_step);
+  residue = squarer->read(0);
+  if (!squarer->take_exact_check())
+    throw WrongResult(
+        fmt::format("the last step of M{} failed the exact check on the CPU", request.exponent));
   return {residue == 0 ? TestStatus::Prime : TestStatus::Composite, std::move(residue)};
 }
 
 }  // namespace
+
+// Each step multiplies s^2 - 4 by the square s^2, so its symbol stays that of 12, which is -1. An error sets
+// it at random. It is 0 for good, with no error, if the sequence has met a factor of the modulus.
+bool passes_jacobi(u64 exponent, mpz_class residue) {
+  if (follows_from_zero(exponent, residue)) return false;
+  MersenneModulus modulus(exponent);
+  modulus.square_and_subtract(residue, 4);
+  return mpz_jacobi(residue.get_mpz_t(), modulus.value().get_mpz_t()) != 1;
+}
 
 u64 shift_at(const RunState& state, u64 iteration) {
   if (state.parameters.empty()) return 0;
@@ -120,7 +91,7 @@ u64 shift_at(const RunState& state, u64 iteration) {
 }
 
 const TestKind kLucasLehmer{
-    .check_name = "Jacobi",
+    .check_name = "exact",
     .is_checked_exactly = true,
     .start = 4,
     .iterations = [](u64 exponent) { return exponent - 2; },
@@ -128,7 +99,7 @@ const TestKind kLucasLehmer{
     .registers = 1,
     .make_sequence = [](Squarer& squarer, RunState& state, u64 last,
                         const Powering&) -> std::unique_ptr<CheckedSequence> {
-      return std::make_unique<JacobiSequence>(squarer, state, last);
+      return std::make_unique<LucasLehmerSequence>(squarer, state, last);
     },
     .looks_odd = lucas_lehmer_looks_odd,
     .conclude = conclude_lucas_lehmer,

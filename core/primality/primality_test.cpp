@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/background.h"
 #include "core/base/big_integer.h"
 #include "core/ledger/claims.h"
 #include "core/ledger/entry_records.h"
@@ -61,6 +62,12 @@ bool PrimalityTest::begin(const RunContext& context) {
   if (!run_) return false;
   run_->resume(context.log);
   had_finished_ = run_->finished();
+  if (request_.method == TestMethod::LucasLehmer) {
+    const auto passes = [&](const mpz_class& residue) {
+      return call_unless_stopped(std::bind_front(passes_jacobi, exponent(), residue), context.stop);
+    };
+    run_->check_latest("Jacobi", passes, context.log);
+  }
   if (request_.shift != 0 && shift_at(run_->state(), 0) == 0) {
     context.log.notice(fmt::format("M{} goes on unshifted, as {}", request_.exponent,
                                    request_.shift % request_.exponent == 0

@@ -40,6 +40,9 @@ struct TestKind {
 
 // Of a Lucas-Lehmer test, whose one parameter, if it has one, is its first shift.
 u64 shift_at(const RunState& state, u64 iteration);
+// For the latest point of a Lucas-Lehmer checkpoint before version 3, which no check has seen. It misses half
+// of all errors, and takes a minute near p = 10^8.
+bool passes_jacobi(u64 exponent, mpz_class residue);
 
 extern const TestKind kLucasLehmer;
 extern const TestKind kPrp;

@@ -1,8 +1,6 @@
 #include "core/factoring/pm1/paired_stage_2.h"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
 
 #include "core/base/big_integer.h"
 #include "core/base/errors.h"
@@ -26,27 +24,20 @@ class PairedStage2 : public Stage2Sequence {
     start_squares(1, 2);
   }
 
-  bool advance(u64 budget) override {
-    const u64 end = work_ + budget;
-    while (work_ < end && !is_finished()) {
+ private:
+  void work(u64 budget) override {
+    for (const u64 end = work_ + budget; work_ < end && iteration_ < last_;) {
       if (entries_made_ < table_.size()) {
-        if (!extend_table()) return false;
+        extend_table();
       } else if (!pending_.empty()) {
         multiply_pending(end - work_);
-      } else if (phase_ != Phase::Stepping) {
-        if (!end_fingerprint()) return false;
-      } else if (pairing_.at_end() || work_ - work_at_check_ > kCheckInterval * (table_.size() + 100)) {
-        start_fingerprint(Phase::Checking);
+      } else if (pairing_.at_end()) {
+        iteration_ = last_;
       } else {
         take_giant_step();
       }
     }
-    return true;
   }
-
- private:
-  enum class Phase { FirstFingerprint, Stepping, Checking };
-  static constexpr u64 kCheckInterval = 150;  // times the cost of a check
 
   void start_squares(u64 first, u64 step) {
     n_ = first;
@@ -64,55 +55,13 @@ class PairedStage2 : public Stage2Sequence {
     work_ += 4;
   }
 
-  bool square_is_right() {
-    power_into(kScratch, to_mpz(n_) * to_mpz(n_));
-    squarer_.subtract(kScratch, kPower);
-    return squarer_.is_zero(kScratch) && !squarer_.is_zero(kBase);
-  }
-
-  // The later checks only compare such products with each other. At the start, kScratch holds the rise's
-  // factor.
-  bool differences_are_right() {
-    squarer_.copy(kCheck, kRise);
-    squarer_.multiply_by_differences(kCheck, kRiseOperand, std::array<unsigned, 1>{kBaseOperand});
-    squarer_.subtract(kScratch, kBase);
-    squarer_.multiply(kScratch, kRise);
-    squarer_.subtract(kScratch, kCheck);
-    return squarer_.is_zero(kScratch);
-  }
-
-  bool extend_table() {
-    if (n_ == 1 && !differences_are_right()) return false;
+  void extend_table() {
     const bool is_entry = n_ == table_[entries_made_];
     if (is_entry) squarer_.keep_transformed(kTable + static_cast<unsigned>(entries_made_++), kPower);
+    if (entries_made_ == table_.size()) return start_squares(pairing_.centre(), shape_.giant_step);
+    if (is_entry && entries_made_ % (table_.size() / shape_.blocks) == 0)
+      return start_squares(table_[entries_made_], 2);
     next_square();
-    if (!is_entry || entries_made_ % (table_.size() / shape_.blocks) != 0) return true;
-    if (!square_is_right()) return false;
-    if (entries_made_ < table_.size()) {
-      start_squares(table_[entries_made_], 2);
-      return true;
-    }
-    start_squares(pairing_.centre(), shape_.giant_step);
-    start_fingerprint(Phase::FirstFingerprint);
-    return true;
-  }
-
-  void start_fingerprint(Phase phase) {
-    phase_ = phase;
-    squarer_.copy(kScratch, kBase);
-    pending_.resize(table_.size());
-    std::iota(pending_.begin(), pending_.end(), kTable);
-  }
-
-  bool end_fingerprint() {
-    work_at_check_ = work_;
-    if (std::exchange(phase_, Phase::Stepping) == Phase::FirstFingerprint) {
-      squarer_.copy(kCheck, kScratch);
-      return true;
-    }
-    squarer_.subtract(kScratch, kCheck);
-    if (!squarer_.is_zero(kScratch) || !square_is_right()) return false;
-    return trust_product(pairing_.at_end());
   }
 
   void take_giant_step() {
@@ -126,9 +75,7 @@ class PairedStage2 : public Stage2Sequence {
 
   void multiply_pending(u64 budget) {
     const size_t count = std::min<u64>(budget, pending_.size());
-    const bool stepping = phase_ == Phase::Stepping;
-    squarer_.multiply_by_differences(stepping ? kProduct : kScratch, stepping ? kGiantOperand : kRiseOperand,
-                                     std::span(pending_).last(count));
+    squarer_.multiply_by_differences(kProduct, kGiantOperand, std::span(pending_).last(count));
     pending_.resize(pending_.size() - count);
     work_ += count;
   }
@@ -139,7 +86,6 @@ class PairedStage2 : public Stage2Sequence {
   size_t entries_made_ = 0;
   u64 n_ = 0;  // kPower holds y^(n^2)
   u64 step_ = 0;
-  Phase phase_ = Phase::FirstFingerprint;
   std::vector<unsigned> pending_;
 };
 

@@ -1,5 +1,4 @@
-// Stage 2 by the products of pairing.h. Its check recomputes the giant step from its exponent, and a product
-// over the whole table, which must stay what it was when the table's last entry was found right.
+// Stage 2 by the products of pairing.h.
 #pragma once
 
 #include <memory>

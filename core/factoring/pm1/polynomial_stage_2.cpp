@@ -20,17 +20,13 @@ constexpr double kValueCost = 9;
 constexpr double kTermCost = 0.034;
 constexpr double kPowerCost = 60;
 
-double check_cost(const PolynomialShape& shape) {
-  return kMultiplyCost * (shape.giant_step / 2.0 + 1.5 * shape.degree) + 6 * kPowerCost;
-}
-
 double cost_of(const PolynomialShape& shape, u64 length) {
   const double n = shape.degree;
   const double building =
       kMultiplyCost * (shape.giant_step / 2.0 + n * (kRootsABlock + n / (2 * kRootsABlock))) +
       kTermCost * n * n / 2 + kPowerCost * n / 2;
   const double values = static_cast<double>(length) / shape.giant_step + kSums;
-  return building + (kValueCost + kTermCost * n) * values + 2 * kMultiplyCost * n + check_cost(shape);
+  return building + (kValueCost + kTermCost * n) * values + 2 * kMultiplyCost * n;
 }
 
 mpz_class triangular(u64 m) { return to_mpz(m) * (to_mpz(m) - 1) / 2; }
@@ -53,15 +49,6 @@ class PolynomialStage2 : public Stage2Sequence {
     queue_first_chirps();
   }
 
-  bool advance(u64 budget) override {
-    for (const u64 end = work_ + budget; work_ < end && passed_ && !is_finished();) {
-      if (steps_.empty()) queue_values();
-      steps_.front()();
-      steps_.pop_front();
-    }
-    return passed_;
-  }
-
  private:
   // Its coefficients are neighbouring spectra, the lowest first.
   struct Polynomial {
@@ -69,7 +56,13 @@ class PolynomialStage2 : public Stage2Sequence {
     u32 degree = 0;
   };
 
-  static constexpr double kCheckInterval = 50;  // times the cost of a check
+  void work(u64 budget) override {
+    for (const u64 end = work_ + budget; work_ < end && iteration_ < last_;) {
+      if (steps_.empty()) queue_values();
+      steps_.front()();
+      steps_.pop_front();
+    }
+  }
 
   void queue(double cost, std::function<void()> step) {
     steps_.emplace_back([this, cost, step = std::move(step)] {
@@ -123,16 +116,17 @@ class PolynomialStage2 : public Stage2Sequence {
 
   // F grows where the chirp will be, by blocks of roots, which grow where h will be.
   void queue_polynomial() {
+    static constexpr unsigned kOne = kPower;  // which has no chirp yet
     Polynomial whole{chirps_};
     Polynomial block{0};
     const Polynomial linear{chirps_ + shape_.degree + 1, 1};
     queue(kMultiplyCost, [=, this] {
-      squarer_.write(kCheck, 1);
-      for (const u32 spectrum : {whole.first, linear.first + 1}) spectra_.keep_spectrum(spectrum, kCheck);
+      squarer_.write(kOne, 1);
+      for (const u32 spectrum : {whole.first, linear.first + 1}) spectra_.keep_spectrum(spectrum, kOne);
     });
     queue_roots([&] {
       queue(1, [=, this] {
-        if (block.degree == 0) spectra_.keep_spectrum(block.first, kCheck);
+        if (block.degree == 0) spectra_.keep_spectrum(block.first, kOne);
         spectra_.keep_spectrum(linear.first, kRoot);
       });
       queue_product(block, linear);
@@ -153,17 +147,13 @@ class PolynomialStage2 : public Stage2Sequence {
 
   void queue_first_chirps() {
     m_ = std::max<u64>(first_k_, centre_ + 1) - centre_;
-    queue_chirp_registers();
-    for (u64 m = m_; m < first_k_ + centre_; ++m) queue_chirp();
-  }
-
-  void queue_chirp_registers() {
     queue(0, [this] { power_of_r_into(kPower, triangular(m_)); });
     queue(0, [this] {
       power_of_r_into(kRise, to_mpz(m_));
       power_of_r_into(kScratch, 1);
       squarer_.keep_transformed(kRiseOperand, kScratch);
     });
+    for (u64 m = m_; m < first_k_ + centre_; ++m) queue_chirp();
   }
 
   // The spectra are a ring, which starts with m = first_k_ - c. That may be negative, and T(1 - m) is T(m).
@@ -193,37 +183,9 @@ class PolynomialStage2 : public Stage2Sequence {
       queue(kValueCost - 2 * kMultiplyCost, [this, sum] {
         spectra_.take_sum(kScratch, sum);
         squarer_.multiply(kProduct, kScratch);
-        iteration_ = std::min(k_++ * step_, last_ - 1);
+        iteration_ = std::min(k_++ * step_, last_);
       });
     }
-    const u64 latest_k = k_ + kSums - 1;
-    if (latest_k * step_ >= last_ ||
-        static_cast<double>(work_ - work_at_check_) > kCheckInterval * check_cost(shape_))
-      queue_check(latest_k);
-  }
-
-  // The value is in kScratch. It rests on all of h, and on the newest chirp, which inherits any error before
-  // it.
-  void queue_check(u64 k) {
-    queue(kMultiplyCost, [this, k] {
-      power_of_r_into(kCheck, to_mpz(k) * centre_);
-      squarer_.multiply(kCheck, kScratch);
-    });
-    queue(0, [this, k] { power_of_r_into(kRise, triangular(centre_) + triangular(k)); });
-    queue(0, [this, k] { power_of_r_into(kPower, to_mpz(k)); });
-    queue_roots([this] {
-      queue(1.5 * kMultiplyCost, [this] {
-        squarer_.copy(kScratch, kPower);
-        squarer_.add(kScratch, kRoot);
-        squarer_.multiply(kRise, kScratch);
-      });
-    });
-    queue(1, [this, k] {
-      squarer_.subtract(kCheck, kRise);
-      passed_ = squarer_.is_zero(kCheck) && !squarer_.is_zero(kBase) && trust_product(k * step_ >= last_);
-      work_at_check_ = work_;
-    });
-    queue_chirp_registers();
   }
 
   const PolynomialShape shape_;
@@ -236,7 +198,6 @@ class PolynomialStage2 : public Stage2Sequence {
   u64 k_;      // of the next value
   u64 m_ = 0;  // of the next chirp
   std::deque<std::function<void()>> steps_;
-  bool passed_ = true;
 };
 
 std::vector<PolynomialShape> all_shapes() {

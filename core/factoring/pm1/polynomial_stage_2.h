@@ -7,8 +7,7 @@
 //   sum for u from -c to c of h(u) r^T(k + u)  =  r^(T(c) + T(k) - ck) F(r^k)
 //   h(u)  =  f(c + u) r^(T(c) - T(u))
 //
-// Here f(i) is F's coefficient of X^i. The roots pair up as j and D - j, which makes h(-u) = h(u). The check
-// works out the right side for the latest k, from F's roots.
+// Here f(i) is F's coefficient of X^i. The roots pair up as j and D - j, which makes h(-u) = h(u).
 #pragma once
 
 #include <memory>

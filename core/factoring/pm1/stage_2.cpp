@@ -48,7 +48,7 @@ RunPlan stage_2_plan(u64 exponent, u64 b1, u64 b2, const mpz_class& x, const Sta
   return {{.exponent = exponent, .type = kStage2Run, .parameters = {b1}, .trusted = {0, x - 1}},
           b2,
           Stage2Sequence::kRegisters,
-          "stage 2",
+          "exact",
           "stage 2",
           make,
           terms,

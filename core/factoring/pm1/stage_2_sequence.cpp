@@ -6,10 +6,11 @@ namespace mersenne {
 
 Stage2Sequence::Stage2Sequence(Squarer& squarer, RunState& state, u64 last, const mpz_class& x,
                                u32 giant_step)
-    : squarer_(squarer), state_(state), last_(last), iteration_(state.trusted.iteration) {
-  state.forget_latest();
+    : ExactSequence(squarer, state, last) {
   squarer.write(kProduct, state.trusted.residue);
   squarer.write(kBase, x);
+  expect_read_back(squarer.read(kProduct), state.trusted.residue);
+  expect_read_back(squarer.read(kBase), x);
   squarer.keep_transformed(kBaseOperand, kBase);
   power_into(kPower, giant_step);
   squarer.copy(kBase, kPower);
@@ -24,15 +25,10 @@ void Stage2Sequence::power_into(unsigned target, const mpz_class& exponent) {
   work_ += 2 * bits;
 }
 
-bool Stage2Sequence::trust_product(bool is_last) {
-  // Above this, M_p never has only factors that P-1 finds. So a product of 0 is wiped memory.
+bool Stage2Sequence::looks_wiped(const mpz_class& product) const {
+  // Above this, M_p never has only factors that P-1 finds.
   constexpr u64 kLargestWhollySmoothExponent = 4000;
-  mpz_class product = squarer_.read(kProduct);
-  if (!squarer_.take_exact_check() || squarer_.take_roundoff() > kRoundoffLimit) return false;
-  if (product == 0 && state_.exponent > kLargestWhollySmoothExponent) return false;
-  if (is_last) iteration_ = last_;
-  state_.trusted = {iteration_, std::move(product)};
-  return true;
+  return product == 0 && state().exponent > kLargestWhollySmoothExponent;
 }
 
 }  // namespace mersenne

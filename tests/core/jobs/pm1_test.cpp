@@ -125,7 +125,7 @@ TEST(Pm1, FindsAllThatAPlainOneDoesAtBothBoundsAndAcrossAResume) {
 }
 
 // 3098700223 needs the prime 3583, which comes after the error and before the stop.
-TEST(Pm1, AStopHidesNoErrorOfStage2) {
+TEST(Pm1, AStopOfStage2LosesNoWorkAndHidesNoError) {
   const TemporaryFolder folder;
   const Pm1Request request{144'139, {3, 20'000}, 1 << 20};
   std::stop_source stop;
@@ -141,6 +141,8 @@ TEST(Pm1, AStopHidesNoErrorOfStage2) {
   const NoticeCapture notices;
   ASSERT_TRUE(job.begin(notices.context()));
   EXPECT_THROW(job.run_on(device, notices.context(stop.get_token())), Interrupted);
+  EXPECT_THAT(notices.text(), testing::HasSubstr("the exact check failed"));
+  EXPECT_EQ(decode_checkpoint(folder.read("M144139.stage2"), "").value().trusted.iteration, reached);
   EXPECT_THAT(primes_found(request, {folder.path()}), Contains(mpz_class("3098700223")));
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/factoring/pm1/bounds.h"
+#include "core/factoring/pm1/paired_stage_2.h"
 #include "core/factoring/pm1/pm1_job.h"
 #include "core/math/primes.h"
 #include "tests/core/jobs/unreliable_device.h"
@@ -71,32 +72,32 @@ TEST(PolynomialStage2, GivesWayToPairingIfItsRoundoffStaysTooHigh) {
   EXPECT_THAT(lengths, testing::SizeIs(1));
 }
 
-TEST(PolynomialStage2, ItsCheckSeesAnErrorInTheCoefficientsOrTheChirp) {
-  u64 first_step = 0, last_step = 0;
-  const auto product_with_error_at = [&](u64 number) -> std::optional<mpz_class> {
-    UnreliableDevice device([=](const UnreliableDevice::Step& step) {
-      if (step.number == number) mpz_combit(step.result.get_mpz_t(), 7);
-    });
-    const auto squarer = device.make_squarer({127, Stage2Sequence::kRegisters});
-    RunState state{.exponent = 127, .trusted = {0, 1}};
-    const auto sequence = make_polynomial_stage_2(*squarer, state, 480, 5, {30, 8}, ~u64{0});
-    first_step = device.steps() + 1;
-    if (!sequence->advance(1'000'000)) return std::nullopt;
-    last_step = device.steps();
-    return state.trusted.residue;
-  };
-  const std::optional<mpz_class> right = product_with_error_at(0);
-  ASSERT_TRUE(right);
-  unsigned seen = 0, unseen = 0;
-  for (u64 number = first_step, last = last_step; number <= last; ++number) {
-    const std::optional<mpz_class> product = product_with_error_at(number);
-    seen += product ? 0 : 1;
-    unseen += product && product != right ? 1 : 0;
+TEST(Stage2, NoErrorInAnyStepOfEitherKindReachesItsProduct) {
+  for (const bool by_polynomial : {false, true}) {
+    u64 steps = 0;
+    const auto product_with_error_at = [&](u64 number, bool checked) -> std::optional<mpz_class> {
+      UnreliableDevice device([=](const UnreliableDevice::Step& step) {
+        if (step.number == number) mpz_combit(step.result.get_mpz_t(), 7);
+      });
+      const auto squarer =
+          device.make_squarer({.exponent = 127, .registers = Stage2Sequence::kRegisters, .checked = checked});
+      RunState state{.exponent = 127, .trusted = {0, 1}};
+      const auto sequence = by_polynomial ? make_polynomial_stage_2(*squarer, state, 480, 5, {30, 8}, ~u64{0})
+                                          : make_paired_stage_2(*squarer, state, 480, 5, ~u64{0});
+      if (!sequence->advance(1'000'000)) return std::nullopt;
+      steps = device.steps();
+      return state.trusted.residue;
+    };
+    const std::optional<mpz_class> right = product_with_error_at(0, true);
+    ASSERT_TRUE(right);
+    const u64 all_steps = steps;
+    u64 changed_unchecked = 0;
+    for (u64 number = 1; number <= all_steps; ++number) {
+      ASSERT_FALSE(product_with_error_at(number, true)) << number;
+      changed_unchecked += product_with_error_at(number, false).value_or(*right) != right ? 1 : 0;
+    }
+    EXPECT_GT(changed_unchecked, all_steps / 2);
   }
-  EXPECT_GT(seen, 200U);
-  // The running product after each of 16 values and as it is read, and the copies of the 15 chirps that the
-  // last value does not use.
-  EXPECT_EQ(unseen, 16U + 1 + 15);
 }
 
 TEST(PolynomialStage2, FindsAFifthMoreWithTheMemoryOfALargeCard) {

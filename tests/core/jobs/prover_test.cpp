@@ -86,18 +86,6 @@ TEST(Prover, StopsAtEveryLimit) {
   }
 }
 
-TEST(Prover, ALargeJacobiCheckRunsBesideTheTestAndAStopDoesNotWaitForIt) {
-  const TestRequest request{.exponent = 756839, .iteration_limit = 3};
-  EXPECT_EQ(Prover().prove(request).res64, 37634);
-
-  unsigned reports_at_the_end = 0;
-  std::stop_source stop;
-  Prover stopped({.context = {stop.get_token()}, .on_progress = [&](const JobProgress& progress) {
-                    if (progress.iteration == 3 && ++reports_at_the_end == 2) stop.request_stop();
-                  }});
-  EXPECT_THROW(stopped.prove(request), Interrupted);
-}
-
 TEST(Prover, TestsCofactors) {
   Prover prover;
   TestRequest request{2699, TestMethod::Prp, {5399, 307687, 1187561, to_mpz(7570504839257)}};

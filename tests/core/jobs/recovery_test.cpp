@@ -70,11 +70,14 @@ TEST_F(Recovery, GoesBackOnlyToTheLastGoodState) {
   EXPECT_THAT(notices_.text(), HasSubstr("going back to 1000\n"));
 }
 
+// Its steps are the start as it is read back, the squarings, and the two reads of their result.
 TEST_F(Recovery, LucasLehmerRepairsAFlippedBitWhereverItFalls) {
-  for (u64 number = 1; number <= 255; ++number) {
-    const Verdict verdict = Prover(on_unreliable_device(flip_a_bit_at(number))).prove({257});
+  for (u64 number = 1; number <= 1 + 254 + 2; ++number) {
+    const Verdict verdict =
+        Prover(on_unreliable_device(flip_a_bit_at(number))).prove({.exponent = 257, .shift = number % 3});
     ASSERT_EQ(verdict.res64, known_residues_of(257).lucas_lehmer) << number;
-    ASSERT_EQ(verdict.exact_errors + verdict.check_errors, 1) << number;
+    ASSERT_EQ(verdict.exact_errors, 1) << number;
+    ASSERT_EQ(verdict.check_errors, 0) << number;
   }
   EXPECT_THAT(notices_.text(), HasSubstr("M257: the exact check failed on unreliable"));
 }
@@ -98,7 +101,7 @@ TEST_F(Recovery, ACompositeWithTheRes64OfAPrimeGetsASecondLook) {
   for (unsigned bit = 100; bit < 120; ++bit) {
     const NoticeCapture notices;
     const auto device = std::make_shared<UnreliableDevice>([bit](const Step& step) {
-      if (step.number == 518) mpz_combit(step.result.get_mpz_t(), bit);
+      if (step.number == 519) mpz_combit(step.result.get_mpz_t(), bit);
     });
     device->has_exact_check = false;
     const Verdict verdict =
@@ -115,7 +118,10 @@ TEST_F(Recovery, WipedMemoryNeverPassesForAPrime) {
       const auto wipe = [first](const Step& step) {
         if (step.number >= first) step.result = 0;
       };
-      const Verdict verdict = Prover(on_unreliable_device(wipe)).prove({101, method});
+      const auto device = std::make_shared<UnreliableDevice>(wipe);
+      device->has_exact_check = false;  // its sums are wiped too
+      const Verdict verdict = Prover({.devices = with_squaring_gpus({device}), .context = notices_.context()})
+                                  .prove({101, method});
       const KnownResidues known = known_residues_of(101);
       ASSERT_EQ(verdict.res64, method == TestMethod::Prp ? known.prp : known.lucas_lehmer) << first;
     }
@@ -330,6 +336,34 @@ TEST_F(Checkpoints, AnErrorThatWasSavedIsStillRepaired) {
   EXPECT_GT(resumed_at_, 100);
   EXPECT_EQ(verdict->res64, prp_residue_);
   EXPECT_EQ(verdict->check_errors, 1);
+}
+
+TEST_F(Checkpoints, LucasLehmerSavesNoErrorAndKeepsTheirCount) {
+  ASSERT_FALSE(run({2699}, 3, flip_a_bit_at(100)));
+  const RunState saved = decode_checkpoint(folder_.read("M2699.ll"), "").value();
+  ASSERT_GT(saved.trusted.iteration, 100);
+  EXPECT_FALSE(saved.has_latest());
+  const std::optional<Verdict> verdict = run({2699});
+  EXPECT_EQ(resumed_at_, saved.trusted.iteration);
+  EXPECT_EQ(verdict->res64, known_residues_of(2699).lucas_lehmer);
+  EXPECT_EQ(verdict->exact_errors, 1);
+}
+
+// Only those before version 3 have such a point.
+TEST_F(Checkpoints, AnUncheckedPointOfLucasLehmerMustPassJacobisCheck) {
+  RunState state{.exponent = 521, .trusted = {0, 4}, .latest = {100, 4}};
+  for (int i = 0; i < 100; ++i) MersenneModulus(521).square_and_subtract(state.latest.residue, 2);
+  unsigned caught = 0;
+  for (unsigned error = 0; error < 40; ++error) {
+    RunState saved = state;
+    saved.latest.residue += error;
+    folder_.write("M521.ll", encode_checkpoint(saved));
+    const std::optional<Verdict> verdict = run({521});
+    EXPECT_EQ(resumed_at_, 100);
+    EXPECT_EQ(verdict->status == TestStatus::Prime, error == 0 || verdict->check_errors == 1) << error;
+    caught += verdict->check_errors;
+  }
+  EXPECT_NEAR(caught, 20, 10);
 }
 
 TEST_F(Checkpoints, AShorterRunIsRightAndLeavesALongerOneAlone) {
