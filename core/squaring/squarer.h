@@ -89,7 +89,7 @@ class Squarer {
   // (exact_check.h); true unless the squarer is `checked`. After false, any register, operand or spectrum may
   // be wrong until it is written again, but the squarer stays of use. A read() of words that do not match
   // their sums fails it too, so read first and ask afterwards.
-  virtual bool take_exact_check() { return true; }
+  virtual bool take_exact_check() = 0;
 
   virtual Transform transform() const = 0;
 };
