@@ -80,9 +80,7 @@ class Campaign : public DeviceTest {
       ++count.struck;
       count.noticed += outcome.notices.empty() ? 0 : 1;
       count.wrong += outcome.text == right ? 0 : 1;
-      // Rot among the points of a squaring may pass both the round-off and the Jacobi check.
-      EXPECT_TRUE(outcome.text == right ||
-                  (kind == FaultKind::Rot && (job.name.starts_with("ll") || job.name == "work")));
+      EXPECT_TRUE(outcome.text == right);
       // A cycle is proved without trusting the list of factors, so it may come out right with none.
       if (kind == FaultKind::SkippedLaunch && plan->description().find("list_factors") == std::string::npos) {
         EXPECT_NE(outcome.notices, "");

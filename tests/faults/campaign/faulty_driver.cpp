@@ -35,8 +35,8 @@ class SharedModule final : public driver::Module {
 
 class FaultyQueue final : public driver::Queue {
  public:
-  FaultyQueue(std::unique_ptr<driver::Queue> real, std::shared_ptr<FaultPlan> plan)
-      : real_(std::move(real)), plan_(std::move(plan)), random_(plan_->seed()) {}
+  FaultyQueue(std::unique_ptr<driver::Queue> real, std::shared_ptr<FaultPlan> plan, LaunchHook hook)
+      : real_(std::move(real)), plan_(std::move(plan)), hook_(std::move(hook)), random_(plan_->seed()) {}
 
   void upload(const driver::Region& to, const void* from) override {
     if (is_lost(FaultKind::SkippedCopy, "upload", to.bytes)) return;
@@ -90,7 +90,10 @@ class FaultyQueue final : public driver::Queue {
           draw(arguments, [](const driver::Argument& any) { return any.region.bytes != 0; });
       rot(argument.region, fmt::format("{}, buffer {}", function.name, &argument - arguments.data()));
     }
+    HookedLaunch hooked{function.name, arguments, *real_};
+    if (hook_) hook_(hooked);
     real_->launch(*function.real, shape, arguments);
+    if (hooked.afterwards) hooked.afterwards();
   }
 
   void wait() override {
@@ -147,20 +150,21 @@ class FaultyQueue final : public driver::Queue {
 
   std::unique_ptr<driver::Queue> real_;
   std::shared_ptr<FaultPlan> plan_;
+  LaunchHook hook_;
   std::mt19937_64 random_;
 };
 
 class FaultyContext final : public driver::Context {
  public:
-  FaultyContext(std::shared_ptr<Device> real, std::shared_ptr<FaultPlan> plan)
-      : real_(std::move(real)), plan_(std::move(plan)) {}
+  FaultyContext(std::shared_ptr<Device> real, std::shared_ptr<FaultPlan> plan, LaunchHook hook)
+      : real_(std::move(real)), plan_(std::move(plan)), hook_(std::move(hook)) {}
 
   std::unique_ptr<driver::Memory> allocate(size_t bytes) override { return real_->context().allocate(bytes); }
   std::unique_ptr<driver::PinnedMemory> allocate_pinned(size_t bytes) override {
     return real_->context().allocate_pinned(bytes);
   }
   std::unique_ptr<driver::Queue> make_queue() override {
-    return std::make_unique<FaultyQueue>(real_->context().make_queue(), plan_);
+    return std::make_unique<FaultyQueue>(real_->context().make_queue(), plan_, hook_);
   }
   std::unique_ptr<driver::Module> load(const Program& program) override {
     return std::make_unique<SharedModule>(real_->module(program));
@@ -169,9 +173,22 @@ class FaultyContext final : public driver::Context {
  private:
   std::shared_ptr<Device> real_;
   std::shared_ptr<FaultPlan> plan_;
+  LaunchHook hook_;
 };
 
 }  // namespace
+
+std::vector<u8> HookedLaunch::read(size_t argument) const {
+  std::vector<u8> bytes(arguments.at(argument).region.bytes);
+  queue.download(bytes.data(), arguments[argument].region);
+  queue.wait();
+  return bytes;
+}
+
+void HookedLaunch::write(size_t argument, const std::vector<u8>& bytes) const {
+  queue.upload(arguments.at(argument).region, bytes.data());
+  queue.wait();
+}
 
 void FaultPlan::describe(std::string where) {
   const std::lock_guard lock(mutex_);
@@ -189,10 +206,14 @@ void FaultPlan::release() {
 }
 
 std::shared_ptr<Device> with_fault(const std::shared_ptr<Device>& real,
-                                   const std::shared_ptr<FaultPlan>& plan) {
+                                   const std::shared_ptr<FaultPlan>& plan, const LaunchHook& hook) {
   DeviceInfo info = real->info();
   info.compiles_at_launch = false;  // a run with no fault has gone before
-  return std::make_shared<Device>(info, [=] { return std::make_unique<FaultyContext>(real, plan); });
+  return std::make_shared<Device>(info, [=] { return std::make_unique<FaultyContext>(real, plan, hook); });
+}
+
+std::shared_ptr<Device> with_hook(const std::shared_ptr<Device>& real, const LaunchHook& hook) {
+  return with_fault(real, std::make_shared<FaultPlan>(FaultKind::Rot, ~u64{0}, 0), hook);
 }
 
 }  // namespace mersenne::gpu

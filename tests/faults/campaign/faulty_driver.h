@@ -2,8 +2,11 @@
 #pragma once
 
 #include <atomic>
+#include <cstring>
+#include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "gpu/runtime/device.h"
 
@@ -21,6 +24,27 @@ enum class FaultKind {
 };
 
 inline constexpr size_t kFaultKinds = 8;
+
+// A launch that is about to run. A hook may change its arguments and its memory.
+struct HookedLaunch {
+  const std::string& name;
+  std::vector<driver::Argument>& arguments;
+  driver::Queue& queue;
+  std::function<void()> afterwards;  // is called once it is queued
+
+  template <class T>
+  T value(size_t argument) const {
+    T copy{};
+    if (arguments.at(argument).value_bytes != sizeof copy)
+      throw std::logic_error(name + " has other arguments");
+    std::memcpy(&copy, arguments[argument].value, sizeof copy);
+    return copy;
+  }
+  std::vector<u8> read(size_t argument) const;
+  void write(size_t argument, const std::vector<u8>& bytes) const;
+};
+
+using LaunchHook = std::function<void(HookedLaunch&)>;
 
 // Thread-safe.
 class FaultPlan {
@@ -50,6 +74,8 @@ class FaultPlan {
 };
 
 std::shared_ptr<Device> with_fault(const std::shared_ptr<Device>& real,
-                                   const std::shared_ptr<FaultPlan>& plan);
+                                   const std::shared_ptr<FaultPlan>& plan, const LaunchHook& hook = {});
+// Its only faults are those of the hook.
+std::shared_ptr<Device> with_hook(const std::shared_ptr<Device>& real, const LaunchHook& hook);
 
 }  // namespace mersenne::gpu

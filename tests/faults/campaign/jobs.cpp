@@ -97,10 +97,11 @@ class PolynomialJob : public LongJob {
   CheckedRun run_{{{.exponent = 67, .type = "stage2", .trusted = {2676, 1}},
                    3100,
                    Stage2Sequence::kRegisters,
-                   "stage 2",
+                   "exact",
                    "stage 2",
                    make,
-                   [] { return 9U; }},
+                   [] { return 9U; },
+                   true},
                   {},
                   {}};
 };
