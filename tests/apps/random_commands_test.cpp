@@ -81,7 +81,7 @@ class RandomCommands {
     const u64 kind = below(3);
     if (kind == 0 && truth.smallest_factor != 0)
       return fmt::format("exponent,factor\n{},{}\n", truth.exponent, truth.smallest_factor);
-    if (kind == 1 && truth.exponent > 11) return fmt::format("exponent,bits\n{},20\n", truth.exponent);
+    if (kind == 1 && truth.exponent > 11) return fmt::format("exponent,bits\n{},16\n", truth.exponent);
     return fmt::format("exponent,status,factor\n{},{},\n", truth.exponent,
                        truth.is_prime && below(2) == 0 ? "prime" : "composite");
   }
@@ -240,7 +240,7 @@ class RandomCommands {
       const bool is_prime = std::ranges::find(kTruths, exponent, &Truth::exponent)->is_prime;
       u64 count = 0;
       for (const std::string& result : results) {
-        if (result.find(aid) == std::string::npos) continue;
+        if (result.find(R"("aid":")" + aid) == std::string::npos) continue;
         ++count;
         EXPECT_THAT(result, ContainsRegex(is_prime ? R"("status":"(P|NF))" : R"("status":"(C|F|NF))"));
         if (exponent > 100 && result.find("PRP-3") != std::string::npos) {
