@@ -144,11 +144,11 @@ bool CheckedRun::run_on(SquaringDevice& device, const RunContext& context) {
       wanted.terms = 1;
       errors_in_a_row = 0;
       squarer.reset();
-    } else if (result->outcome == Outcome::BrokenSeal) {
-      squarer.reset();  // its tables may be at fault
-    } else if (errors_in_a_row >= kErrorsBeforeLengthening && !squarer->transform().exact) {
+    } else if (errors_in_a_row >= kErrorsBeforeLengthening && squarer && !squarer->transform().exact) {
       wanted.longer_than = squarer->transform().words;
       squarer.reset();  // both might not fit
+    } else if (result->outcome == Outcome::BrokenSeal) {
+      squarer.reset();  // its tables may be at fault
     }
   }
   return false;

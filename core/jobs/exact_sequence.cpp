@@ -20,7 +20,7 @@ bool ExactSequence::capture() {
   if (iteration_ == state_.trusted.iteration) return true;
   mpz_class residue = read_residue();
   const bool reads_the_same = read_residue() == residue;
-  if (!squarer_.take_exact_check() || !reads_the_same || looks_wiped(residue)) return false;
+  if (!squarer_.take_exact_check() || !is_intact_ || !reads_the_same || looks_wiped(residue)) return false;
   state_.trusted = {iteration_, std::move(residue)};
   work_since_capture_ = 0;
   return true;

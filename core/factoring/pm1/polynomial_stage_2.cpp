@@ -78,7 +78,7 @@ class PolynomialStage2 : public Stage2Sequence {
     queue(kMultiplyCost, [this] {
       power_into(kRoot, 2);
       squarer_.keep_transformed(kRiseOperand, kRoot);
-      squarer_.write(kRoot, 0);
+      write_checked(kRoot, 0);
       squarer_.subtract(kRoot, kBase);
     });
     for (u32 j = 1; j < step_; j += 2) {
@@ -121,7 +121,7 @@ class PolynomialStage2 : public Stage2Sequence {
     Polynomial block{0};
     const Polynomial linear{chirps_ + shape_.degree + 1, 1};
     queue(kMultiplyCost, [=, this] {
-      squarer_.write(kOne, 1);
+      write_checked(kOne, 1);
       for (const u32 spectrum : {whole.first, linear.first + 1}) spectra_.keep_spectrum(spectrum, kOne);
     });
     queue_roots([&] {

@@ -7,18 +7,21 @@ namespace mersenne {
 Stage2Sequence::Stage2Sequence(Squarer& squarer, RunState& state, u64 last, const mpz_class& x,
                                u32 giant_step)
     : ExactSequence(squarer, state, last) {
-  squarer.write(kProduct, state.trusted.residue);
-  squarer.write(kBase, x);
-  expect_read_back(squarer.read(kProduct), state.trusted.residue);
-  expect_read_back(squarer.read(kBase), x);
+  write_checked(kProduct, state.trusted.residue);
+  write_checked(kBase, x);
   squarer.keep_transformed(kBaseOperand, kBase);
   power_into(kPower, giant_step);
   squarer.copy(kBase, kPower);
   squarer.keep_transformed(kBaseOperand, kBase);
 }
 
+void Stage2Sequence::write_checked(unsigned target, const mpz_class& value) {
+  squarer_.write(target, value);
+  expect_read_back(squarer_.read(target), value);
+}
+
 void Stage2Sequence::power_into(unsigned target, const mpz_class& exponent) {
-  if (exponent == 0) return squarer_.write(target, 1);
+  if (exponent == 0) return write_checked(target, 1);
   const u64 bits = mpz_sizeinbase(exponent.get_mpz_t(), 2) - 1;
   squarer_.copy(target, kBase);
   raise_by_operand(squarer_, target, kBaseOperand, exponent, bits, bits);

@@ -17,6 +17,7 @@ class Stage2Sequence : public ExactSequence {
   // The base is y = x^D, which covers the primes of the giant step D too.
   Stage2Sequence(Squarer& squarer, RunState& state, u64 last, const mpz_class& x, u32 giant_step);
 
+  void write_checked(unsigned target, const mpz_class& value);  // every write goes through this
   void power_into(unsigned target, const mpz_class& exponent);  // of the base
 
   u64 work_ = 0;

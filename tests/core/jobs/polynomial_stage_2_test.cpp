@@ -100,6 +100,18 @@ TEST(Stage2, NoErrorInAnyStepOfEitherKindReachesItsProduct) {
   }
 }
 
+TEST(PolynomialStage2, SeesAConstantThatIsSpoiledOnItsWayToTheDevice) {
+  for (const int constant : {0, 1}) {
+    UnreliableDevice device([](const UnreliableDevice::Step&) {});
+    device.as_written = [&](const mpz_class& value) { return value == constant ? mpz_class(128) : value; };
+    const auto squarer =
+        device.make_squarer({.exponent = 127, .registers = Stage2Sequence::kRegisters, .checked = true});
+    RunState state{.exponent = 127, .trusted = {0, 4}};
+    EXPECT_FALSE(make_polynomial_stage_2(*squarer, state, 480, 5, {30, 8}, ~u64{0})->advance(1'000'000))
+        << constant;
+  }
+}
+
 TEST(PolynomialStage2, FindsAFifthMoreWithTheMemoryOfALargeCard) {
   constexpr u64 kBytes = u64{64} << 30;
   EXPECT_GT(best_bounds(138'000'001, 77, 1, {kBytes, 1024}).chance,

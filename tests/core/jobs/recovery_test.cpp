@@ -141,6 +141,15 @@ TEST_F(Recovery, RoundoffThatComesBackLengthensTheTransform) {
   EXPECT_THAT(notices_.text(), HasSubstr("moving up to a transform of 2000 words"));
 }
 
+TEST_F(Recovery, AWrongResultThatComesBackLengthensTheTransform) {
+  const auto too_short = [](const Step& step) {
+    if (step.transform_length == 1000) throw WrongResult("a product failed its exact check");
+  };
+  const Verdict verdict = Prover(on_unreliable_device(too_short)).prove({1277, TestMethod::Prp});
+  EXPECT_EQ(verdict.res64, known_residues_of(1277).prp);
+  EXPECT_EQ(verdict.transform_length, 2000);
+}
+
 TEST_F(Recovery, OneRoundoffAlarmKeepsTheTransform) {
   const auto glitch = [](const Step& step) {
     if (step.number == 500) step.roundoff = 0.5;

@@ -32,6 +32,7 @@ class UnreliableDevice : public SquaringDevice {
   bool has_made_spectra() const { return has_made_spectra_; }
 
   std::function<void()> after_slice;
+  std::function<mpz_class(const mpz_class&)> as_written = std::identity();  // beyond the check too
   unsigned terms = 0;
   bool has_exact_check = true;
 
@@ -46,7 +47,9 @@ class UnreliableDevice : public SquaringDevice {
           checked_(request.checked && device.has_exact_check),
           length_(request.longer_than + 1000) {}
 
-    void write(unsigned target, const mpz_class& value) override { exact_->write(target, value); }
+    void write(unsigned target, const mpz_class& value) override {
+      exact_->write(target, device_.as_written(value));
+    }
     // What goes wrong on the way to the host is beyond the squarer's check. A spectrum is not.
     mpz_class read(unsigned source) override { return spoiled(source, spectra_.has_value()); }
     void copy(unsigned target, unsigned source) override { exact_->copy(target, source); }
