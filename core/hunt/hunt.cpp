@@ -41,6 +41,7 @@ struct Candidate {
   UInt256 next_k = 1;
   u64 window = 0;
   double seconds_left = 0;
+  bool failed_prp = false;
   std::vector<Verdict> lucas_lehmer_runs;
 };
 
@@ -250,17 +251,19 @@ class Hunt {
   void take_verdict(u64 index, const Verdict& verdict) {
     Candidate& candidate = at(index);
     const bool passed = verdict.status != TestStatus::Composite;
-    if (verdict.method == TestMethod::Prp)
-      return passed ? start_test(index, Stage::LucasLehmer)
-                    : conclude(candidate, Status::Composite, Evidence::Prp);
+    const bool disputed =
+        scanner_.ledger() != nullptr && standing_of(scanner_.ledger()->look_up(verdict.exponent)).disputed;
+    if (verdict.method == TestMethod::Prp) {
+      candidate.failed_prp = !passed;
+      return passed || disputed ? start_test(index, Stage::LucasLehmer)
+                                : conclude(candidate, Status::Composite, Evidence::Prp);
+    }
 
     // An error that escapes every check makes a prime look composite, but not twice with one residue.
     std::vector<Verdict>& runs = candidate.lucas_lehmer_runs;
     const bool repeats =
         std::ranges::any_of(runs, [&](const Verdict& run) { return same_outcome(run, verdict); });
-    const bool disputed =
-        scanner_.ledger() != nullptr && standing_of(scanner_.ledger()->look_up(verdict.exponent)).disputed;
-    if (repeats || (passed && !disputed))
+    if (repeats || ((passed || candidate.failed_prp) && !disputed))
       return conclude(candidate, passed ? Status::Prime : Status::Composite, Evidence::LucasLehmer);
     runs.push_back(verdict);
     if (runs.size() == kMostLucasLehmerRuns)

@@ -40,6 +40,16 @@ TEST_F(OneAccount, ACompositeWithTheResidueOfAPrimeIsTestedAgainByAHuntToo) {
   EXPECT_THAT(run("hunt 521").out, HasSubstr("521,prime,,ll"));
 }
 
+TEST_F(OneAccount, OneHuntSettlesTwoResiduesThatDisagree) {
+  store({.exponent = 1277,
+         .verdicts = {{1277, TestMethod::LucasLehmer, TestStatus::Composite, 1275, 5},
+                      {1277, TestMethod::LucasLehmer, TestStatus::Composite, 1275, 6}}});
+  EXPECT_THAT(output_of(folder_, "status --format jsonl"), HasSubstr(R"("disputed":1,)"));
+  EXPECT_THAT(run("hunt 1277").out, HasSubstr("1277,composite,,ll"));
+  EXPECT_THAT(output_of(folder_, "status --format jsonl"), HasSubstr(R"("disputed":0,)"));
+  EXPECT_THAT(output_of(folder_, "export"), HasSubstr("1277,composite"));
+}
+
 TEST_F(OneAccount, PerfectTakesOurPrpVerdictButNoFilesWord) {
   run("prove 1277 --method prp");
   const RunResult result = run("perfect 1277");
