@@ -102,6 +102,18 @@ TEST_F(JobLife, AnotherCommandCannotCostALineItsProof) {
   EXPECT_FALSE(folder_.has("proof/44497-residues"));
 }
 
+TEST_F(JobLife, ACommandWithAnotherLedgerOrNoneCannotCostALineItsProof) {
+  queue("PRP=1,2,44497,-1");
+  stop("work", 3000);
+  for (const std::string ledger : {"--no-db", "--db other.db"}) {
+    run("prove 44497 --proof proof " + ledger);
+    std::filesystem::remove(folder_ / "proof/44497-4.proof");
+  }
+  EXPECT_THAT(run("work").err, AllOf(HasSubstr("resumes"), Not(HasSubstr("missing"))));
+  EXPECT_THAT(results(), HasSubstr(R"("power":4)"));
+  EXPECT_FALSE(folder_.has("proof/44497-residues"));
+}
+
 TEST_F(JobLife, ACofactorsLineGoesOnFromTheLineForTheWholeNumber) {
   queue("PRP=" + kFirstAid + ",1,2,44543,-1");
   stop("work", 3000);

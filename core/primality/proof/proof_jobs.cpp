@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/base/big_integer.h"
 #include "core/base/checksum.h"
 #include "core/primality/prp.h"
@@ -61,6 +63,19 @@ u64 number_for(const std::filesystem::path& proofs, const std::filesystem::path&
          crc32_of(real_path(proofs / "a").lexically_relative(real_path(checkpoints / "a")).generic_string());
 }
 
+// Whether a saved test other than ours needs the residues in `proofs`.
+bool holds_another_user(const std::filesystem::path& checkpoints, const std::filesystem::path& proofs,
+                        u64 exponent, const TestIdentity& ours) {
+  const u64 proof_folder = number_for(proofs, checkpoints);
+  const auto needs_the_residues = [&](const SavedRun& run) {
+    if (!run.state) return false;
+    if (proof_folder == ours.proof_folder && ours.use_of(*run.state) == SavedUse::Own) return false;
+    const TestIdentity other = TestIdentity::of(*run.state);
+    return other.proof_folder == proof_folder || (other.assignment != 0 && other.proof_folder == 0);
+  };
+  return std::ranges::any_of(saved_runs(checkpoints, exponent, name_of(TestMethod::Prp)), needs_the_residues);
+}
+
 }  // namespace
 
 ProvedTest::ProvedTest(Request request, const CheckpointSettings& checkpoints, JobProgressHandler on_progress)
@@ -84,6 +99,7 @@ bool ProvedTest::begin(const RunContext& context) {
   powering_.waypoints = &residues_.emplace(settings_.folder, exponent(), power, context.log);
   const bool needs_squarings = PrimalityTest::begin(context);
   residues_->require_up_to(iteration());
+  if (needs_a_device()) residues_->note_checkpoint_folder(checkpoint_folder_);
   return needs_squarings || (is_whole() && residues_->power() > 0);
 }
 
@@ -124,16 +140,24 @@ void ProvedTest::finish(const RunContext& context) {
   }
 }
 
-void ProvedTest::after_delivery(const Log& /*log*/) {
+// All tests of one exponent have the same residues, so they share them, and the last removes them.
+void ProvedTest::after_delivery(const Log& log) {
   if (!residues_ || !is_whole()) return;
-  // All tests of one exponent have the same residues, so they share them, and the last removes them.
-  for (const SavedRun& run : saved_runs(checkpoint_folder_, exponent(), name_of(TestMethod::Prp))) {
-    if (!run.state || identity_.use_of(*run.state) == SavedUse::Own) continue;
-    const TestIdentity other = TestIdentity::of(*run.state);
-    if (other.proof_folder == identity_.proof_folder || (other.assignment != 0 && other.proof_folder == 0))
-      return;
+  const auto tell = [&](const std::exception& error) {
+    log.notice(fmt::format("M{}: the residues for its proof are kept: {}", exponent(), error.what()));
+  };
+  try {
+    std::vector<std::filesystem::path> folders = residues_->noted_checkpoint_folders();
+    folders.push_back(checkpoint_folder_);
+    for (const std::filesystem::path& folder : folders) {
+      if (holds_another_user(folder, settings_.folder, exponent(), identity_)) return;
+    }
+    residues_->discard();
+  } catch (const Fault& fault) {
+    tell(fault);
+  } catch (const UsageError& error) {
+    tell(error);
   }
-  residues_->discard();
 }
 
 bool ProofCheck::run_on(SquaringDevice& device, const RunContext& context) {

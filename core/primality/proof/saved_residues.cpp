@@ -13,6 +13,8 @@
 namespace mersenne {
 namespace {
 
+constexpr std::string_view kNoteExtension = ".checkpoints";
+
 std::filesystem::path residues_folder(const std::filesystem::path& proofs, u64 exponent) {
   return proofs / fmt::format("{}-residues", exponent);
 }
@@ -127,9 +129,44 @@ std::optional<mpz_class> SavedResidues::load(u64 iteration) {
   return std::nullopt;
 }
 
+// The path is relative, so that the folders can move together.
+void SavedResidues::note_checkpoint_folder(const std::filesystem::path& checkpoints) const {
+  if (checkpoints.empty() || power_ == 0) return;
+  try {
+    std::error_code ignored;
+    if (std::filesystem::create_directories(folder_, ignored)) sync_folder_of(folder_);
+    const std::string way =
+        real_path(checkpoints / "a").parent_path().lexically_proximate(real_path(folder_)).generic_string();
+    const std::filesystem::path note = folder_ / fmt::format("{:08X}{}", crc32_of(way), kNoteExtension);
+    if (!std::filesystem::exists(note, ignored)) write_file_atomically(note, way);
+  } catch (const Fault&) {
+    return;  // keep() will fail as well, and says why
+  } catch (const UsageError&) {
+    return;
+  }
+}
+
+std::vector<std::filesystem::path> SavedResidues::notes() const {
+  std::vector<std::filesystem::path> notes;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (entry->path().extension() == kNoteExtension && !is_directory(entry->path(), error))
+      notes.push_back(entry->path());
+  }
+  return notes;
+}
+
+std::vector<std::filesystem::path> SavedResidues::noted_checkpoint_folders() const {
+  std::vector<std::filesystem::path> folders;
+  for (const std::filesystem::path& note : notes())
+    folders.push_back((real_path(folder_) / read_file(note)).lexically_normal());
+  return folders;
+}
+
 // By name, as the folder may be a link to one with other files. An earlier run may have had a higher power.
 void SavedResidues::discard() const {
-  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> files = notes();
   for (const u64 point : points_of(exponent_, possible_proof_power(exponent_, kLargestProofPower)))
     files.push_back(path_of(point));
   discard_files(files, log_);

@@ -31,10 +31,15 @@ class SavedResidues : public Waypoints {
   std::optional<mpz_class> load(u64 iteration);
   void discard() const;
 
+  // Commands with other ledgers may share the residues, so each leaves a note of where its checkpoints are.
+  void note_checkpoint_folder(const std::filesystem::path& checkpoints) const;
+  std::vector<std::filesystem::path> noted_checkpoint_folders() const;
+
  private:
   bool needs(u64 iteration) const;
   void lower_power(std::string_view cause, std::optional<u64> without);
   std::filesystem::path path_of(u64 iteration) const { return folder_ / std::to_string(iteration); }
+  std::vector<std::filesystem::path> notes() const;
   std::string checksum_of(u64 iteration, std::string_view bytes) const;
 
   const std::filesystem::path folder_;
