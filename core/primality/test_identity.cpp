@@ -20,16 +20,21 @@ std::vector<u64> TestIdentity::parameters() const {
 SavedUse TestIdentity::use_of(const RunState& saved) const {
   const TestIdentity other = of(saved);
   const bool is_line = assignment != 0;
+  // A finished test may have had its result.
+  const bool is_finished = saved.trusted.iteration + 3 >= saved.exponent;
   if (saved.parameters.size() < kTestParameters) {
-    // It may not say whose it is. A double check on the command line has always been shifted.
-    if (other.assignment == 0)
-      return is_line || !double_check || other.shift != 0 ? SavedUse::Own : SavedUse::None;
+    if (other.assignment == 0) {
+      // It does not say whose it is. But a double check on the command line has always been shifted, and a
+      // release that shifted a line's test stored its AID too.
+      const bool is_shifted = other.shift != 0;
+      const bool may_be_ours = is_line ? assignment == kNoAid || !is_shifted : is_shifted;
+      return !double_check || (may_be_ours && !is_finished) ? SavedUse::Own : SavedUse::None;
+    }
     if (other.assignment == assignment) return SavedUse::Own;
   } else if (other.double_check == double_check && other.of_cofactor == of_cofactor) {
     if (other.assignment == assignment && (is_line || other.proof_folder == proof_folder))
       return SavedUse::Own;
-    // PrimeNet's clients write an AID into a line that is under way. A finished test may have had its result.
-    const bool is_finished = saved.trusted.iteration + 3 >= saved.exponent;
+    // PrimeNet's clients write an AID into a line that is under way.
     if (other.assignment == kNoAid && is_line && !is_finished) return SavedUse::Own;
   }
 

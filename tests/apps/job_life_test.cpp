@@ -114,6 +114,19 @@ TEST_F(JobLife, ACommandWithAnotherLedgerOrNoneCannotCostALineItsProof) {
   EXPECT_FALSE(folder_.has("proof/44497-residues"));
 }
 
+// Before version 3, a test with no AID stored its shift at most. The residue here is false.
+TEST_F(JobLife, ADoubleCheckTakesNoOldCheckpointThatIsFinishedOrNotItsOwn) {
+  CheckpointFiles old(folder_ / "mersenne-scan.checkpoints", 4423, "ll");
+  for (const RunState& saved : {RunState{.exponent = 4423, .parameters = {7}, .trusted = {2000, 5}},
+                                RunState{.exponent = 4423, .trusted = {4421, 5}}}) {
+    old.save(saved);
+    queue("DoubleCheck=" + kSecondAid + ",4423,60,1");
+    EXPECT_THAT(run("work").err, Not(HasSubstr("resumes")));
+    EXPECT_THAT(results(), AllOf(HasSubstr(R"("status":"P")"), Not(HasSubstr(R"("status":"C")"))));
+    EXPECT_TRUE(old.exist());
+  }
+}
+
 TEST_F(JobLife, ACofactorsLineGoesOnFromTheLineForTheWholeNumber) {
   queue("PRP=" + kFirstAid + ",1,2,44543,-1");
   stop("work", 3000);
