@@ -12,7 +12,7 @@ namespace {
 std::string register_limit(unsigned warps_a_unit) {
   constexpr unsigned kSchedulers = 4, kRegistersOfALane = 512, kGrain = 8, kMost = 255;
   const unsigned warps = (warps_a_unit + kSchedulers - 1) / kSchedulers;
-  return " -cl-nv-maxrregcount=" +
+  return " -DREGISTERS_ARE_LIMITED -cl-nv-maxrregcount=" +
          std::to_string(std::min(kRegistersOfALane / warps / kGrain * kGrain, kMost));
 }
 

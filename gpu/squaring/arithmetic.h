@@ -20,6 +20,7 @@ class Fp64Arithmetic {
   using Constants = RealConstants;
   static constexpr u32 kPrimes = 1;
   static constexpr std::string_view kUntiledProgram = "fp64_untiled";
+  static u32 messages_for(u32 carries) { return REAL_MESSAGES_FOR(carries); }
 
   explicit Fp64Arithmetic(const TransformPlan& plan) : plan_(plan) {}
 
@@ -43,6 +44,7 @@ class IntegerArithmetic {
   using Constants = ModularConstants;
   static constexpr u32 kPrimes = TRANSFORM_PRIMES;
   static constexpr std::string_view kUntiledProgram = "integer_untiled";
+  static u32 messages_for(u32 carries) { return MODULAR_MESSAGES_FOR(carries); }
 
   explicit IntegerArithmetic(const TransformPlan& plan);
 

@@ -26,7 +26,6 @@ class Passes {
         constants_(tables_.constants()),
         receipts_(receipts),
         units_(std::max(device->info().compute_units, 1U)),
-        ahead_(units_),
         square_rows_(device, embedded_program(plan.rows.program_name()), "square_rows"),
         transform_rows_(device, embedded_program(plan.rows.program_name()), "transform_rows"),
         carry_columns_(device, embedded_program(plan.columns.program_name()), "carry_columns"),
@@ -37,11 +36,12 @@ class Passes {
         reorder_words_(device, embedded_program(Arithmetic::kUntiledProgram), "reorder_words"),
         points_(device, size_t{Arithmetic::kPrimes} * plan.pairs() *
                             (2 * plan.width() + SPARE_CELLS * CELL_BYTES / sizeof(Point))),
-        messages_(device, size_t{cells() + 1} * plan.height()) {}
+        messages_(device, size_t{cells() + 1} * plan.height() / plan.columns.shape.TILE_FIRST *
+                              Arithmetic::messages_for(plan.columns.shape.TILE_FIRST)) {}
 
   // Call it once, before all else.
   void start(Stream& stream) {
-    stream.write(messages_, std::vector<u64>(messages_.size()));  // Oclgrind takes a fill for uninitialised
+    stream.write(messages_, std::vector<u32>(messages_.size()));  // Oclgrind takes a fill for uninitialised
     column_roots_ = receipts_.upload_table(tables_.column_roots());
     row_roots_ = receipts_.upload_table(tables_.row_roots());
     weights_ = receipts_.upload_table(tables_.weights());
@@ -137,6 +137,9 @@ class Passes {
   // there are enough of them for all.
   bool overlaps() const { return cells() * plan_.columns.shape.TILE_THREADS >= 512 * units_; }
 
+  // How many groups ahead a group prefetches. With the largest tiles, more would crowd the cache.
+  u32 ahead(const Tile& tile) const { return tile.groups_a_unit == 1 ? units_ / 2 : 2 * units_; }
+
   LaunchShape shape_of(const Tile& tile, u32 groups) const {
     return {.groups = groups,
             .group_size = tile.shape.TILE_THREADS,
@@ -145,13 +148,14 @@ class Passes {
   }
 
   RowsPlace rows_place(u32 strided_before, u32 first_part) const {
-    return {plan_.width(), 3 * strided_before, plan_.pairs() << 3 * strided_before, first_part, ahead_};
+    return {plan_.width(), 3 * strided_before, plan_.pairs() << 3 * strided_before, first_part,
+            ahead(plan_.rows)};
   }
 
   void launch_columns(Kernel& kernel, ColumnsTask task, const View<Pair>& words, const SquaringStep& step) {
     if (task.reads_words == 0) tag_ ^= 1;
     task.width = plan_.width();
-    task.ahead = ahead_;
+    task.ahead = ahead(plan_.columns);
     task.tag = tag_;
     task.patience = plan_.patience;
     task.stepped_word = ~0U;
@@ -198,7 +202,6 @@ class Passes {
   typename Arithmetic::Constants constants_;
   Receipts& receipts_;
   u32 units_;
-  u32 ahead_;  // about half of the groups that run at once
   u32 tag_ = 0;
   Kernel square_rows_;
   Kernel transform_rows_;
@@ -209,7 +212,7 @@ class Passes {
   Kernel add_words_;
   Kernel reorder_words_;
   Buffer<Point> points_;
-  Buffer<u64> messages_;
+  Buffer<u32> messages_;
   View<Point> column_roots_;
   View<Point> row_roots_;
   View<Point> correlation_roots_;

@@ -11,10 +11,11 @@ namespace mersenne::gpu {
 namespace {
 
 // The rest of its shape is as its header in kernels/programs defines it.
-Tile tile_of(std::string_view family, u32 outer, u32 first, u32 second, u32 third, u32 points, u32 threads) {
+Tile tile_of(std::string_view family, u32 outer, u32 first, u32 second, u32 third, u32 points, u32 threads,
+             u32 groups) {
   const bool is_columns = family.ends_with("columns"), in_fp64 = family.starts_with("fp64");
   const u32 lines = in_fp64 ? 2 : is_columns ? 4 : 1;
-  return {family, {outer, first, second, third, points, threads, lines, is_columns, in_fp64}};
+  return {family, {outer, first, second, third, points, threads, lines, is_columns, in_fp64}, groups};
 }
 
 }  // namespace
@@ -43,7 +44,7 @@ std::string Tile::program_name() const {
 std::span<const Tile> all_tiles() {
   static const std::vector<Tile> tiles{
 #define TILE(family, outer, first, second, third, points, threads, groups) \
-  tile_of(#family, outer, first, second, third, points, threads),
+  tile_of(#family, outer, first, second, third, points, threads, groups),
 #include "kernels/squaring/tile_shapes.h"
 #undef TILE
   };

@@ -28,6 +28,7 @@ struct TileShape {
 struct Tile {
   std::string_view family;  // the header in kernels/programs
   TileShape shape;
+  u32 groups_a_unit = 1;
 
   u32 length() const { return shape.TILE_LENGTH; }
   u32 local_bytes() const;

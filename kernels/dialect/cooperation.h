@@ -68,39 +68,28 @@ FUNCTION void await_earlier_launches(void) {
 #endif
 }
 
-// A message to another group of the same launch is 63 bits. Bit 0 is a tag that tells it from what the place
-// held before. A message arrives whole or not at all and vouches for nothing else, so it needs no fence.
-#ifdef ON_NVIDIA
-
-FUNCTION void send_message(GLOBAL u64* place, u64 message) {
-  asm volatile("st.volatile.global.u64 [%0], %1;" ::"l"(place), "l"(message));
-}
-
-FUNCTION u64 look_for_message(GLOBAL u64* place, u32 tag) {
-  (void)tag;
-  u64 message;
-  asm volatile("ld.volatile.global.u64 %0, [%1];" : "=l"(message) : "l"(place));
-  return message;
-}
-
+// A word for another group of the same launch. It arrives whole or not at all, and each has a tag that tells
+// it from what its place held before. So none vouches for anything else, and they need no fence.
+FUNCTION void send_message(GLOBAL u32* place, u32 message) {
+#if defined(ON_NVIDIA)
+  asm volatile("st.volatile.global.u32 [%0], %1;" ::"l"(place), "r"(message));
 #elif defined(__HIP__)
-
-FUNCTION void send_message(u64* place, u64 message) { __atomic_store_n(place, message, __ATOMIC_RELAXED); }
-FUNCTION u64 look_for_message(u64* place, u32) { return __atomic_load_n(place, __ATOMIC_RELAXED); }
-
+  __atomic_store_n(place, message, __ATOMIC_RELAXED);
 #else
-
-// OpenCL 1.2 promises only atomics of 32 bits, so each half has the tag.
-FUNCTION void send_message(GLOBAL u64* place, u64 message) {
-  atomic_exchange_u32((GLOBAL u32*)place, (u32)message);
-  atomic_exchange_u32((GLOBAL u32*)place + 1, (u32)(message >> 32) * 2 + ((u32)message & 1));
-}
-
-FUNCTION u64 look_for_message(GLOBAL u64* place, u32 tag) {
-  const u32 low = atomic_add_u32((GLOBAL u32*)place, 0), high = atomic_add_u32((GLOBAL u32*)place + 1, 0);
-  return (high & 1) == tag ? (u64)(high / 2) << 32 | low : 1 - tag;
-}
-
+  atomic_exchange_u32(place, message);
 #endif
+}
+
+FUNCTION u32 look_for_message(GLOBAL u32* place) {
+#if defined(ON_NVIDIA)
+  u32 message;
+  asm volatile("ld.volatile.global.u32 %0, [%1];" : "=r"(message) : "l"(place));
+  return message;
+#elif defined(__HIP__)
+  return __atomic_load_n(place, __ATOMIC_RELAXED);
+#else
+  return atomic_add_u32(place, 0);
+#endif
+}
 
 #endif

@@ -12,8 +12,13 @@ typedef ulong u64;
 typedef long i64;
 
 #define KERNEL(max_group_size, min_groups_per_unit) __kernel void
+#ifdef REGISTERS_ARE_LIMITED
+// NVIDIA's compiler ignores its limit on registers for a kernel that names its size.
+#define KERNEL_OF_SIZE KERNEL
+#else
 #define KERNEL_OF_SIZE(size, min_groups_per_unit) \
   __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void
+#endif
 #ifdef ON_RUSTICL
 // Forced to inline everything early, Mesa drops stores that feed a copy of a struct.
 #define FUNCTION static inline

@@ -37,7 +37,7 @@ add_words(PassLaunch launch, GLOBAL Receipt* receipts, GLOBAL Word* RESTRICT sum
   const u32 points = runs ? base.words / 2 : 0;
   i64 digit_sum = 0, carry_sum = 0;
   for (u32 own = global_id(); own < points; own += launch.groups * WORDS_GROUP) {
-    const u32 column = own / order.height, place = own % order.height;
+    const u32 column = quotient_of(own, order.height), place = own % order.height;
     GLOBAL const WordWeight* of_row = weights + place;
     GLOBAL const WordWeight* of_column = weights + (order.height + column);
     const bool wraps = of_row->fraction + of_column->fraction >= base.words;

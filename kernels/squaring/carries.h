@@ -72,6 +72,15 @@ FUNCTION void count_carry(Digits* own, Digit carry, const u32 n, CarryRun run) {
 
 FUNCTION u32 word_of(const u32 row, const u32 column) { return row * RUN_WORDS + 2 * column; }
 
+FUNCTION void add_carry(Digits* own, const u32 row, const u32 column, CarryRun run) {
+  const u32 n = word_of(row, column);
+  count_carry(own, own->carries[row], n, run);
+  own->digits[n] += own->carries[row];
+  const Digit overflow = split_digit(own->digits + n, is_long(own, n, run), run.constants);
+  if (run.checks) add_short_term(&own->carry_sum, short_integer_of(overflow), check_factor(own, n + 1, run));
+  own->digits[n + 1] += overflow;
+}
+
 // In this and the following, x holds the points of one column, which is the thread's first or second.
 FUNCTION void round_and_carry(Digits* own, const Point* x, const u32 column, CarryRun run, Roundoff* worst) {
   UNROLL_FULLY
@@ -83,6 +92,7 @@ FUNCTION void round_and_carry(Digits* own, const Point* x, const u32 column, Car
     own->digits[n] =
         rounded_digit(x + i / 2, TILE_POINTS, n, i % 2 == 1, &own->first, weight_wraps(own, n, run),
                       is_long(own, n, run), run.constants, carry, worst);
+    if (i % 2 == 1 && column + 1 < COLUMNS_HELD) add_carry(own, i / 2, column + 1, run);
   }
 }
 
@@ -96,11 +106,18 @@ FUNCTION void subtract_bit(Digits* own, ColumnsTask task, CarryRun run) {
   for (u32 n = 0; n < TILE_FIRST * RUN_WORDS; ++n) own->digits[n] -= n == stepped ? bit : 0;
 }
 
-FUNCTION void send_carries(const Digits* own, GLOBAL u64* messages, u32 ticket, u32 tag) {
+// A ticket's messages lie in the order of the threads' registers, and there in that of the threads.
+#define MESSAGES_HELD MESSAGES_FOR(TILE_FIRST)
+
+FUNCTION void send_carries(const Digits* own, GLOBAL u32* messages, u32 ticket, bool is_wanted, u32 tag,
+                           Roundoff* worst) {
   if (seat_in(0).line + COLUMNS_HELD < TILE_LINES) return;
-  GLOBAL u64* first = messages + (ticket * TILE_LENGTH + first_place());
+  GLOBAL u32* first = messages + (ticket * MESSAGES_HELD * ROWS_APART + first_place());
+  u32 packed[MESSAGES_HELD];
+  pack_carries(packed, own->carries, TILE_FIRST, tag, worst);
+  if (!is_wanted) return;
   UNROLL_FULLY
-  for (u32 i = 0; i < TILE_FIRST; ++i) send_message(first + i * ROWS_APART, message_of(own->carries[i], tag));
+  for (u32 n = 0; n < MESSAGES_HELD; ++n) send_message(first + n * ROWS_APART, packed[n]);
 }
 
 // To the next columns in the same group, which are in the same team.
@@ -127,42 +144,38 @@ GROUP_FUNCTION void pass_carries_along(Digits* own, bool is_wanted, LOCAL u64* t
 
 // The last ticket gets them from the end of the row before, and its first row from the last. A wait ends when
 // the thread's patience does, or another's has: the receipts then tell the host.
-FUNCTION void receive_carries(Digits* own, GLOBAL u64* messages, u32 ticket, ColumnsTask task,
+FUNCTION void receive_carries(Digits* own, GLOBAL u32* messages, u32 ticket, ColumnsTask task,
                               GLOBAL Receipt* receipts) {
   const bool is_last = ticket == task.width / TILE_LINES, from_run_before = is_last && first_row() == 0;
   const u32 of_row_before = from_run_before       ? ROWS_APART - 1
                             : seat_in(0).team > 0 ? first_place() - STRIDE_0
                                                   : first_place() + (ROWS_APART - STRIDE_0 - 1);
-  GLOBAL u64* lowest = messages + ((ticket - 1) * TILE_LENGTH + (is_last ? of_row_before : first_place()));
-  GLOBAL u64* first = from_run_before ? lowest + (TILE_LENGTH - ROWS_APART) : lowest;
-  GLOBAL u64* second = from_run_before ? lowest : lowest + ROWS_APART;
-  u64 received[TILE_FIRST];
+  GLOBAL u32* first =
+      messages + ((ticket - 1) * MESSAGES_HELD * ROWS_APART + (is_last ? of_row_before : first_place()));
+  u32 packed[MESSAGES_HELD];
   NO_UNROLL
   for (u32 looks = 1;; ++looks) {
     u32 missing = 0;
     UNROLL_FULLY
-    for (u32 i = 0; i < TILE_FIRST; ++i) {
-      received[i] = look_for_message(i == 0 ? first : second + (i - 1) * ROWS_APART, task.tag);
-      missing |= (u32)received[i] ^ task.tag;
+    for (u32 n = 0; n < MESSAGES_HELD; ++n) {
+      packed[n] = look_for_message(first + n * ROWS_APART);
+      missing |= packed[n] ^ task.tag;
     }
     if ((missing & 1) == 0) break;
     if (looks % 256 == 0 && atomic_or_u32(&receipts->carry_is_lost, looks >= task.patience) != 0) break;
   }
   UNROLL_FULLY
-  for (u32 i = 0; i < TILE_FIRST; ++i) own->carries[i] = carry_of(received[i], task.tag);
+  for (u32 i = 0; i < TILE_FIRST; ++i) own->carries[i] = unpack_carry(packed, i, TILE_FIRST, task.tag);
+  if (!from_run_before) return;
+  UNROLL_FULLY
+  for (u32 i = 0; i < TILE_FIRST; ++i)
+    own->carries[i] = unpack_carry(packed, (i + TILE_FIRST - 1) % TILE_FIRST, TILE_FIRST, task.tag);
 }
 
-FUNCTION void add_carries(Digits* own, const u32 column, CarryRun run) {
+// Into the thread's first column.
+FUNCTION void add_carries(Digits* own, CarryRun run) {
   UNROLL_FULLY
-  for (u32 i = 0; i < TILE_FIRST; ++i) {
-    const u32 n = word_of(i, column);
-    count_carry(own, own->carries[i], n, run);
-    own->digits[n] += own->carries[i];
-    const Digit overflow = split_digit(own->digits + n, is_long(own, n, run), run.constants);
-    if (run.checks)
-      add_short_term(&own->carry_sum, short_integer_of(overflow), check_factor(own, n + 1, run));
-    own->digits[n + 1] += overflow;
-  }
+  for (u32 i = 0; i < TILE_FIRST; ++i) add_carry(own, i, 0, run);
 }
 
 FUNCTION u32 first_word(u32 cell) { return 2 * (first_column(cell) * TILE_LENGTH + first_place()); }

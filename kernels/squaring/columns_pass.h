@@ -115,7 +115,7 @@ FUNCTION void copy_weight(LOCAL WordWeight* to, GLOBAL const WordWeight* from) {
 
 GROUP_FUNCTION void columns_pass(const bool checks, bool reads_words, bool writes_words, PassLaunch launch,
                                  GLOBAL Receipt* receipts, GLOBAL Point* points, GLOBAL Word* words,
-                                 GLOBAL u64* messages, GLOBAL const Point* table,
+                                 GLOBAL u32* messages, GLOBAL const Point* table,
                                  GLOBAL const WordWeight* weights, ColumnsTask task,
                                  const ColumnConstants* constants, LOCAL Slot* tile, LOCAL Point* tables,
                                  LOCAL WordWeight* own_weights, LOCAL GroupReport* report) {
@@ -164,10 +164,10 @@ GROUP_FUNCTION void columns_pass(const bool checks, bool reads_words, bool write
   if (goes_back && works_in(0)) {
     Roundoff worst = 0;
     start_column(&digits, x, COLUMNS_HELD - 1, run, &worst);
-    send_carries(&digits, messages, ticket, task.tag);
+    // Nobody reads the last ticket's. Each kernel has the form that NVIDIA's assembler schedules best.
+    send_carries(&digits, messages, ticket, !checks || ticket < cells, task.tag, &worst);
 #if COLUMNS_HELD == 2
     start_column(&digits, x, 0, run, &worst);
-    add_carries(&digits, 1, run);
 #endif
     atomic_or_u32(&report->roundoff, roundoff_bit(worst));
     subtract_bit(&digits, task, run);
@@ -181,7 +181,7 @@ GROUP_FUNCTION void columns_pass(const bool checks, bool reads_words, bool write
     finish_column(y, &digits, 1, run);
 #endif
     if (goes_back && seat_in(0).line == 0) receive_carries(&digits, messages, ticket, task, receipts);
-    if (goes_back) add_carries(&digits, 0, run);
+    if (goes_back) add_carries(&digits, run);
     if (writes_words) store_words(&digits, 0, words, cell);
     finish_column(y, &digits, 0, run);
     if (checks) report_sums(&digits, report);
@@ -210,7 +210,7 @@ GROUP_FUNCTION void columns_pass(const bool checks, bool reads_words, bool write
 #define COLUMNS_KERNEL(name, checks, reads_words, writes_words)                                             \
   KERNEL_OF_SIZE(TILE_THREADS, TILE_GROUPS)                                                                 \
   name(PassLaunch launch, GLOBAL Receipt* receipts, GLOBAL Point* points, GLOBAL Word* words,               \
-       GLOBAL u64* messages, GLOBAL const Point* table, GLOBAL const WordWeight* weights, ColumnsTask task, \
+       GLOBAL u32* messages, GLOBAL const Point* table, GLOBAL const WordWeight* weights, ColumnsTask task, \
        const ColumnConstants constants DYNAMIC_LOCAL_PARAMETER(Slot, tile)) {                               \
     DYNAMIC_LOCAL_DECLARATION(Slot, tile);                                                                  \
     LOCAL_ARRAY(Point, tables, GROUP_TABLES_SIZE);                                                          \

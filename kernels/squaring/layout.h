@@ -45,14 +45,17 @@ typedef struct {
   u32 lanes;  // rows that a team takes side by side
 } WordOrder;
 
+// Beside x % y, LLVM would turn a plain x / y into an instruction that Oclgrind lacks.
+FUNCTION u32 quotient_of(u32 x, u32 y) { return (x + y) / y - 1; }
+
 FUNCTION u32 place_of_row(WordOrder order, u32 row) {
   const u32 in_run = row % (order.teams * order.lanes);
-  return row - in_run + in_run % order.teams * order.lanes + in_run / order.teams;
+  return row - in_run + in_run % order.teams * order.lanes + quotient_of(in_run, order.teams);
 }
 
 FUNCTION u32 row_at(WordOrder order, u32 place) {
   const u32 in_run = place % (order.teams * order.lanes);
-  return place - in_run + in_run % order.lanes * order.teams + in_run / order.lanes;
+  return place - in_run + in_run % order.lanes * order.teams + quotient_of(in_run, order.lanes);
 }
 
 // Where the rows lie, for the rows pass and the strided passes. Each group takes a part of a pair, or all.

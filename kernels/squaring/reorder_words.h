@@ -13,9 +13,10 @@ reorder_words(PassLaunch launch, GLOBAL Receipt* receipts, GLOBAL Word* RESTRICT
   if (!is_admitted(launch, seal_of_order(order, to_register)) || global_id() >= order.height * order.width)
     return;
   const u32 own = global_id();
-  const u32 source = to_register != 0
-                         ? row_at(order, own % order.height) * order.width + own / order.height
-                         : own % order.width * order.height + place_of_row(order, own / order.width);
+  const u32 source =
+      to_register != 0
+          ? row_at(order, own % order.height) * order.width + quotient_of(own, order.height)
+          : own % order.width * order.height + place_of_row(order, quotient_of(own, order.width));
   to[2 * own] = from[2 * source];
   to[2 * own + 1] = from[2 * source + 1];
   sign_receipt(launch, receipts);

@@ -112,6 +112,13 @@ FUNCTION u32 slot_of(const u32 step, const u32 other, const u32 k, const u32 i) 
   return step == OUTER_STEP ? slot_of_outer_step(k, i) : slot_of_inner_step(step, other, k, i);
 }
 
+// From the thread's first slot. The distance is a constant, which an unsigned sum would hide from some
+// compilers.
+FUNCTION LOCAL Slot* slot_in(LOCAL Slot* tile, const u32 step, const u32 other, const u32 n) {
+  const u32 radix = OF_STEP(RADIX, step), first = slot_of(step, other, 0, 0);
+  return tile + first + (i32)(slot_of(step, other, n / radix, n % radix) - first);
+}
+
 GROUP_FUNCTION void wait_for_team(void) {
   team_barrier(TEAMS_KEEP_THREADS != 0 ? TEAM_SIZE : TILE_THREADS, TILE_THREADS);
 }
@@ -128,17 +135,15 @@ GROUP_FUNCTION void exchange_part(Point* x, const u32 part, const u32 from, cons
                                   LOCAL Slot* tile) {
   if (part > 0) wait_for_exchange(from, to);
   if (is_wanted && works_in(from)) {
-    const u32 radix = OF_STEP(RADIX, from);
     UNROLL_FULLY
-    for (u32 n = 0; n < OF_STEP(HELD, from) * radix; ++n)
-      tile[slot_of(from, to, n / radix, n % radix)] = part_of(x, n, part, TILE_POINTS);
+    for (u32 n = 0; n < OF_STEP(HELD, from) * OF_STEP(RADIX, from); ++n)
+      *slot_in(tile, from, to, n) = part_of(x, n, part, TILE_POINTS);
   }
   wait_for_exchange(from, to);
   if (is_wanted && works_in(to)) {
-    const u32 radix = OF_STEP(RADIX, to);
     UNROLL_FULLY
-    for (u32 n = 0; n < OF_STEP(HELD, to) * radix; ++n)
-      set_part(x, n, part, TILE_POINTS, tile[slot_of(to, from, n / radix, n % radix)]);
+    for (u32 n = 0; n < OF_STEP(HELD, to) * OF_STEP(RADIX, to); ++n)
+      set_part(x, n, part, TILE_POINTS, *slot_in(tile, to, from, n));
   }
 }
 
@@ -178,8 +183,8 @@ FUNCTION void keep_entries(LOCAL Point* tables, const Point* entries) {
 FUNCTION void load_powers(Point* powers, const u32 step, LOCAL const Point* tables, u32 index) {
   UNROLL_FULLY
   for (u32 n = 0; n < OF_STEP(POWERS, step); ++n)
-    powers[n] =
-        tables[OF_STEP(TABLE_START, step) + n * (OF_STEP(TABLE_SIZE, step) / OF_STEP(POWERS, step)) + index];
+    powers[n] = (tables +
+                 index)[OF_STEP(TABLE_START, step) + n * (OF_STEP(TABLE_SIZE, step) / OF_STEP(POWERS, step))];
 }
 
 #endif

@@ -42,13 +42,30 @@ FUNCTION i64 integer_of(Digit digit) {
   return (i64)(bits_of_digit(digit + ROUNDER) - ((u64)ROUNDER_HIGH_WORD << 32));
 }
 
-// The tag is set afterwards, so that no wild carry can spoil it.
-FUNCTION u64 message_of(Digit carry, u32 tag) {
-  return (bits_of_digit(fma(carry, 2.0, ROUNDER)) & ~(u64)1) | tag;
+// Carries go to the next group through memory, which limits the speed. So each has 34 bits: 31 in a message
+// of its own beside the tag, and 3 in one that eight share. A carry's deviation is at most 0.255 sqrt(N)
+// times the base, and three times that after a multiplier. The range is 11 of those at the least, and a carry
+// beyond it raises the alarm.
+#define MESSAGES_FOR REAL_MESSAGES_FOR
+#define MESSAGE_BIAS (ROUNDER + 17179869184.0)  // 2^34
+
+FUNCTION void pack_carries(u32* messages, const Digit* carries, const u32 count, u32 tag, Roundoff* worst) {
+  u32 all_high_bits = 0;
+  UNROLL_FULLY
+  for (u32 i = 0; i < count; ++i) {
+    const double biased = fma(carries[i], 2.0, MESSAGE_BIAS);
+    const u32 high_bits = high_word(biased) - ROUNDER_HIGH_WORD;
+    messages[i] = (low_word(biased) & ~1U) | tag;
+    messages[count + i / 8] = (i % 8 == 0 ? tag : messages[count + i / 8]) + (high_bits << (1 + 3 * (i % 8)));
+    all_high_bits |= high_bits;
+  }
+  if (all_high_bits >= 8) *worst = ONE_HIGH_WORD;
 }
 
-FUNCTION Digit carry_of(u64 message, u32 tag) {
-  return fma(digit_of_bits(message), 0.5, tag == 0 ? -ROUNDER / 2 : -(ROUNDER + 1) / 2);
+FUNCTION Digit unpack_carry(const u32* messages, const u32 i, const u32 count, u32 tag) {
+  const u32 high = ROUNDER_HIGH_WORD | (messages[count + i / 8] >> (1 + 3 * (i % 8)) & 7);
+  return fma(double_from_words(high, messages[i]), 0.5,
+             tag == 0 ? -MESSAGE_BIAS / 2 : -(MESSAGE_BIAS + 1) / 2);
 }
 
 FUNCTION void add_digit_term(CheckSum* sum, Digit digit, i32 factor) {

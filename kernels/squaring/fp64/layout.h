@@ -49,6 +49,7 @@ typedef struct {
 } RealDistance;
 
 #define REAL_WORDS_HELD 32
+#define REAL_MESSAGES_FOR(carries) ((carries) + ((carries) + 7) / 8)
 
 // Passed by value, so that a device can keep it among its constants.
 typedef struct {

@@ -18,7 +18,6 @@ typedef float Roundoff;
 
 #define FLOAT_ROUNDER 12582912.0F  // 1.5 * 2^23: a sum with it has no bits below 1
 #define FLOAT_ROUNDER_BITS 0x4B400000U
-#define MESSAGE_BIAS ((u64)1 << 61)
 
 FUNCTION WordWeight joined_weights(WordWeight a, WordWeight b, bool wraps, const Fields* fields) {
   UNROLL_FULLY
@@ -36,11 +35,23 @@ FUNCTION Digit digit_of_bits(u64 bits) { return (i64)bits; }
 FUNCTION Digit digit_of(i64 value) { return value; }
 FUNCTION i32 short_integer_of(Digit digit) { return (i32)digit; }
 FUNCTION i64 integer_of(Digit digit) { return digit; }
-FUNCTION u64 message_of(Digit carry, u32 tag) { return 2 * (u64)carry + (MESSAGE_BIAS + tag); }
 
-FUNCTION Digit carry_of(u64 message, u32 tag) {
+// A carry goes to the next group as two messages, each with 31 of its bits beside the tag.
+#define MESSAGES_FOR MODULAR_MESSAGES_FOR
+
+FUNCTION void pack_carries(u32* messages, const Digit* carries, const u32 count, u32 tag,
+                           const Roundoff* worst) {
+  (void)worst;
+  UNROLL_FULLY
+  for (u32 i = 0; i < count; ++i) {
+    messages[i] = 2 * (u32)carries[i] + tag;
+    messages[count + i] = 2 * (u32)(carries[i] >> 31) + tag;
+  }
+}
+
+FUNCTION Digit unpack_carry(const u32* messages, const u32 i, const u32 count, u32 tag) {
   (void)tag;
-  return (i64)(message - MESSAGE_BIAS) >> 1;
+  return mad_wide_i32((i32)(messages[count + i] & ~1U), 1 << 30, messages[i] >> 1);
 }
 
 FUNCTION void add_digit_term(CheckSum* sum, Digit digit, i32 factor) { add_long_term(sum, digit, factor); }

@@ -14,6 +14,7 @@
 // A word of a product has up to 85 bits. Its carry is taken from those above the lowest 22, which fit in 64.
 #define LEAST_INTEGER_WORD_BITS 22
 #define INTEGER_WORDS_HELD 20
+#define MODULAR_MESSAGES_FOR(carries) (2 * (carries))
 #define ODD_ANGLES 4  // enough for a radix of 9
 
 #ifdef __OPENCL_VERSION__
