@@ -80,8 +80,19 @@ FUNCTION WidePoint plus_wide_product(WidePoint sum, Point a, Point b) {
 // of 16 terms, evenly spread up to little over m / 2. It passes 8m less than once in 10^19 times. Then the
 // word that the primes give is wild, which raises the alarm or fails a check.
 FUNCTION WidePoint wide_product(Point a, Point b) {
-  const i64 both = wide((i32)((u32)a.re + (u32)a.im), b.re);
-  const WidePoint product = {mad_wide_i32(a.im, -b.re - b.im, both), mad_wide_i32(a.re, b.im - b.re, both)};
+  const i32 sum = (i32)((u32)a.re + (u32)a.im);
+#ifdef ON_NVIDIA
+  // With an addend that two share, the assembler makes one instruction of each only in this spelling.
+  i64 re, im;
+  asm("{ .reg .s64 t, u, v; mul.wide.s32 t, %2, %3; mul.wide.s32 u, %4, %5; mul.wide.s32 v, %6, %7;"
+      "  add.s64 %0, u, t; add.s64 %1, v, t; }"
+      : "=l"(re), "=l"(im)
+      : "r"(sum), "r"(b.re), "r"(a.im), "r"(-b.re - b.im), "r"(a.re), "r"(b.im - b.re));
+#else
+  const i64 both = wide(sum, b.re);
+  const i64 re = mad_wide_i32(a.im, -b.re - b.im, both), im = mad_wide_i32(a.re, b.im - b.re, both);
+#endif
+  const WidePoint product = {re, im};
   return product;
 }
 
