@@ -1,7 +1,7 @@
 // The column pass: the end of one product and the start of the next. For a block of columns it finishes the
 // inverse transform, unweights, rounds and carries, then weights and transforms again.
 //
-// Carries are short, as in kernels/squaring/fp64/carry_pass.h, which has their bounds: a point's carry
+// Carries are short, as in kernels/squaring/carries.h, which has their bounds: a point's carry
 // depends on its own two words, and what it makes overflow in the next point stays in that one's high word.
 
 namespace mersenne::cpu::HWY_NAMESPACE::squaring {
