@@ -7,6 +7,22 @@
 
 namespace mersenne {
 
+// Word j has the weight 2^(f / N), for the fraction f = -pj mod N, and a bit more than the others if f is
+// below p mod N.
+struct Weight {
+  double forward;
+  double inverse;
+  u64 fraction;
+};
+
+// What the CPU's carries do to a square: they multiply every word, and subtract from one point's low word.
+struct CarryStep {
+  double multiplier;
+  double subtrahend;  // a power of two below the point's base, or 0
+  u32 row;
+  u32 column;
+};
+
 // The largest exponent whose round-off stays clear of the alarm throughout a test, in so many words.
 u64 largest_exponent_for(u32 words);
 

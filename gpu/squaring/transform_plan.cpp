@@ -19,8 +19,8 @@ constexpr u64 kMostPoints = u64{1} << 25;  // which reach past p = 10^9
 constexpr u32 kMostWidth = 1 << 16;        // for the sums in a receipt
 
 // A look takes a GPU about a microsecond, and a display driver allows a launch two seconds. A processor looks
-// ten times as fast, and its other threads may be kept waiting.
-u32 patience_of(const DeviceInfo& device) { return device.kind == DeviceKind::Cpu ? 1 << 25 : 1 << 20; }
+// faster, and its other threads may be kept waiting.
+u32 patience_of(const DeviceInfo& device) { return device.kind == DeviceKind::Cpu ? 1 << 23 : 1 << 20; }
 
 // Fewer passes first. Then the squarest matrix, which has the smallest tiles and many groups in both passes.
 auto rank_of(const TransformPlan& plan) {

@@ -15,22 +15,6 @@ typedef struct __attribute__((aligned(8))) {
   i32 high;
 } WordPair;
 
-// Word j has the weight 2^(f / N), for the fraction f = -pj mod N, and a bit more than the others if f is
-// below p mod N.
-typedef struct {
-  double forward;
-  double inverse;
-  u64 fraction;
-} Weight;
-
-// What the carry pass does to a square: it multiplies every word, and subtracts from one point's low word.
-typedef struct {
-  double multiplier;
-  double subtrahend;  // a power of two below the point's base, or 0
-  u32 row;
-  u32 column;
-} CarryStep;
-
 // Of a row's or a column's first word. A row's also undoes the transform's scale, and the doubling of
 // kernels/squaring/exact_check.h.
 typedef struct {
