@@ -157,7 +157,7 @@ GROUP_FUNCTION void exchange(Point* x, const u32 from, const u32 to, bool is_wan
 
 // A group keeps its tables in local memory. A read of device memory, even of what is in the cache, would wait
 // in line behind all the points that another group on the unit has asked for.
-#define GROUP_TABLES_SIZE ((TILE_IS_COLUMNS ? PRIMES : 1) * TABLES_SIZE)
+#define GROUP_TABLES_SIZE ((1 + TILE_IS_COLUMNS * (PRIMES - 1)) * TABLES_SIZE)  // columns have every prime's
 #define ENTRIES_HELD ((GROUP_TABLES_SIZE + TILE_THREADS - 1) / TILE_THREADS)
 
 FUNCTION bool has_entry(const u32 n) {
