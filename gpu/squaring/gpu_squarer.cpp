@@ -131,6 +131,7 @@ class GpuSquarer : public Squarer, private Spectra {
     spectra_.reset();
     if ((count + kSums) * passes_.spectrum_size() * sizeof(Point) > bytes) return nullptr;
     try {
+      passes_.prepare_to_correlate();
       spectra_.emplace(device_, passes_.spectrum_shape(), count);
     } catch (const OutOfDeviceMemory&) {
       return nullptr;

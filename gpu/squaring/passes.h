@@ -100,9 +100,11 @@ class Passes {
     join_rows();
   }
 
-  void correlate(std::span<const Slice> table, const Correlation& sums) {
+  void prepare_to_correlate() {
     if (correlation_roots_.size() == 0)
       correlation_roots_ = receipts_.upload_table(tables_.correlation_roots());
+  }
+  void correlate(std::span<const Slice> table, const Correlation& sums) {
     for (const auto& [slice, memory] : table) {
       receipts_.launch(
           correlate_,

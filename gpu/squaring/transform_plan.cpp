@@ -70,13 +70,13 @@ u64 bits_for_sums(const TransformPlan& plan, double terms) {
 }  // namespace
 
 // With b bits a word on average, a word of a square is a sum of N products, nearly normal, with a deviation
-// of at most 0.255 sqrt(N) 4^b. The integer alarm, at 0.4 times the primes' product, is 8.5 deviations away.
+// of at most 0.255 sqrt(N) 4^b. The integer alarm, at 0.39 times the primes' product, is 8.5 deviations away.
 u64 TransformPlan::largest_exponent() const {
   if (kind == TransformKind::Fp64) return largest_exponent_for(words());
   double product = 1;
   const TransformPrimes primes = *transform_primes(points());
   for (const u32 prime : primes) product *= prime;
-  return static_cast<u64>(words() * std::log2(0.4 * product / (8.5 * 0.255 * std::sqrt(words()))) / 2);
+  return static_cast<u64>(words() * std::log2(0.39 * product / (8.5 * 0.255 * std::sqrt(words()))) / 2);
 }
 
 std::vector<TransformPlan> transform_lengths(const DeviceInfo& device, TransformKind kind) {

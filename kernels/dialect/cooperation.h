@@ -7,6 +7,12 @@
 
 #if defined(__CUDA_ARCH__) || defined(__NV_CL_C_VERSION)
 #define ON_NVIDIA
+// For data that is used once, and should not push tables out of a unit's cache. The first is new with sm_70.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define PAST_THE_CACHE ".L1::no_allocate"
+#else
+#define PAST_THE_CACHE ".cg"
+#endif
 #endif
 
 // PoCL miscompiles the barriers that follow an early return. So a kernel that has this must also do nothing,
@@ -25,8 +31,12 @@ GROUP_FUNCTION void team_barrier(const u32 size, const u32 threads) {
     asm volatile("bar.warp.sync 0xFFFFFFFF;" ::: "memory");
     return;
   }
-  if (size < threads && size % 32 == 0 && threads / size < 16) {
-    asm volatile("bar.sync %0, %1;" ::"r"(1 + local_id() / size), "r"(size) : "memory");
+#endif
+  // Such a barrier takes all 16 that a group can have. With smaller groups, or on later cards, that would
+  // leave room for too few groups on a unit.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && __CUDA_ARCH__ < 1000
+  if (threads == 512 && size == 64) {
+    asm volatile("bar.sync %0, 64;" ::"r"(1 + local_id() / size) : "memory");
     return;
   }
 #endif

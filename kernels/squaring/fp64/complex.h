@@ -66,17 +66,16 @@ FUNCTION void set_part(Complex* x, const u32 n, const u32 part, const u32 plane_
   if (part == 1) x[n].im = value;
 }
 
-// Points pass the unit's own cache, which then keeps the roots.
 #ifdef ON_NVIDIA
 
 FUNCTION Complex load_point(GLOBAL const Complex* at) {
   double re, im;
-  asm volatile("ld.global.L1::no_allocate.v2.f64 {%0, %1}, [%2];" : "=d"(re), "=d"(im) : "l"(at));
+  asm volatile("ld.global" PAST_THE_CACHE ".v2.f64 {%0, %1}, [%2];" : "=d"(re), "=d"(im) : "l"(at));
   return complex_of(re, im);
 }
 
 FUNCTION void store_point(GLOBAL Complex* at, Complex a) {
-  asm volatile("st.global.L1::no_allocate.v2.f64 [%0], {%1, %2};" ::"l"(at), "d"(a.re), "d"(a.im));
+  asm volatile("st.global" PAST_THE_CACHE ".v2.f64 [%0], {%1, %2};" ::"l"(at), "d"(a.re), "d"(a.im));
 }
 
 FUNCTION Complex load_root(GLOBAL const Complex* at) {

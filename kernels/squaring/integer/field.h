@@ -77,8 +77,8 @@ FUNCTION WidePoint plus_wide_product(WidePoint sum, Point a, Point b) {
 }
 
 // With three products, for which the sum of a's parts must fit a word. After a butterfly of 8 that is a sum
-// of 16 terms, evenly spread up to little over m / 2. It passes 8m less than once in 10^19 times. Then the
-// word that the primes give is wild, which raises the alarm or fails a check.
+// of 16 terms, evenly spread up to little over m / 2. With random words it passes 8m less than once in 10^19
+// times. Then the word that the primes give is wild, which raises the alarm or fails a check.
 FUNCTION WidePoint wide_product(Point a, Point b) {
   const i32 sum = (i32)((u32)a.re + (u32)a.im);
 #ifdef ON_NVIDIA
@@ -113,17 +113,16 @@ FUNCTION void set_part(Point* x, const u32 n, const u32 part, const u32 plane_si
   x[part * plane_size + n] = value;
 }
 
-// Points pass the unit's own cache, which then keeps the roots.
 #ifdef ON_NVIDIA
 
 FUNCTION Point load_point(GLOBAL const Point* at) {
   i32 re, im;
-  asm volatile("ld.global.L1::no_allocate.v2.s32 {%0, %1}, [%2];" : "=r"(re), "=r"(im) : "l"(at));
+  asm volatile("ld.global" PAST_THE_CACHE ".v2.s32 {%0, %1}, [%2];" : "=r"(re), "=r"(im) : "l"(at));
   return point_of(re, im);
 }
 
 FUNCTION void store_point(GLOBAL Point* at, Point a) {
-  asm volatile("st.global.L1::no_allocate.v2.s32 [%0], {%1, %2};" ::"l"(at), "r"(a.re), "r"(a.im));
+  asm volatile("st.global" PAST_THE_CACHE ".v2.s32 [%0], {%1, %2};" ::"l"(at), "r"(a.re), "r"(a.im));
 }
 
 FUNCTION Point load_root(GLOBAL const Point* at) {
