@@ -7,6 +7,8 @@
 #include <map>
 #include <mutex>
 
+#include "core/base/big_integer.h"
+
 namespace mersenne::gpu {
 namespace {
 
@@ -69,7 +71,7 @@ u64 GaussianField::power(u64 base, u64 exponent) const {
 u64 GaussianField::root_of_two() const {
   mpz_class exponent = static_cast<u32>(words_);
   mpz_invert(exponent.get_mpz_t(), exponent.get_mpz_t(), mpz_class(prime() / 2).get_mpz_t());
-  return power(2, exponent.get_ui());
+  return power(2, to_uint256(exponent).low64());
 }
 
 GaussianField::Element GaussianField::times(Element a, Element b) const {

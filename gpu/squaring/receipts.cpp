@@ -41,7 +41,7 @@ void Receipts::upload_tables_again() {
 void Receipts::collect() {
   const size_t count = expected_.size();
   stream_.download(staged_.first(count), receipts_.first(count));
-  stream_.upload(receipts_.first(count), blank_.first(count));
+  start();  // for all of them, as Oclgrind counts only a whole upload as initialising
   stream_.wait();
   if (count > 0 && staged_[0].carry_is_lost != 0)
     throw WrongResult(device_->info().name + ": a group of the squarings waited in vain for its carries");

@@ -22,7 +22,7 @@ class Receipts {
   // The stream must be destroyed first.
   Receipts(const std::shared_ptr<Device>& device, Stream& stream);
 
-  // Call it once, before all else.
+  // Blanks the receipts. Call it before all else.
   void start();
 
   // Gives the kernel its first two arguments. `seal` is what it must find for the others.
