@@ -11,7 +11,7 @@
 #ifndef MERSENNE_KERNELS_SQUARING_CORRELATION_H
 #define MERSENNE_KERNELS_SQUARING_CORRELATION_H
 
-#include "kernels/dialect/cooperation.h"
+#include "kernels/cooperation.h"
 #include "kernels/squaring/receipt.h"
 #include "kernels/squaring/spectrum_layout.h"
 

@@ -12,7 +12,7 @@
 #ifndef MERSENNE_KERNELS_SQUARING_EXACT_CHECK_H
 #define MERSENNE_KERNELS_SQUARING_EXACT_CHECK_H
 
-#include "kernels/dialect/cooperation.h"
+#include "kernels/cooperation.h"
 #include "kernels/squaring/receipt.h"
 
 #define CHECK_BITS 29

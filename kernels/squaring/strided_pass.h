@@ -3,7 +3,7 @@
 #ifndef MERSENNE_KERNELS_SQUARING_STRIDED_PASS_H
 #define MERSENNE_KERNELS_SQUARING_STRIDED_PASS_H
 
-#include "kernels/dialect/cooperation.h"
+#include "kernels/cooperation.h"
 #include "kernels/squaring/pair_layout.h"
 #include "kernels/squaring/receipt.h"
 #include "kernels/squaring/step.h"

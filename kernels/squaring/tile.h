@@ -12,7 +12,7 @@
 #ifndef MERSENNE_KERNELS_SQUARING_TILE_H
 #define MERSENNE_KERNELS_SQUARING_TILE_H
 
-#include "kernels/dialect/cooperation.h"
+#include "kernels/cooperation.h"
 
 enum {
 #define TILE_VALUE(name, value) name = (value),

@@ -2,7 +2,7 @@
 #ifndef MERSENNE_KERNELS_SQUARING_FP64_COMPLEX_H
 #define MERSENNE_KERNELS_SQUARING_FP64_COMPLEX_H
 
-#include "kernels/dialect/cooperation.h"
+#include "kernels/cooperation.h"
 #include "kernels/squaring/fp64/layout.h"
 
 typedef Complex Point;

@@ -1,7 +1,7 @@
 // How threads, groups and launches work together beyond a group's barrier. Each has a portable spelling, and
 // a faster one for NVIDIA's compilers, which take the same assembly in CUDA and in OpenCL.
-#ifndef MERSENNE_KERNELS_DIALECT_COOPERATION_H
-#define MERSENNE_KERNELS_DIALECT_COOPERATION_H
+#ifndef MERSENNE_KERNELS_COOPERATION_H
+#define MERSENNE_KERNELS_COOPERATION_H
 
 #include "kernels/dialect.h"
 
