@@ -43,6 +43,13 @@ std::string missing_text(const std::vector<std::string>& results, std::string_vi
   return !torn_line.empty() && text.starts_with(torn_line) ? text.substr(torn_line.size()) : '\n' + text;
 }
 
+// An outbox from an earlier release may name residue type 5 for a PRP line with no factors, where it is
+// type 1.
+std::string current_key(std::string key) {
+  if ((key.starts_with("PRP,") || key.starts_with("P-1,PRP,")) && key.ends_with(",0,0,5")) key.back() = '1';
+  return key;
+}
+
 }  // namespace
 
 Outbox::Outbox(std::filesystem::path path) : path_(std::move(path)) {
@@ -56,7 +63,7 @@ Outbox::Outbox(std::filesystem::path path) : path_(std::move(path)) {
     saved.at("results").get_to(results_);
     if (saved.contains("delivery-start")) delivery_start_ = saved["delivery-start"].get<u64>();
     for (const OutboxJson& edit : saved.at("edits")) {
-      edits_[edit.at("line")] =
+      edits_[current_key(edit.at("line").get<std::string>())] =
           edit.contains("lo") ? std::optional(edit["lo"].get<unsigned>()) : std::nullopt;
     }
   } catch (const OutboxJson::exception&) {

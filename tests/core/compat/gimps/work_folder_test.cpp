@@ -30,6 +30,17 @@ TEST(WorkFolder, CompletesADeliveryThatAPowerCutTore) {
   }
 }
 
+TEST(WorkFolder, KnowsTheLinesOfTypeFiveInAnEarlierOutbox) {
+  const TemporaryFolder folder;
+  folder.write("worktodo.txt",
+               "PRP=1,2,127,-1,60,0,3,5\nPRP=1,2,1277,-1,60,2,3,5\nPRP=1,2,67,-1,60,0,3,5,\"193707721\"\n");
+  folder.write("mersenne-scan.outbox",
+               R"({"version":1,"results":["one"],"edits":[{"line":"PRP,,127,0,0,5"},)"
+               R"({"line":"P-1,PRP,,1277,0,0,5"},{"line":"PRP,,67,0,0,5,193707721"}]})");
+  EXPECT_TRUE(WorkFolder(folder.path(), {}).synchronise());
+  EXPECT_EQ(folder.read("worktodo.txt"), "PRP=1,2,1277,-1,60,0,3,5\n");
+}
+
 TEST(WorkFolder, WorksOnWhileOthersHoldItsLocks) {
   for (const char* lock : {"worktodo.txt.lck", "results.json.txt.lck"}) {
     const TemporaryFolder folder;
