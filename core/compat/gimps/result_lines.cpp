@@ -81,6 +81,8 @@ std::string primality_line(const Assignment& assignment, const Verdict& verdict,
     result["known-factors"].push_back(factor.get_str());
   result["fft-length"] = verdict.transform_length;
   result["shift-count"] = verdict.shift;
+  // A Lucas-Lehmer verdict with no details is from the ledger, which keeps no counts of errors.
+  if (!prp && !details) return signed_line(std::move(result), assignment, reporter, timestamp);
   // The exact check is as sure as Gerbicz's, and so counts in the bits that PrimeNet takes as harmless.
   ErrorCounts errors{.roundoff = verdict.roundoff_errors, .gerbicz = verdict.exact_errors};
   (prp ? errors.gerbicz : errors.jacobi) = verdict.check_errors;

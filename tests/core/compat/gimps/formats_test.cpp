@@ -192,7 +192,8 @@ TEST(ResultLine, CountsErrorsInItsCodeAsFarAsTheBitsReach) {
   const auto line_with = [](const char* work, u32 checks, u32 roundoffs) {
     return primality_line(
         assignment_of(work),
-        {.status = TestStatus::Composite, .check_errors = checks, .roundoff_errors = roundoffs}, {}, "now");
+        {.status = TestStatus::Composite, .check_errors = checks, .roundoff_errors = roundoffs}, {}, "now",
+        TestDetails{});
   };
   EXPECT_THAT(line_with("Test=1277", 0, 0), HasSubstr(R"("error-code":"00000000")"));
   EXPECT_THAT(line_with("Test=1277", 3, 5), HasSubstr(R"("error-code":"00000530")"));
@@ -200,6 +201,13 @@ TEST(ResultLine, CountsErrorsInItsCodeAsFarAsTheBitsReach) {
   EXPECT_THAT(line_with("PRP=1277", 99, 1), HasSubstr(R"("error-code":"00F00100")"));
   EXPECT_THAT(certificate_line(assignment_of("Cert=1,2,67,-1,10"), 5, 0, {.gerbicz = 1}, {}, "now"),
               HasSubstr(R"("error-code":"00100000")"));
+}
+
+TEST(ResultLine, FromTheLedgerCountsNoErrors) {
+  const Verdict verdict{.status = TestStatus::Composite, .res64 = 0x6C8};
+  EXPECT_EQ(primality_line(assignment_of("Test=11"), verdict, {"name", "1"}, "now"),
+            R"({"status":"C","exponent":11,"worktype":"LL","res64":"00000000000006C8","fft-length":0,)"
+            R"("shift-count":0,"program":{"name":"name","version":"1"},"timestamp":"now"})");
 }
 
 TEST(ResultLine, OfACofactorTest) {
