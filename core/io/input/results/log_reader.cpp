@@ -82,6 +82,14 @@ bool names_mersenne_number(std::string_view text) {
   return fits_any(text, kPatterns);
 }
 
+// A power cut, or joining two files, can lose a line end. Reading the first line alone would drop the factor.
+bool runs_into_a_factor(std::string_view text) {
+  const size_t words = text.rfind(" has a factor:");
+  if (words == std::string_view::npos) return false;
+  const size_t subject = text.rfind('M', words);
+  return subject != std::string_view::npos && subject > 1;  // MM127 is one number
+}
+
 }  // namespace
 
 LogSign log_sign_of(std::string_view line) {
@@ -115,6 +123,8 @@ LogReader::Found LogReader::read() {
 
 void LogReader::read_words(std::string_view line, std::string_view text) {
   const bool was_past_title = std::exchange(is_past_title_, true);
+  if (runs_into_a_factor(text))
+    out_.refuse("other text comes before its factor; give the factor a line of its own");
   if (const FoundForm result = find_form(text, &LogDialect::results); result.form != nullptr) {
     out_.set_exponent(result.fields[0]);
     result.form->read({text, result.fields, out_, &memory_});

@@ -196,6 +196,16 @@ TEST(PrimeNetReport, MayHaveBeenThroughASpreadsheet) {
                 {"line 1: \"n/a\" is not a number", "43 factor 431"});
 }
 
+TEST(Logs, NameAFactorThatALostLineEndWouldHide) {
+  for (const char* first : {"no factor for M1061 from 2^50 to 2^51 [mfaktc 0.21]",
+                            "M29 has a factor: 233 (TF:7-8)", "Iteration 1000 / 10"}) {
+    EXPECT_THAT(read_results(fmt::format("{}M43 has a factor: 431\n", first)).claims,
+                ElementsAre(StartsWith("line 1: other text comes before its factor")));
+  }
+  expect_claims("UID: Max/M1, M43 has a factor: 431", {"43 factor 431"});
+  expect_claims("MM13 has a factor: 338193759479", {}, "passed over 1 ");
+}
+
 TEST(Logs, MayHaveTheColoursOfATerminal) {
   expect_claims("\x1B[1;32mM43 has a factor: 431\x1B[0m", {"43 factor 431"});
 }
