@@ -48,6 +48,10 @@ FUNCTION Point point_of(i32 re, i32 im) {
   Point z;
   z.re = re;
   z.im = im;
+#ifdef ON_OCLGRIND
+  // It splits the store of a vector that was put together from parts, and finds a part of that uninitialised.
+  z = max(z, z);
+#endif
   return z;
 }
 

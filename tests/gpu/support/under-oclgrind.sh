@@ -17,6 +17,7 @@ echo "$simulator" >"$folder/oclgrind.icd"
 
 export OCL_ICD_VENDORS=$folder OCLGRIND_LOG=$folder/log OCLGRIND_MAX_ERRORS=10 OCLGRIND_NUM_THREADS=1
 export OCLGRIND_DATA_RACES=1 OCLGRIND_UNINITIALIZED=1 OCLGRIND_CHECK_API=1 MERSENNE_TEST_BACKENDS=opencl
+export OCLGRIND_BUILD_OPTIONS=-DON_OCLGRIND
 run_tests() { "$1" --gtest_filter='*Oclgrind.*' "${@:2}"; }
 
 # Each test gets a process of its own: Oclgrind mistakes a new buffer for a shorter one that was released.
