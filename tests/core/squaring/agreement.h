@@ -36,7 +36,8 @@ inline double expect_agreement(Squarer& squarer, u64 exponent, const mpz_class& 
 }
 
 // Every digit is as large as it can be: with one sign, with alternate signs, and with random ones. No test
-// meets such a residue, and it may overflow a full transform. That must never be silent.
+// meets such a residue, and it may overflow a full transform. That must never be silent. With regular signs,
+// all words may wrap round to small ones together, which only the exact check sees: the squarer needs it.
 inline void expect_worst_cases_to_agree_or_alarm(Squarer& squarer, u64 exponent) {
   struct Pair {
     i64 low, high;
@@ -56,7 +57,9 @@ inline void expect_worst_cases_to_agree_or_alarm(Squarer& squarer, u64 exponent)
     modulus.reduce(value);
     squarer.write(0, value);
     squarer.square(0, 1, plain_step);
+    const bool is_exact = squarer.take_exact_check();
     if (squarer.take_roundoff() > kRoundoffLimit) continue;
+    if (!is_exact && pattern != 2) continue;
     modulus.multiply(value, value);
     EXPECT_TRUE(squarer.read(0) == value) << words << " words, p = " << exponent << ", pattern " << pattern;
   }

@@ -47,7 +47,8 @@ class Squaring : public TransformTest {
       const bool is_full = exponent == length.largest;
       EXPECT_GT(expect_plan_to_agree(device(), plan, exponent, is_full, multiplies), is_full ? 0.05 : 0);
       if (exponent > plan.words())
-        expect_worst_cases_to_agree_or_alarm(*make_gpu_squarer(device(), {exponent}, plan), exponent);
+        expect_worst_cases_to_agree_or_alarm(
+            *make_gpu_squarer(device(), {.exponent = exponent, .checked = true}, plan), exponent);
     }
   }
 
@@ -235,8 +236,10 @@ TEST_P(SquaringFull, EveryLengthAgreesWithGmpAtBothEnds) {
   std::vector<std::jthread> threads(std::clamp<u64>(memory / 4 / lengths.front().largest, 1, usable_cores()));
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
-      for (size_t i = 0; (i = taken++) < lengths.size();)
-        expect_both_ends_to_agree(lengths[i], lengths[i].plan.words() <= 1 << 23);
+      for (size_t i = 0; (i = taken++) < lengths.size();) {
+        const u32 words = lengths[i].plan.words();
+        EXPECT_NO_THROW(expect_both_ends_to_agree(lengths[i], words <= 1 << 23)) << words << " words";
+      }
     });
   }
 }
