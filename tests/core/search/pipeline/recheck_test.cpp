@@ -101,12 +101,10 @@ TEST_F(ScanRecheck, ADeviceThatFailsInItTakesBackOnlyItsOwnWork) {
   const SearchedRange done{1277, {1, 5'000'000}};
   ledger.record({&done, 1}, {});
   make_the_gpu_decay();
-  cpu->before = [&](const WorkUnit&) {
-    if (services.records->of("cuda:0")->retired()) stop.request_stop();
-  };
+  services.engines = {{gpu}};  // another device would do its work again
   request.recheck = true;
-  scan({1277}, Depth::of_k(1, 5'000'000));
-  ASSERT_TRUE(summary.interrupted);
+  EXPECT_THROW(scan({1277}, Depth::of_k(1, 5'000'000)), Fault);
+  ASSERT_TRUE(services.records->of("cuda:0")->retired());
   EXPECT_TRUE(searched_on_disk(1277).covers(done.range));
   EXPECT_FALSE(rechecked.look_up(1277).searched.covers({1, 1}));
 }
