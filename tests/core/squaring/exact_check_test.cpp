@@ -65,9 +65,9 @@ class Striker {
 } striker;
 
 // Every operation has a part in the result.
-mpz_class mixed_work(Squarer& squarer, u64 exponent) {
-  squarer.write(0, random_residue(exponent - 1, 1));
-  squarer.write(1, random_residue(exponent - 1, 2));
+mpz_class mixed_work(Squarer& squarer, u64 exponent, const std::array<mpz_class, 2>& starts) {
+  squarer.write(0, starts[0]);
+  squarer.write(1, starts[1]);
   squarer.keep_transformed(0, 1);
   squarer.square(0, kProductsBetweenComparisons + 2, [&](u64 index) {
     return SquaringStep{1 + static_cast<u32>(index % 3), index * 997 % exponent};
@@ -89,20 +89,22 @@ void expect_faults_to_be_caught(const std::function<std::unique_ptr<Squarer>(con
   constexpr int kRounds = 100;
   SquarerRequest request{.exponent = exponent, .registers = 2, .operands = 2};
   const auto unchecked = make(request);
-  const mpz_class right = mixed_work(*GmpSquaringDevice().make_squarer(request), exponent);
+  // Drawn before any fault is aimed: where GMP is linked statically, one could strike its seeding.
+  const std::array starts{random_residue(exponent - 1, 1), random_residue(exponent - 1, 2)};
+  const mpz_class right = mixed_work(*GmpSquaringDevice().make_squarer(request), exponent, starts);
   request.checked = true;
   const auto checked = make(request);
   for (int place = first; place < end; ++place) {
     SCOPED_TRACE(testing::Message() << "p = " << exponent << ", place " << place);
     for (Squarer* const squarer : {checked.get(), unchecked.get()}) {
       striker.aim(place, 0);
-      ASSERT_TRUE(mixed_work(*squarer, exponent) == right && squarer->take_exact_check());
+      ASSERT_TRUE(mixed_work(*squarer, exponent, starts) == right && squarer->take_exact_check());
       const u64 chances = striker.chances();
       ASSERT_GT(chances, 0U);
       int changed = 0;
       for (int round = 0; round < kRounds; ++round) {
         striker.aim(place, 1 + striker.random() % chances);
-        const bool is_right = mixed_work(*squarer, exponent) == right;
+        const bool is_right = mixed_work(*squarer, exponent, starts) == right;
         changed += is_right ? 0 : 1;
         ASSERT_LT(squarer->take_roundoff(), kRoundoffLimit);
         const bool passed = squarer->take_exact_check();
