@@ -15,7 +15,10 @@ while [[ $1 == -* ]]; do
   [[ $1 != --array=* ]] || last=${1##*-}
   shift
 done
-for ((task = 0; task <= last; ++task)); do SLURM_ARRAY_TASK_ID=$task bash "$@" >>job-log 2>&1; done
+for ((task = 0; task <= last; ++task)); do
+  SLURM_ARRAY_TASK_ID=$task bash "$@" >>job-log 2>&1
+  echo $? >>job-statuses
+done
 echo '41;cluster'
 )";
 
@@ -43,6 +46,7 @@ TEST_F(SlurmScript, ThreeShardsGiveTheSingleRunsRowsAndSurvivors) {
     const std::string survivors = output_of("mersenne-scan export --db one.db | grep -v factored");
     EXPECT_THAT(survivors, testing::HasSubstr("1277,no-factor"));
     EXPECT_EQ(output_of("mersenne-scan export --db run/merged.db | grep -v factored"), survivors);
+    EXPECT_EQ(output_of("sort -u job-statuses"), "0\n");
     EXPECT_EQ(output_of("grep -c 'nothing searched' job-log; rm -r job-log run one.db"), "1\n");
   }
 }
@@ -76,6 +80,8 @@ TEST_F(SlurmScript, ARecheckThatFindsAMissedFactorStillGivesItsResults) {
   for (int time = 0; time < 2; ++time) {
     ASSERT_EQ(submit("--shards 2 --dir run --from known.db -- --recheck --device cpu").status, 0);
     EXPECT_THAT(folder.read("run/results.csv"), testing::HasSubstr("43,factored,431,")) << time;
+    // The merge job fails only while the contradiction is news.
+    EXPECT_EQ(output_of("tail -1 job-statuses"), time == 0 ? "1\n" : "0\n");
   }
 }
 
