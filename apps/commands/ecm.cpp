@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cmath>
 
 #include "apps/command.h"
@@ -15,7 +16,6 @@
 #include "core/base/text.h"
 #include "core/factoring/ecm/curve_placement.h"
 #include "core/io/input/text/typed_number.h"
-#include "core/ledger/cofactor.h"
 #include "core/math/number_engine.h"
 #include "core/system/paths.h"
 
@@ -77,13 +77,6 @@ std::string ecm_rows(const TableText& table, u64 exponent, const EcmResult& resu
   return rows;
 }
 
-bool is_met_by_imports(const CurveGoal& asked, const LedgerEntry& entry) {
-  const CurveGoal goal = asked.resolved(entry);
-  LedgerEntry ours;
-  add_curves(ours, own_curves(entry));
-  return goal.effort_left(entry) == 0 && goal.effort_left(ours) > 0 && cofactor_of(entry).is_prime != true;
-}
-
 int run_ecm(const Arguments& arguments, const RunContext& context, LongRun& run) {
   EcmRequest request{.goal = goal_from(arguments), .memory_bytes = memory_from(arguments)};
   // Shards share out each exponent's curves, and not the exponents.
@@ -97,21 +90,21 @@ int run_ecm(const Arguments& arguments, const RunContext& context, LongRun& run)
   list.effort_of = [&](const LedgerEntry& entry) {
     return std::pow(static_cast<double>(entry.exponent), 1.1) * request.goal.resolved(entry).effort_left({});
   };
-  u64 on_a_files_word = 0;
+  std::atomic<u64> resting_on_imports = 0;
   list.add_job = [&](const ListedJob& job) {
-    on_a_files_word += is_met_by_imports(request.goal, job.entry) ? 1 : 0;
     request.exponent = job.entry.exponent;
     add_ecm_job(job.jobs, job.devices, job.entry,
-                {request, [job](const EcmResult& result) {
+                {request, [job, &resting_on_imports](const EcmResult& result) {
+                   resting_on_imports += result.rests_on_imports ? 1 : 0;
                    job.deliver(ecm_rows(job.table, job.entry.exponent, result), !result.found.empty());
                  }});
   };
   const int status = run_factoring_list(list, arguments, context, run);
-  if (on_a_files_word > 0) {
+  if (resting_on_imports > 0) {
     context.log.notice(
         fmt::format("no curve ran for {}, where no-factor rests on imported counts of curves, which are "
                     "unverified; --curves N runs your own",
-                    counted(on_a_files_word, "exponent")));
+                    counted(resting_on_imports, "exponent")));
   }
   return status;
 }

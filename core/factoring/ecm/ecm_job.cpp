@@ -71,6 +71,10 @@ void EcmJob::set_goal(const Log& log) {
     log.inform(fmt::format("M{} has no factor left to find", exponent()));
   next_ = result_.first = goal_.first.value_or(CurveName{CurveKind::Suyama, goal_.draw_sigma(entry_)});
   result_.bounds = {};
+  LedgerEntry ours;
+  add_curves(ours, own_curves(entry_));
+  result_.rests_on_imports =
+      !needs_no_curves_ && goal_.effort_left(entry_) == 0 && goal_.effort_left(ours) > 0;
 }
 
 bool EcmJob::ledger_may_answer() const {

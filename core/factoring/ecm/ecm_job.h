@@ -30,6 +30,7 @@ struct EcmResult {
   u64 curves = 0;                // that are finished with those bounds, also in earlier runs
   CurveName first;               // of a goal that runs afresh
   u32 transform_length = 0;
+  bool rests_on_imports = false;  // imported counts met the goal, which our own curves had not
 };
 
 class EcmJob : public LongJob {
