@@ -88,6 +88,8 @@ class DeviceSet : public std::enable_shared_from_this<DeviceSet> {
   double duty() const { return choice_.duty; }
   const std::shared_ptr<DeviceRecords>& records() const { return records_; }
 
+  // Whether or not it was chosen.
+  const DeviceEngines& cpu() const { return choice_.cpu; }
   // Starts the drivers, once. Each GPU has a watchdog.
   const std::vector<DeviceEngines>& gpus();
   // The GPUs, and then the CPU if it was chosen or there are none.

@@ -45,8 +45,7 @@ ScanSummary Scanner::scan(QuestionSource& questions, RowSink& sink, ScanRequest 
       .checker = checker_,
       .primality = devices_->number_engine(placements.primality, request.cycles_limit),
       .cycles = devices_->number_engine(placements.cycles, request.cycles_limit),
-      .take_cpu_turn =
-          std::bind_front(&SquaringDevice::take_turn, devices_->job_devices(Placement::Cpu, 2).back().device),
+      .take_cpu_turn = std::bind_front(&SquaringDevice::take_turn, devices_->cpu().squaring),
       .progress = options.on_progress};
   services.engines.gmp = gmp_engine_;
   if (request.confirm_order)

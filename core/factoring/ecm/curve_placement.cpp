@@ -9,7 +9,7 @@ namespace {
 
 bool is_faster_on_a_gpu(DeviceSet& devices, u64 exponent, u64 b1, double curves) {
   constexpr double kSecondsWorthADriver = 3;
-  SquaringDevice& cpu = *devices.job_devices(Placement::Cpu, exponent).back().device;
+  SquaringDevice& cpu = *devices.cpu().squaring;
   const double on_cpu =
       CurveRoom(cpu, exponent, {}, {}).seconds_on_the_cpu(b1, static_cast<u64>(std::ceil(curves)));
   if (on_cpu < kSecondsWorthADriver) return false;
