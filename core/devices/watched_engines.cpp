@@ -1,9 +1,11 @@
 // Each call takes copies of its arguments along, as it may outlive its caller.
 #include "core/devices/watched_engines.h"
 
+#include <algorithm>
 #include <atomic>
 #include <vector>
 
+#include "core/base/stopwatch.h"
 #include "core/squaring/residue_batch.h"
 
 namespace mersenne {
@@ -43,7 +45,13 @@ class WatchedSearch : public Watched<SearchEngine> {
 
   std::string name() const override { return inner_->name(); }
   unsigned concurrency() const override { return inner_->concurrency(); }
-  double unit_seconds() const override { return inner_->unit_seconds(); }
+
+  // A GPU rests only when all its calls have ended, and each may have been sized while it ran alone.
+  double unit_seconds() const override {
+    constexpr double kSecondsOfAllCalls = 0.7;
+    if (!watch_.duty || !watch_.watchdog) return inner_->unit_seconds();
+    return std::min(inner_->unit_seconds(), kSecondsOfAllCalls / concurrency());
+  }
 
   std::span<const KernelSpec> kernels() override {
     if (!started_) call([](SearchEngine& engine) { engine.kernels(); });
@@ -52,7 +60,13 @@ class WatchedSearch : public Watched<SearchEngine> {
   }
 
   SearchResult search(const WorkUnit& unit) override {
-    return call([unit](SearchEngine& engine) { return engine.search(unit); });
+    const Stopwatch stopwatch;
+    std::optional<Duty::Busy> busy;
+    if (watch_.duty) busy.emplace(*watch_.duty);
+    const double rested = busy ? stopwatch.seconds() : 0;
+    SearchResult result = call_at_once([unit](SearchEngine& engine) { return engine.search(unit); }, 0);
+    result.seconds_rested = rested;
+    return result;
   }
 
  private:

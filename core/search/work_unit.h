@@ -141,6 +141,7 @@ struct SearchResult {
   // Matches were dropped for lack of room. The result is void: split the unit and search again.
   bool overflowed = false;
   std::vector<RingPass> passes;
+  double seconds_rested = 0;  // under --duty, before the search began; no speed may count them
 };
 
 }  // namespace mersenne

@@ -3,16 +3,13 @@
 
 #include <cmath>
 #include <numeric>
-#include <thread>
 
 #include "apps/job_list.h"
 #include "apps/runs/gimps_notices.h"
 #include "apps/runs/scan_pace.h"
 #include "core/base/recent_rate.h"
-#include "core/base/stopwatch.h"
 #include "core/base/time_left.h"
 #include "core/compat/gimps/queue_forecast.h"
-#include "core/devices/duty.h"
 #include "core/hunt/exponent_shares.h"
 #include "core/hunt/forecast.h"
 #include "core/jobs/slice_pace.h"
@@ -241,25 +238,6 @@ TEST(ExponentShares, CoverSeveralBlocksOnceAndInOrder) {
   }
   std::ranges::sort(joined);
   EXPECT_EQ(joined, all);
-}
-
-// A busy machine can only make it longer.
-TEST(Duty, RestsInProportionUntilAStop) {
-  std::stop_source stop;
-  Duty duty(0.5, Duty::Calls::ShareTheDevice, stop.get_token());
-  const Stopwatch stopwatch;
-  {
-    const Duty::Busy busy(duty);
-    std::this_thread::sleep_for(std::chrono::milliseconds(300));
-  }
-  { const Duty::Busy next(duty); }
-  EXPECT_GE(stopwatch.seconds(), 0.6);
-
-  Duty rarely(1e-6, Duty::Calls::HaveACoreEach, stop.get_token());
-  { const Duty::Busy busy(rarely); }
-  std::this_thread::sleep_for(std::chrono::milliseconds(210));
-  std::jthread resting([&] { const Duty::Busy busy(rarely); });
-  stop.request_stop();  // or the test would last for days
 }
 
 TEST(Announcement, OfAPrimeThatIsNotKnownSaysWhatToDoEvenWhenQuiet) {

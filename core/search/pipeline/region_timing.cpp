@@ -22,12 +22,12 @@ double seconds_an_item(SearchEngine& engine, unsigned calls, u64 first_count, u6
     double seconds = HUGE_VAL;
     for (int run = 0; run < 2 && seconds >= long_enough; ++run) {
       const Stopwatch stopwatch;
-      std::vector<std::future<void>> others;
-      for (unsigned call = 1; call < calls; ++call)
-        others.push_back(std::async(std::launch::async, [&] { engine.search(probe); }));
-      engine.search(probe);
-      for (std::future<void>& other : others) other.get();
-      seconds = std::min(seconds, stopwatch.seconds());
+      const auto search = [&] { return engine.search(probe).seconds_rested; };
+      std::vector<std::future<double>> others;
+      for (unsigned call = 1; call < calls; ++call) others.push_back(std::async(std::launch::async, search));
+      double rested = search();
+      for (std::future<double>& other : others) rested = std::min(rested, other.get());
+      seconds = std::min(seconds, stopwatch.seconds() - rested);
     }
     if (seconds >= long_enough || count == most) return seconds / static_cast<double>(count * calls);
     const double growth = std::clamp(1.5 * long_enough / seconds, 2.0, 32.0);

@@ -62,7 +62,7 @@ UnitOutcome UnitRunner::run(SearchEngine& engine, const QueuedUnit& work,
     checker_->prepare(engine, unit);
     const Stopwatch stopwatch;
     result = engine.search(unit);
-    outcome.seconds = stopwatch.seconds();
+    outcome.seconds = stopwatch.seconds() - result.seconds_rested;
   } catch (const Fault& fault) {
     outcome.failure = fault.what();
     outcome.wrong_result = dynamic_cast<const WrongResult*>(&fault) != nullptr;
