@@ -59,9 +59,10 @@ const Planner::Pm1Odds& Planner::pm1_odds(const Standing& survivor, unsigned bit
     odds.gain -= odds.spent_chance;
   } else {
     const Pm1Choice choice = best_bounds(exponent, bits, 1, room);
-    // The host takes its two gcds beside the devices' work, so they count only where it could not keep up.
-    const double gcds = 2 * speeds_.seconds_a_gcd(exponent) / speeds_.seconds_a_squaring(survivor.exponent);
-    const double cost = std::max(choice.cost, gcds) / static_cast<double>(exponent);
+    // The host works beside the devices, so its part counts only where it could not keep up.
+    const double of_host =
+        speeds_.host_seconds_a_pm1(survivor.exponent) / speeds_.seconds_a_squaring(survivor.exponent);
+    const double cost = std::max(choice.cost, of_host) / static_cast<double>(exponent);
     odds = {0, choice.bounds, choice.chance - cost, cost};
   }
   if (odds.gain <= 0) odds = {odds.spent_chance};

@@ -111,9 +111,12 @@ double MeasuredSpeeds::seconds_a_squaring(u64 exponent) {
   return scaled(seconds, near, exponent);
 }
 
-// GMP's, on a core of about 3 GHz.
-double MeasuredSpeeds::seconds_a_gcd(u64 exponent) {
-  return 0.0025 * std::pow(static_cast<double>(exponent) / 1e5, 1.36) / devices_.threads();
+// On cores of about 3 GHz. All of them take GMP's two gcds, but a batch's few threads set its runs up.
+double MeasuredSpeeds::host_seconds_a_pm1(u64 exponent) {
+  constexpr double kSecondsToSetUpInABatch = 0.003;
+  const double gcd = 0.0025 * std::pow(static_cast<double>(exponent) / 1e5, 1.36);
+  return 2 * gcd / devices_.threads() +
+         (std::ranges::any_of(places_for(exponent), &JobDevice::is_batch) ? kSecondsToSetUpInABatch : 0);
 }
 
 std::string MeasuredSpeeds::device_names() {

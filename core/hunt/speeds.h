@@ -18,7 +18,8 @@ class Speeds {
   virtual double seconds_a_k(u64 exponent, unsigned level) = 0;
   virtual double seconds_a_squaring(u64 exponent) = 0;
   virtual Stage2Room stage_2_room(u64 exponent) = 0;
-  virtual double seconds_a_gcd(u64 /*exponent*/) { return 0; }
+  // What the host does for a run of P-1, beside the squarings.
+  virtual double host_seconds_a_pm1(u64 /*exponent*/) { return 0; }
   // A GPU is far faster with many small tests than with one.
   void expect_exponents(u64 count) { exponents_ = std::max(exponents_, count); }
 
@@ -36,7 +37,7 @@ class MeasuredSpeeds : public Speeds {
   double seconds_a_k(u64 exponent, unsigned level) override;
   double seconds_a_squaring(u64 exponent) override;
   Stage2Room stage_2_room(u64 exponent) override;
-  double seconds_a_gcd(u64 exponent) override;
+  double host_seconds_a_pm1(u64 exponent) override;
 
   std::string device_names();
 

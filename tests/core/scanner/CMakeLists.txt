@@ -1,1 +1,1 @@
-mersenne_test(core_scanner tests_support)
+mersenne_test(core_hunt core_scanner tests_support)

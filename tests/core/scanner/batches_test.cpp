@@ -6,6 +6,7 @@
 
 #include "core/factoring/ecm/ecm_job.h"
 #include "core/factoring/pm1/pm1_job.h"
+#include "core/hunt/planner.h"
 #include "core/math/primes.h"
 #include "core/squaring/gmp_squarer.h"
 #include "core/squaring/squarer_batch.h"
@@ -74,6 +75,22 @@ TEST_F(JobsInBatches, Pm1FindsAFactorInStage2) {
   }
   jobs.wait();
   EXPECT_THAT(found, testing::ElementsAre(193707721));
+}
+
+TEST_F(JobsInBatches, Pm1IsNotPlannedWhereItsSetUpCostsMoreThanItSaves) {
+  class FastCard : public MeasuredSpeeds {
+   public:
+    using MeasuredSpeeds::MeasuredSpeeds;
+    double seconds_a_k(u64 /*exponent*/, unsigned /*level*/) override { return 1; }
+    double seconds_a_squaring(u64 exponent) override { return 3e-11 * static_cast<double>(exponent); }
+    Stage2Room stage_2_room(u64 /*exponent*/) override { return {u64{1} << 26}; }
+  };
+  Scanner scanner(settings(), silent_);
+  FastCard speeds(scanner.devices(), silent_);
+  EXPECT_TRUE(Planner(speeds).plan({20'011}).pm1);
+  speeds.expect_exponents(1000);
+  EXPECT_FALSE(Planner(speeds).plan({20'011}).pm1);
+  EXPECT_TRUE(Planner(speeds).plan({1'500'007}).pm1);
 }
 
 TEST_F(JobsInBatches, CurvesThatWereSetUpAheadFindTheirFactor) {
