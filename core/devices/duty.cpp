@@ -5,7 +5,7 @@
 namespace mersenne {
 namespace {
 
-// With the quarter second that a call may take on top, a device rests twice a second.
+// With the calls that are still running at its end, a device is busy for under a second.
 constexpr std::chrono::milliseconds kTurn{200};
 constexpr std::chrono::milliseconds kOverdue{250};
 // A squarer stays busy between its calls, and its thread may be waiting for one that rests.

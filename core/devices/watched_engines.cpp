@@ -45,8 +45,10 @@ class WatchedSearch : public Watched<SearchEngine> {
 
   std::string name() const override { return inner_->name(); }
   unsigned concurrency() const override { return inner_->concurrency(); }
+  double probe_seconds() const override { return inner_->probe_seconds(); }
 
-  // A GPU rests only when all its calls have ended, and each may have been sized while it ran alone.
+  // A GPU's calls must all end within the overtime that Duty allows a turn, even if each was sized while it
+  // ran alone.
   double unit_seconds() const override {
     constexpr double kSecondsOfAllCalls = 0.7;
     if (!watch_.duty || !watch_.watchdog) return inner_->unit_seconds();

@@ -27,6 +27,8 @@ class SearchEngine {
 
   // How long one call should take to spread its set-up. Callers size units from the measured rate.
   virtual double unit_seconds() const = 0;
+  // How long concurrency() calls must take to tell the rate.
+  virtual double probe_seconds() const { return unit_seconds() / 12; }
 
   // Thread-safe. A device starts on first use, here or in kernels(). Throws Fault on a device error.
   virtual SearchResult search(const WorkUnit& unit) = 0;

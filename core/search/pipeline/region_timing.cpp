@@ -16,7 +16,7 @@ namespace {
 // does at work: one alone would count the host's part of it too, which is far larger for small regions.
 double seconds_an_item(SearchEngine& engine, unsigned calls, u64 first_count, u64 most,
                        const std::function<WorkUnit(u64)>& probe_of) {
-  const double long_enough = engine.unit_seconds() / 12;
+  const double long_enough = engine.probe_seconds();
   for (u64 count = std::min(first_count, most);;) {
     const WorkUnit probe = probe_of(count);
     double seconds = HUGE_VAL;

@@ -6,6 +6,7 @@
 #include "core/devices/watched_engines.h"
 #include "core/search/check/gmp_engine.h"
 #include "core/search/pipeline/region_timing.h"
+#include "core/search/pipeline/unit_runner.h"
 
 namespace mersenne {
 namespace {
@@ -29,7 +30,7 @@ TEST(Duty, RestsInProportionUntilAStop) {
   stop.request_stop();  // or the test would last for days
 }
 
-// It takes six calls at once, and answers each at once.
+// It has room for six calls, which take no time.
 class InstantCard : public GmpEngine {
  public:
   InstantCard() : GmpEngine(6) {}
@@ -44,6 +45,7 @@ TEST(Duty, AllUnitsThatAGpuHasAtOnceLastUnderASecond) {
   EXPECT_EQ(card()->unit_seconds(), 0.36);
   watch.duty = std::make_shared<Duty>(0.5, Duty::Calls::ShareTheDevice, std::stop_token());
   EXPECT_LT(6 * card()->unit_seconds(), 0.8);
+  EXPECT_EQ(card()->probe_seconds(), InstantCard().probe_seconds());
 }
 
 TEST(Duty, ASearchTellsHowLongItRested) {
@@ -65,8 +67,24 @@ TEST(Duty, ARestDoesNotCountInTheTimingOfTheSearch) {
     }
   } card;
   RegionTiming timing{.region_time = 1};
-  timing.measure(card, true, 1, {}, 1277, {1, 1000});
-  EXPECT_LT(1000 * timing.seconds_a_k, 0.4);
+  timing.measure(card, false, 6, {}, 1277, {1, 1000});
+  EXPECT_LT(6 * 1000 * timing.seconds_a_k, 0.4);
+}
+
+TEST(Duty, NorInTheTimeByWhichUnitsAreSized) {
+  class RestedEngine : public GmpEngine {
+    SearchResult search(const WorkUnit& unit) override {
+      SearchResult result = GmpEngine::search(unit);
+      result.seconds_rested = 1000;
+      return result;
+    }
+  } engine;
+  const auto round = std::make_shared<Round>();
+  round->spans = {{1277, 1, 100}};
+  const UnitOutcome outcome = UnitRunner({}, std::make_shared<UnitChecker>(), Log())
+                                  .run(engine, make_queued_unit(round, {0, 0, 0, 100}), [] {});
+  EXPECT_EQ(outcome.failure, "");
+  EXPECT_NEAR(outcome.seconds, -1000, 600);
 }
 
 }  // namespace
