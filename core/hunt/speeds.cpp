@@ -111,7 +111,7 @@ double MeasuredSpeeds::seconds_a_squaring(u64 exponent) {
   return scaled(seconds, near, exponent);
 }
 
-// On cores of about 3 GHz. All of them take GMP's two gcds, but a batch's few threads set its runs up.
+// On cores of about 3 GHz. GMP's two gcds are spread over all cores, but a batch's set-up is not.
 double MeasuredSpeeds::host_seconds_a_pm1(u64 exponent) {
   constexpr double kSecondsToSetUpInABatch = 0.003;
   const double gcd = 0.0025 * std::pow(static_cast<double>(exponent) / 1e5, 1.36);
