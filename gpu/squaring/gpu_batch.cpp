@@ -39,7 +39,7 @@ class GpuBatch : public ResidueBatch {
       launches_.make_room_for(places_.size());
       if (place.of->places == 1) make_tables(*place.of);
       place.registers = registers_.take(registers, stream_);
-      register_sums_.resize(registers_.capacity());
+      register_sums_.resize(registers_.end());
       if (add_operands(number, operands)) return number;
     } catch (const OutOfDeviceMemory&) {
       // The job goes elsewhere.
@@ -58,7 +58,7 @@ class GpuBatch : public ResidueBatch {
       return false;
     }
     stream_.copy(operands_.view({more.first, held.count}), operands_.view(held));
-    operand_sums_.resize(operands_.capacity());
+    operand_sums_.resize(operands_.end());
     std::copy_n(operand_sums_.begin() + held.first, held.count, operand_sums_.begin() + more.first);
     operands_.give_back(std::exchange(held, more));
     return true;

@@ -20,7 +20,11 @@ class Pool {
   Pool(std::shared_ptr<Device> device, size_t item_size, u32 runs)
       : device_(std::move(device)), item_size_(item_size), runs_(runs) {}
 
-  u32 capacity() const { return static_cast<u32>(memory_.size() / item_size_); }
+  // Where the last run that is taken ends.
+  u32 end() const {
+    const bool ends_free = !free_.empty() && free_.rbegin()->first + free_.rbegin()->second == capacity();
+    return ends_free ? free_.rbegin()->first : capacity();
+  }
   View<T> all() const { return memory_; }
   View<T> view(PoolRun run) const { return memory_.view(run.first * item_size_, run.count * item_size_); }
 
@@ -47,6 +51,8 @@ class Pool {
   }
 
  private:
+  u32 capacity() const { return static_cast<u32>(memory_.size() / item_size_); }
+
   // Freeing memory holds up every thread until the device is idle, so it grows in large steps while it can.
   void grow(u32 least, Stream& stream) {
     const u32 old_capacity = capacity();

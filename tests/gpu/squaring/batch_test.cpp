@@ -145,6 +145,37 @@ TEST_P(Batch, AnOverfilledPlaceRaisesItsAlarmAlone) {
   }
 }
 
+// The host sends the exact check's sums only up to the last that is in use.
+TEST_P(Batch, APlaceKeepsItsSumsWhileOthersComeAndGo) {
+  const BatchPlan plan = lengths_of(kinds().front()).front();
+  const auto batch = make_gpu_batch(device(), plan, true);
+  const u64 exponent = plan.largest_exponent() * 3 / 4;
+  const u32 before = batch->add_place(exponent, 9, 9).value();
+  ModelPlace model{exponent, batch->add_place(exponent, kRegisters, kOperands).value()};
+  const u32 after = batch->add_place(exponent, 9, 9).value();
+  PlaceWork work{model.place, {}, std::make_shared<std::vector<BatchStep>>(draw_steps(exponent, true, 0))};
+  for (u32 number = 0; number < kRegisters; ++number)
+    work.writes.emplace_back(number, model.registers.emplace_back(random_residue(exponent - 1, number)));
+  work.reads = {0, 1, 2};
+  const auto expect_it_to_go_on = [&] {
+    const PlaceOutcome outcome = batch->run({work}).front();
+    for (const BatchStep& step : *work.steps) model.take(step);
+    EXPECT_TRUE(outcome.is_sound() && outcome.values == model.registers);
+    work.writes.clear();
+    work.steps = std::make_shared<std::vector<BatchStep>>(
+        1, BatchStep{.target = 2, .source = 2, .factor = Operand, .operand = kOperands - 1});
+  };
+  expect_it_to_go_on();
+  batch->remove_place(before);
+  batch->remove_place(after);
+  ASSERT_TRUE(batch->add_place(exponent, 1, 1));
+  expect_it_to_go_on();
+  for (const u32 operands : {kOperands + 1, 40U}) {  // into the gap before it, and then to the end
+    ASSERT_TRUE(batch->add_operands(model.place, operands));
+    expect_it_to_go_on();
+  }
+}
+
 ON_EVERY_DEVICE(Batch);
 
 class BatchOclgrind : public Batch {
