@@ -14,6 +14,13 @@
 #include "core/squaring/squarer_batch.h"
 
 namespace mersenne {
+namespace {
+
+// Between two slices, a GPU waits one or two microseconds for the host's work on each curve. So thousands of
+// curves need longer slices, though never so long that a stop or a rest comes late.
+double slice_seconds(u64 curves) { return std::clamp(1.2e-4 * static_cast<double>(curves), 0.2, 0.45); }
+
+}  // namespace
 
 CurveRunner::CurveRunner(SquaringDevice& device, u64 exponent, std::optional<u64> memory_bytes,
                          RunContext context)
@@ -141,13 +148,12 @@ std::unique_ptr<CheckedSequence> CurveRunner::make_sequence(const StageWork& wor
 
 // Throws WrongResult if a check fails.
 bool CurveRunner::run_stage(const StageWork& work, CheckedSequence& sequence, const BatchWatcher& watcher) {
-  // Between two slices a GPU waits for the next list of steps, which must also stay small.
-  constexpr double kSecondsASlice = 0.2;
-  constexpr u64 kMostStepsASlice = 50'000;
+  constexpr u64 kMostStepsASlice = 50'000;  // so that their list stays small
   CurveBatch& batch = work.batch;
   const bool is_second = batch.stage == CurveStage::Second;
   const double first_share = room_.share_of_stage_1(batch.range.bounds, batch.range.count);
-  for (SlicePace pace(exponent_ * batch.range.count, kSecondsASlice); batch.position < batch.length;) {
+  for (SlicePace pace(exponent_ * batch.range.count, slice_seconds(batch.range.count));
+       batch.position < batch.length;) {
     const Stopwatch stopwatch;
     const u64 budget = std::clamp<u64>(pace.budget(), CurveSteps::kProductsABit, kMostStepsASlice);
     if (!sequence.advance(budget)) throw WrongResult("too much round-off, or a failed check");
