@@ -1,3 +1,4 @@
+#include <array>
 #include <random>
 
 #include "core/squaring/modulus.h"
@@ -58,6 +59,7 @@ class Batch : public TransformTest {
         {.target = 1, .source = 1, .carry = {1, 1}, .repeats = 3},
         {.target = 2, .source = 2, .kept = 2, .factor = Difference, .operand = 0, .subtrahend = 2},
         {.target = 0, .source = 0, .other = 1, .subtracts = true, .factor = One}};
+    std::array<size_t, kRegisters> made_by{4, 2, 3};  // the step whose result each holds
     for (; more > 0; --more) {
       BatchStep& step =
           steps.emplace_back(BatchStep{.target = below(kRegisters), .source = below(kRegisters)});
@@ -68,11 +70,15 @@ class Batch : public TransformTest {
       if (has_sums && below(2) == 0) {
         step.other = (step.source + 1) % kRegisters;
         step.subtracts = below(2) == 0;
+        // A value plus its copy would need twice the room of any other sum.
+        step.subtracts |= made_by.at(step.source) == made_by.at(step.other);
       } else if (below(3) == 0) {
         step.kept = below(kOperands);
       } else if (step.target == step.source) {
         step.repeats = 1 + below(4);
       }
+      const bool copies = step.factor == One && step.other == BatchStep::kNone && step.carry.multiplier == 1;
+      made_by.at(step.target) = copies ? made_by.at(step.source) : steps.size() - 1;
     }
     return steps;
   }
