@@ -127,8 +127,9 @@ FUNCTION void load_digits(Digit* digits, GLOBAL const Word* words) {
 }
 
 FUNCTION void store_digits(const Digit* digits, GLOBAL Word* words) {
-  const WordPair pair = {short_integer_of(digits[0]), short_integer_of(digits[1])};
-  *(GLOBAL WordPair*)words = pair;
+  GLOBAL WordPair* pair = (GLOBAL WordPair*)words;
+  pair->low = short_integer_of(digits[0]);
+  pair->high = short_integer_of(digits[1]);
 }
 
 #endif

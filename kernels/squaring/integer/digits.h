@@ -142,8 +142,9 @@ FUNCTION void load_digits(Digit* digits, GLOBAL const Word* words) {
 }
 
 FUNCTION void store_digits(const Digit* digits, GLOBAL Word* words) {
-  const LongWordPair pair = {digits[0], digits[1]};
-  *(GLOBAL LongWordPair*)words = pair;
+  GLOBAL LongWordPair* pair = (GLOBAL LongWordPair*)words;
+  pair->low = digits[0];
+  pair->high = digits[1];
 }
 
 #endif
