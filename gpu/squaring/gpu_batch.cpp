@@ -7,12 +7,11 @@
 #include "gpu/squaring/pool.h"
 #include "gpu/squaring/receipts.h"
 #include "gpu/squaring/register_staging.h"
+#include "gpu/squaring/sum_table.h"
 
 namespace mersenne::gpu {
 namespace {
 
-// Between runs, the host has the exact check's sum of every register and operand. So words that were lost on
-// their way to the device, or that have rotted there, match no sum.
 template <class Arithmetic>
 class GpuBatch : public ResidueBatch {
   using Pair = typename Arithmetic::Pair;
@@ -28,6 +27,8 @@ class GpuBatch : public ResidueBatch {
         operands_(device, plan.operand_points(), places_that_fill_),
         distances_(device, 2 * plan.column_height(), places_that_fill_),
         weights_(device, plan.column_count(), places_that_fill_),
+        register_sums_(device),
+        operand_sums_(device),
         staging_(device, plan.points()),
         stream_(device) {}
 
@@ -54,12 +55,14 @@ class GpuBatch : public ResidueBatch {
     PoolRun more;
     try {
       more = operands_.take(operands, stream_);
+      operand_sums_.resize(operands_.end());
     } catch (const OutOfDeviceMemory&) {
+      operands_.give_back(more);
       return false;
     }
     stream_.copy(operands_.view({more.first, held.count}), operands_.view(held));
-    operand_sums_.resize(operands_.end());
-    std::copy_n(operand_sums_.begin() + held.first, held.count, operand_sums_.begin() + more.first);
+    const std::span<i32> sums = operand_sums_.sums();
+    std::copy_n(sums.begin() + held.first, held.count, sums.begin() + more.first);
     operands_.give_back(std::exchange(held, more));
     return true;
   }
@@ -145,7 +148,8 @@ class GpuBatch : public ResidueBatch {
         writes.push_back(transfer_of(item.place, number, &value));
     }
     staging_.write(writes, registers_, stream_);
-    for (const RegisterTransfer& write : writes) register_sums_[write.at] = static_cast<i32>(write.sum);
+    for (const RegisterTransfer& write : writes)
+      register_sums_.sums()[write.at] = static_cast<i32>(write.sum);
   }
 
   void read_registers(const std::vector<PlaceWork>& work, std::vector<PlaceOutcome>& outcomes) {
@@ -157,7 +161,7 @@ class GpuBatch : public ResidueBatch {
     auto read = reads.begin();
     for (size_t item = 0; item < work.size(); ++item) {
       for (PlaceOutcome& outcome = outcomes[item]; outcome.values.size() < work[item].reads.size(); ++read) {
-        outcome.is_exact &= read->sum == check_residue(register_sums_[read->at]);
+        outcome.is_exact &= read->sum == check_residue(register_sums_.sums()[read->at]);
         places_.at(work[item].place).of->modulus.reduce(outcome.values.emplace_back(std::move(read->read)));
       }
     }
@@ -214,17 +218,19 @@ class GpuBatch : public ResidueBatch {
                                          send(steps_, steps.all()),
                                          send(reports_, reports),
                                          registers_.all(),
-                                         send(sent_register_sums_, register_sums_),
+                                         register_sums_.send(stream_),
                                          operands_.all(),
-                                         send(sent_operand_sums_, operand_sums_),
+                                         operand_sums_.send(stream_),
                                          distances_.all(),
                                          weights_.all()};
+    stream_.wait();
     const Stopwatch since_launch;
     launches_.launch(stream_, memory, tasks, stamp);
     stream_.read(reports, memory.reports);
     const double seconds = since_launch.seconds();
-    stream_.read(register_sums_, memory.register_sums);
-    stream_.read(operand_sums_, memory.operand_sums);
+    register_sums_.fetch(stream_);
+    operand_sums_.fetch(stream_);
+    stream_.wait();
     for (size_t index = 0; index < made.size(); ++index) {
       const PlaceReport& report = reports[index];
       outcomes[made[index].second] = {.roundoff = roundoff_of(report.roundoff),
@@ -246,10 +252,8 @@ class GpuBatch : public ResidueBatch {
   Pool<typename Arithmetic::Point> operands_;
   Pool<typename Arithmetic::Distance> distances_;
   Pool<ColumnWeight<Arithmetic>> weights_;
-  std::vector<i32> register_sums_;
-  std::vector<i32> operand_sums_;
-  Buffer<i32> sent_register_sums_;
-  Buffer<i32> sent_operand_sums_;
+  SumTable register_sums_;
+  SumTable operand_sums_;
   Buffer<PlaceTask> tasks_;
   Buffer<PlaceStep> steps_;
   Buffer<PlaceReport> reports_;
