@@ -13,33 +13,54 @@ namespace mersenne {
 
 // Thread-safe. One for each device. After a stop, nothing rests.
 class Duty {
+ public:
   using Clock = std::chrono::steady_clock;
 
- public:
+  // How long a rest waits for the calls that outlast a turn. A squarer stays busy between its calls, and its
+  // thread may be waiting for one that rests.
+  static constexpr std::chrono::milliseconds kLongestOvertime{750};
+
   // On the CPU each call has a core of its own, which is idle once that call has ended. A GPU is busy until
   // its last call has.
   enum class Calls { HaveACoreEach, ShareTheDevice };
+
+  // The account of one turn.
+  struct Turn {
+    Clock::time_point end;
+    size_t most_busy = 0;
+    Clock::duration overtime{};  // of all calls together, or of the last
+
+    void add_overtime(Clock::duration of_a_call, Calls calls);
+    Clock::time_point start_of_next(double share, Calls calls) const;
+  };
+
   Duty(double share, Calls calls, std::stop_token stop)
       : share_(share), calls_(calls), stop_(std::move(stop)) {}
+
+  struct Entry {
+    Clock::time_point turn_end;
+    Clock::duration rested;
+  };
 
   // The device counts as busy while this lives. Making it waits for a turn, unless the thread has another.
   class Busy {
    public:
-    explicit Busy(Duty& duty) : duty_(duty), turn_end_(duty.enter()) {}
-    ~Busy() { duty_.leave(turn_end_, thread_); }
+    explicit Busy(Duty& duty) : duty_(duty), entry_(duty.enter()) {}
+    ~Busy() { duty_.leave(entry_.turn_end, thread_); }
     Busy(const Busy&) = delete;
     Busy& operator=(const Busy&) = delete;
 
     bool is_overdue() const;
+    double seconds_rested() const { return std::chrono::duration<double>(entry_.rested).count(); }
 
    private:
     Duty& duty_;
-    const Clock::time_point turn_end_;
+    const Entry entry_;
     const std::thread::id thread_ = std::this_thread::get_id();
   };
 
  private:
-  Clock::time_point enter();
+  Entry enter();
   void leave(Clock::time_point turn_end, std::thread::id thread);
 
   const double share_;
@@ -49,10 +70,7 @@ class Duty {
   std::mutex mutex_;
   std::condition_variable_any all_have_left_;
   std::multiset<std::thread::id> busy_;
-  // Of the latest turn:
-  Clock::time_point turn_end_;
-  size_t most_busy_ = 0;
-  Clock::duration overtime_{};  // of all calls together, or of the last
+  Turn turn_;  // the latest
 };
 
 }  // namespace mersenne

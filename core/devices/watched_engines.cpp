@@ -5,7 +5,6 @@
 #include <atomic>
 #include <vector>
 
-#include "core/base/stopwatch.h"
 #include "core/squaring/residue_batch.h"
 
 namespace mersenne {
@@ -21,10 +20,14 @@ class Watched : public Interface {
   }
 
  protected:
+  std::optional<Duty::Busy> wait_for_a_turn() const {
+    if (!watch_.duty) return std::nullopt;
+    return std::optional<Duty::Busy>(std::in_place, *watch_.duty);
+  }
+
   template <class Work>
   auto call(Work work, double host_seconds = 0) {
-    std::optional<Duty::Busy> busy;
-    if (watch_.duty) busy.emplace(*watch_.duty);
+    const std::optional<Duty::Busy> busy = wait_for_a_turn();
     return call_at_once(std::move(work), host_seconds);
   }
 
@@ -50,9 +53,10 @@ class WatchedSearch : public Watched<SearchEngine> {
   // A GPU's calls must all end within the overtime that Duty allows a turn, even if each was sized while it
   // ran alone.
   double unit_seconds() const override {
-    constexpr double kSecondsOfAllCalls = 0.7;
+    constexpr std::chrono::duration<double> kAllCalls =
+        Duty::kLongestOvertime - std::chrono::milliseconds(50);
     if (!watch_.duty || !watch_.watchdog) return inner_->unit_seconds();
-    return std::min(inner_->unit_seconds(), kSecondsOfAllCalls / concurrency());
+    return std::min(inner_->unit_seconds(), kAllCalls.count() / concurrency());
   }
 
   std::span<const KernelSpec> kernels() override {
@@ -62,12 +66,9 @@ class WatchedSearch : public Watched<SearchEngine> {
   }
 
   SearchResult search(const WorkUnit& unit) override {
-    const Stopwatch stopwatch;
-    std::optional<Duty::Busy> busy;
-    if (watch_.duty) busy.emplace(*watch_.duty);
-    const double rested = busy ? stopwatch.seconds() : 0;
+    const std::optional<Duty::Busy> busy = wait_for_a_turn();
     SearchResult result = call_at_once([unit](SearchEngine& engine) { return engine.search(unit); }, 0);
-    result.seconds_rested = rested;
+    result.seconds_rested = busy ? busy->seconds_rested() : 0;
     return result;
   }
 

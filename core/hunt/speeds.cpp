@@ -58,7 +58,7 @@ double MeasuredSpeeds::seconds_a_k(u64 exponent, unsigned level) {
       record->count_failure(WorkKind::Search, fault);
     }
   }
-  if (rate == 0) rate = search_rate(*devices_.search_engines(Placement::Cpu).chosen.front(), exponent, level);
+  if (rate == 0) rate = search_rate(*devices_.cpu().search, exponent, level);
   return seconds = 1 / rate;
 }
 
