@@ -59,7 +59,7 @@ TEST_F(Factoring, RefusesWhatCannotRun) {
                                     {"ecm 11 --sigma 3:2047", "singular modulo M11"},
                                     {"ecm 67 --sigma 1:9", "neither"},
                                     {"ecm 67 --sigma 3:4294967295 --curves 2", "last of their kind"},
-                                    {"ecm 10000019 --memory 10MB", "one curve on M10000019 needs"},
+                                    {"ecm 10000019 --memory 10MB", "M10000019 needs 123 MB"},
                                     {"ecm 67 --save nowhere/saved.txt", "--save"},
                                     {"ecm 67 --save x --out x", "the same file"},
                                     {"ecm 4294967311", "4294967311"},
@@ -83,6 +83,24 @@ TEST_F(Factoring, GmpEcmResumesSavedCurves) {
               HasSubstr("step 2: 32032215596496435569"));
   EXPECT_THAT(run_shell(folder_, "grep SIGMA=115 saved.txt | ecm -resume - 30 400").out,
               HasSubstr("Factor found in step 2"));
+}
+
+TEST_F(Factoring, CurvesThatCouldNotBeSavedAreWrittenOnResuming) {
+  const std::string filler = std::string(1 << 20, ' ') + '\n';  // it passes the size limit below
+  // The first fails after its only batch, which finds a factor, and the second between two batches.
+  for (const auto& [line, curves, row] :
+       {std::tuple{"ecm 137 --b1 2000 --b2 2e5 --sigma 3:311860710", 1U,
+                   "137,factored,32032215596496435569,"},
+        {"ecm 1277 --b1 100 --b2 100 --curves 40", 40U, "1277,no-factor,,100,100,40,"}}) {
+    folder_.write("saved.txt", filler);
+    const RunResult failed = run_shell(folder_, std::string("ulimit -f 1000; mersenne-scan ") + line +
+                                                    " --save saved.txt --device cpu --threads 1");
+    EXPECT_EQ(failed.status, 1) << failed;
+    EXPECT_THAT(failed.err, HasSubstr("saved.txt"));
+    folder_.write("saved.txt", "");
+    EXPECT_THAT(out("resume"), HasSubstr(row));
+    EXPECT_EQ(lines_of(folder_.read("saved.txt")).size(), curves) << line;
+  }
 }
 
 TEST_F(Factoring, TenKillsLoseNoFactorAndCountNoCurveTwice) {

@@ -28,8 +28,8 @@ u64 checkpoint_owner(const CurveGoal& goal) {
 void validate_curves(const EcmRequest& request) {
   const u64 least = CurveRoom::least_bytes(request.exponent);
   if (request.memory_bytes.value_or(least) < least) {
-    throw UsageError(fmt::format("--memory: one curve on M{} needs {}B", request.exponent,
-                                 with_prefix(static_cast<double>(least))));
+    throw UsageError(fmt::format("--memory: one curve on M{} needs {} MB", request.exponent,
+                                 grouped((least + 999'999) / 1'000'000)));
   }
   const std::optional<CurveName>& first = request.goal.first;
   if (!first) return;
@@ -235,8 +235,9 @@ void EcmJob::take_gcd(const RunContext& context) {
   if (!ended_) return;
   CurveBatch& batch = *ended_->batch;
   wait_unless_stopped(ended_->divisor, context.stop);
-  const bool is_new = std::exchange(batch.stage, CurveStage::Settled) != CurveStage::Settled;
+  const bool is_new = batch.stage != CurveStage::Settled;
   if (is_new) append_save_lines(batch);
+  batch.stage = CurveStage::Settled;  // only now, so that a write which failed is repeated
   LedgerEntry news{.exponent = exponent()};
   add_curves(news, {batch.range});
   if (const mpz_class& divisor = ended_->divisor.get(); divisor != 1) {
@@ -295,7 +296,7 @@ void EcmJob::save(const CurveBatch& batch, const Log& log) {
 void EcmJob::finish(const RunContext& context) {
   try {
     take_gcd(context);
-  } catch (const Interrupted&) {
+  } catch (const std::runtime_error&) {
     save_work(context.log);
     throw;
   }
