@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/base/counts.h"
 
 namespace mersenne {
@@ -30,6 +32,9 @@ ProgressState JobList::state(std::span<const JobProgress> running) {
     Open& open = found->second;
     const double share = job.job_share.value_or(job.share());
     effort_done_ += open.effort * (share - std::exchange(open.share, share));
+    // A job that a factor ended early counts as done, which overstates the list's pace.
+    if (job.job_share && ended_ > 0)
+      state.seconds_left = std::max(state.seconds_left.value_or(0), job.seconds_left());
     if (job.job_share || open.effort == 0) continue;
     // The largest test may still be waiting. At this one's pace, it needs so long.
     const Open& largest = open_.rbegin()->second;

@@ -142,6 +142,20 @@ TEST(JobList, CountsByEffortAndAllowsForTheLargestThatWaits) {
   EXPECT_EQ(list.state({}).share, 0.1);
 }
 
+TEST(JobList, AfterAnEarlyEndItNeedsAtLeastTheTimeOfTheJobThatRuns) {
+  JobList list;
+  list.expect(100, 9);
+  list.expect(300, 1);
+  list.end(100);
+  const JobProgress begun{.exponent = 300,
+                          .iteration = 10,
+                          .last_iteration = 100,
+                          .seconds_per_iteration = 1,
+                          .stage = "ECM",
+                          .job_share = 0.1};
+  EXPECT_EQ(list.state({&begun, 1}).seconds_left, 90);
+}
+
 // Four cores, each of which takes 8 s for a test that was planned at 4.
 TEST(Forecast, FollowsTheTruePaceToTheLastTest) {
   constexpr u64 kTests = 40;
