@@ -76,7 +76,7 @@ void tell_outlook(const HuntOutlook& outlook, MeasuredSpeeds& speeds, const Log&
       "{} of {}{} survive{}: about {} on {}{}{}", grouped(outlook.survivors),
       outlook.is_all ? "" : "the next ", counted(outlook.exponents, "exponent"),
       outlook.survivors == 1 ? "s" : "", time_left_text(outlook.seconds), speeds.device_names(),
-      outlook.newly_factored > 0 ? fmt::format("; {} had a cheap factor", grouped(outlook.newly_factored))
+      outlook.newly_factored > 0 ? fmt::format("; {} had a small factor", grouped(outlook.newly_factored))
                                  : "",
       settled > 0 ? fmt::format("; {} needed no more work", grouped(settled)) : ""));
   constexpr double kLongWaitSeconds = 600;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "apps/options/scanner.h"
+#include "core/factoring/ecm/curve_batch.h"
 #include "core/ledger/heartbeat.h"
 
 namespace mersenne {
@@ -12,6 +13,8 @@ namespace {
 // A job that has stopped is back at its checkpoint, but will go as fast as it did.
 JobStatus saved_status(const RunState& saved, const JobStatus* last_seen) {
   JobStatus job{.exponent = saved.exponent, .kind = saved.type, .errors = saved.errors()};
+  // ECM's checkpoint tells only of one stage of one batch, and is never a minute behind.
+  if (saved.type == kCurvesRun) return last_seen != nullptr ? *last_seen : job;
   if (saved.length == 0) return job;
   job.share = static_cast<double>(saved.furthest().iteration) / static_cast<double>(saved.length);
   if (last_seen == nullptr) return job;

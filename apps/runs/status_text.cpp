@@ -35,7 +35,7 @@ std::string describe_curves(const CurveTotals& curves) {
   u64 exponents = 0;
   for (const auto& [digits, count] : curves.by_digits) exponents += count;
   std::string text =
-      fmt::format("ECM on {}, by the level that is done: {} of our own, and {} imported\n",
+      fmt::format("ECM on {}, by the size of factor covered: {} of our own, and {} imported\n",
                   counted(exponents, "exponent"), counted(curves.own, "curve"), grouped(curves.claimed));
   for (const auto& [digits, count] : curves.by_digits)
     text += share_line(digits == 0 ? "none" : fmt::format("{} digits", digits), count, exponents);
@@ -70,7 +70,7 @@ std::string describe_totals(const LedgerTotals& totals) {
       totals.probable_primes.empty() ? "" : counted(totals.probable_primes.size(), "probable prime"));
   text += share_line("imported", totals.claims.with_no_work, totals.exponents, "with no work of our own");
   if (!totals.probable_primes.empty())
-    text += fmt::format("Probable primes, which await Lucas-Lehmer: M{}\n",
+    text += fmt::format("Probable primes, for `prove` to confirm: M{}\n",
                         fmt::join(totals.probable_primes, ", M"));
   if (totals.probable_prime_cofactors + totals.composite_cofactors > 0)
     text += fmt::format("Tested cofactors: {}, {} composite\n",

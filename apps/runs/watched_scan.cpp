@@ -48,7 +48,7 @@ std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
   stage("input", fmt::format("{} tested on {} for whether p itself is prime",
                              counted(summary.exponents_tested, "exponent"), summary.primality_device));
   if (summary.k_from_ledger > 0)
-    stage("ledger", with_prefix(summary.k_from_ledger) + "k known from earlier runs");
+    stage("ledger", with_prefix(summary.k_from_ledger) + "values of k known from earlier runs");
   if (request.cycles_limit > 0) {
     stage("cycles", fmt::format("{} up to {} found on {}, {} of them for this scan",
                                 counted(summary.cycle_divisors, "divisor"), grouped(request.cycles_limit),

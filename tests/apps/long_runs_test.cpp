@@ -51,6 +51,16 @@ TEST_F(LongRuns, StatusTellsALiveRunFromAKilledOne) {
   EXPECT_THAT(run("status").out, ContainsRegex("An earlier command is unfinished.*: prove 756839"));
 }
 
+TEST_F(LongRuns, StoppedCurvesShowTheShareOfTheirJobAndNotOfAStage) {
+  Process process(folder_,
+                  program_with(words_of("ecm 1277 --b1 250000 --curves 1000 --device cpu --threads 1")));
+  ASSERT_TRUE(eventually([&] { return status()["jobs"][0]["percent"] > 0; })) << process.err();
+  process.signal(SIGINT);
+  process.wait();
+  const nlohmann::json stopped = status();
+  EXPECT_NEAR(stopped["jobs"][0]["percent"].get<double>(), stopped["run"]["percent"].get<double>(), 0.02);
+}
+
 TEST_F(LongRuns, TheTimeLimitSavesAndResumeTakesNewOptions) {
   const RunResult first = run("scan 11 1277 --bits 80 --device cpu --threads 1 --time 0.5s --out rows.csv");
   EXPECT_EQ(first.status, 124) << first;
@@ -153,12 +163,12 @@ TEST_F(LongRuns, AHuntTakesTheCheapFactorsOfAllItsInputFirstAndSaysWhereGimpsHas
   Process process(folder_, program_with(words_of("hunt 1257787 1000003 138000133 --device cpu --threads 1")));
   ASSERT_TRUE(eventually([&] { return process.err().find("mersenne.org") != std::string::npos; }))
       << process.err();
-  ASSERT_TRUE(eventually([&] { return process.err().find(" a cheap factor") != std::string::npos; }))
+  ASSERT_TRUE(eventually([&] { return process.err().find(" a small factor") != std::string::npos; }))
       << process.err();
   process.signal(SIGINT);
   const RunResult result = process.wait();
   EXPECT_THAT(result.err,
-              ContainsRegex("[12] of 3 exponents survives?: about .* on cpu; [12] had a cheap factor"));
+              ContainsRegex("[12] of 3 exponents survives?: about .* on cpu; [12] had a small factor"));
   EXPECT_EQ(result.err.find("GIMPS has"), result.err.rfind("GIMPS has"));
   EXPECT_THAT(output_of(folder_, "export 138000133"), HasSubstr("138000133,factored,3036002927"));
 }

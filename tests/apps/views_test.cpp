@@ -14,7 +14,7 @@ TEST(Views, NameAProbablePrimeUntilItIsProved) {
   const TemporaryFolder folder;
   EXPECT_EQ(scanned_rows(folder, "--exponents 521,1277 --bits 20 --prove --method prp"),
             "521,probable-prime,,,\n1277,composite,,,\n");
-  EXPECT_THAT(output_of(folder, "status"), HasSubstr("await Lucas-Lehmer: M521\n"));
+  EXPECT_THAT(output_of(folder, "status"), HasSubstr("for `prove` to confirm: M521\n"));
   EXPECT_THAT(output_of(folder, "status --format jsonl"), HasSubstr(R"("probable_primes":[521])"));
   EXPECT_EQ(output_of(folder, "export --status probable-prime"), kScanHeader + "521,probable-prime,,,\n");
   EXPECT_THAT(output_of(folder, "export --summary"), HasSubstr("\n521,probable-prime,"));
