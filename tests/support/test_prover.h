@@ -14,6 +14,7 @@ inline DeviceChoice with_squaring_gpus(const std::vector<std::shared_ptr<Squarin
   DeviceChoice choice = cpu_alone();
   choice.includes_cpu = false;
   choice.names_gpus = true;
+  choice.watchdog_seconds = 600;  // these engines cannot tell it that their driver is compiling
   choice.open_gpus = [gpus] {
     std::vector<DeviceEngines> engines;
     engines.reserve(gpus.size());
