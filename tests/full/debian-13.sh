@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Clones the last commit into a bare Debian 13 root, and runs the README's two commands there. Then Mesa's Rusticl,
-# a second OpenCL compiler, gets the conformance suite and `selftest`, on its CPU driver.
+# a second OpenCL compiler, gets the conformance suite, tests of batches and sums, and `selftest`, on its CPU driver.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/full/support/bare-root.bash
@@ -17,6 +17,7 @@ on_rusticl() {
 [[ $(on_rusticl './mersenne-scan devices') == *RUSTICL_ENABLE=* ]] || fail "devices does not say how to enable Rusticl"
 enable='export RUSTICL_ENABLE=llvmpipe MERSENNE_TEST_BACKENDS=opencl'
 on_rusticl "$enable && tests/tests_conformance --gtest_filter='*opencl*:-*Full.*'"
+on_rusticl "$enable && tests/tests_gpu_squaring --gtest_filter='Devices/Batch.*:Devices/Sums.Agree*'"
 on_rusticl "$enable && ./mersenne-scan selftest --device opencl"
 
 # It then offers FP64, with an fma that is not fused.

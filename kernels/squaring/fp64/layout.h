@@ -4,10 +4,17 @@
 
 #include "kernels/squaring/layout.h"
 
+#ifdef ON_RUSTICL
+// With the struct, Mesa 25.0 gives wrong products.
+typedef double2 Complex;
+#define re x
+#define im y
+#else
 typedef struct __attribute__((aligned(16))) {
   double re;
   double im;
 } Complex;
+#endif
 
 // Signed digits, each within about half its base of zero.
 typedef struct __attribute__((aligned(8))) {

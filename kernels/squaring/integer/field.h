@@ -69,10 +69,14 @@ FUNCTION Point times_eighth_root(Point a, Field field) {
   return point_of(times_root_half(a.re + a.im, field), times_root_half(a.im - a.re, field));
 }
 
+#ifdef ON_RUSTICL
+typedef long2 WidePoint;  // with the struct, Mesa 25.0 gives wrong sums
+#else
 typedef struct {
   i64 re;
   i64 im;
 } WidePoint;
+#endif
 
 FUNCTION WidePoint plus_wide_product(WidePoint sum, Point a, Point b) {
   sum.re = mad_wide_i32(a.re, b.re, mad_wide_i32(a.im, -b.im, sum.re));

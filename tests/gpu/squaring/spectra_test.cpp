@@ -100,6 +100,7 @@ TEST_P(Sums, ATableThatDoesNotFitIsRefused) {
 TEST_P(Sums, AreAsLongAsTheLikelyTransformAllows) {
   DeviceInfo info = device()->info();
   info.has_fp64 = true;
+  info.local_memory_bytes = 227 << 10;  // an H100's; with less, FP64 ends sooner
   for (const bool fast_fp64 : {false, true}) {
     info.fast_fp64 = fast_fp64;
     const auto squaring = make_squaring_device(device()->another_with(info), {});
