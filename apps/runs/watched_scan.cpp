@@ -28,16 +28,17 @@ std::string headline(const ScanSummary& summary) {
 
 std::string search_account(const ScanSummary& summary) {
   if (summary.k_searched == 0) return "nothing searched";
-  std::string text = fmt::format("{}k at {}k/s", with_prefix(summary.k_searched),
+  std::string text = fmt::format("{}values of k at {}k/s", with_prefix(summary.k_searched),
                                  with_prefix(summary.k_searched / summary.seconds));
   if (summary.ghz_days >= 0.01) text += fmt::format(", {:.2f} GHz-days", summary.ghz_days);
   return text;
 }
 
 std::string engine_account(const EngineSummary& engine) {
-  std::string text = fmt::format("{}k in {}", with_prefix(engine.k_searched), counted(engine.units, "unit"));
+  std::string text = fmt::format("{}values of k in {} of work", with_prefix(engine.k_searched),
+                                 counted(engine.units, "unit"));
   if (engine.failures > 0) text += fmt::format(", {} failed", grouped(engine.failures));
-  return engine.retired ? text + ", retired" : text;
+  return engine.retired ? text + ", then retired from the run" : text;
 }
 
 std::string summary_text(const ScanSummary& summary, const ScanRequest& request, const ScanOptions& options) {
@@ -57,9 +58,9 @@ std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
   stage("search", search_account(summary));
   for (const EngineSummary& engine : summary.engines) stage("  " + engine.name, engine_account(engine));
   if (summary.k_searched > 0) {
-    stage("checks", fmt::format("{} recomputed by GMP, {} sieved again",
+    stage("checks", fmt::format("{} recomputed by GMP, {} of the sieve made again",
                                 counted(summary.residues_recomputed, "residue"),
-                                counted(summary.segments_resieved, "segment")));
+                                counted(summary.segments_resieved, "part")));
   }
   if (request.confirm_order) {
     stage("orders",
