@@ -46,9 +46,7 @@ CurveGoal goal_from(const Arguments& arguments) {
                  .first = first_curve_from(arguments),
                  .shard = shard.index,
                  .shards = shard.count};
-  if (const std::optional<Pm1Bounds> bounds = bounds_from(arguments)) goal.b1 = bounds->b1;
-  if (goal.b2 && goal.b2 < goal.b1)
-    throw UsageError("--b2 is below --b1; for stage 1 alone, make them equal");
+  if (const std::optional<Pm1Bounds> bounds = ordered_bounds_from(arguments)) goal.b1 = bounds->b1;
   return goal;
 }
 

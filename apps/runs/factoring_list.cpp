@@ -17,6 +17,13 @@ std::optional<Pm1Bounds> bounds_from(const Arguments& arguments) {
   return Pm1Bounds{*b1, std::max(*b1, b2.value_or(0))};
 }
 
+std::optional<Pm1Bounds> ordered_bounds_from(const Arguments& arguments) {
+  const std::optional<Pm1Bounds> bounds = bounds_from(arguments);
+  if (bounds && arguments.number("b2", 1, kLargestB2).value_or(bounds->b1) < bounds->b1)
+    throw UsageError("--b2 is below --b1; for stage 1 alone, make them equal");
+  return bounds;
+}
+
 RowsInOrder::RowsInOrder(const Arguments& arguments, const RunContext& context,
                          std::vector<std::string_view> columns)
     : output_(arguments, context),

@@ -13,6 +13,8 @@ namespace mersenne {
 
 // --b1 and --b2. With --b1 alone there is no stage 2.
 std::optional<Pm1Bounds> bounds_from(const Arguments& arguments);
+// The same, but a B2 below B1 is refused, and not read as "no stage 2".
+std::optional<Pm1Bounds> ordered_bounds_from(const Arguments& arguments);
 
 // Writes each place's rows as soon as those before it are there. Thread-safe.
 class RowsInOrder {

@@ -64,6 +64,7 @@ TEST_F(Factoring, RefusesWhatCannotRun) {
                                     {"ecm 67 --save x --out x", "the same file"},
                                     {"ecm 4294967311", "4294967311"},
                                     {"pp1 67", "needs --b1"},
+                                    {"pp1 67 --b1 100 --b2 50", "below --b1"},
                                     {"pp1 67 --b1 9 --start 4/2", "repeat at once"},
                                     {"pp1 67 --b1 9 --start 1/0", "--start"},
                                     {"show 15 --cofactor", "not prime"}})
