@@ -114,7 +114,7 @@ TEST(ScanRepeated, DoesOnlyTheNewPartAndPrintsTheSameBytes) {
   const TemporaryFolder folder;
   scanned_rows(folder, "--exponents 1277 --k 3000");
   EXPECT_THAT(run_program(folder, words_of("scan --exponents 1277 --k 5000")).err,
-              HasSubstr("search     2,000 k at"));
+              HasSubstr("search     2,000 values of k at"));
 
   scanned_rows(folder, "--range 2:2000 --k 500:900 --all-factors");
   for (const std::string question :
