@@ -46,7 +46,8 @@ CurveGoal goal_from(const Arguments& arguments) {
                  .first = first_curve_from(arguments),
                  .shard = shard.index,
                  .shards = shard.count};
-  if (const std::optional<Pm1Bounds> bounds = ordered_bounds_from(arguments)) goal.b1 = bounds->b1;
+  if (const std::optional<Pm1Bounds> bounds = bounds_from(arguments, B2BelowB1::IsRefused))
+    goal.b1 = bounds->b1;
   return goal;
 }
 

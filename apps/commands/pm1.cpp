@@ -16,7 +16,7 @@ namespace mersenne {
 namespace {
 
 int run_pm1(const Arguments& arguments, const RunContext& context, LongRun& run) {
-  const std::optional<Pm1Bounds> given_bounds = bounds_from(arguments);
+  const std::optional<Pm1Bounds> given_bounds = bounds_from(arguments, B2BelowB1::MeansNoStage2);
   FactoringList list{exponent_list_from(arguments, context)};
   // Bounds that are chosen grow about as the exponent does.
   list.effort_of = [&](const LedgerEntry& entry) {

@@ -32,7 +32,7 @@ Pp1Start start_from(const Arguments& arguments) {
 }
 
 int run_pp1(const Arguments& arguments, const RunContext& context, LongRun& run) {
-  const std::optional<Pm1Bounds> bounds = ordered_bounds_from(arguments);
+  const std::optional<Pm1Bounds> bounds = bounds_from(arguments, B2BelowB1::IsRefused);
   if (!bounds) throw UsageError("pp1 needs --b1, as in --b1 1e6 --b2 1e8");
   const Pp1Start start = start_from(arguments);
   FactoringList list{exponent_list_from(arguments, context)};

@@ -9,19 +9,14 @@
 
 namespace mersenne {
 
-std::optional<Pm1Bounds> bounds_from(const Arguments& arguments) {
+std::optional<Pm1Bounds> bounds_from(const Arguments& arguments, B2BelowB1 low_b2) {
   const std::optional<u64> b1 = arguments.number("b1", 1, kLargestB1);
   const std::optional<u64> b2 = arguments.number("b2", 1, kLargestB2);
   if (b2 && !b1) throw UsageError("--b2 needs --b1");
   if (!b1) return std::nullopt;
-  return Pm1Bounds{*b1, std::max(*b1, b2.value_or(0))};
-}
-
-std::optional<Pm1Bounds> ordered_bounds_from(const Arguments& arguments) {
-  const std::optional<Pm1Bounds> bounds = bounds_from(arguments);
-  if (bounds && arguments.number("b2", 1, kLargestB2).value_or(bounds->b1) < bounds->b1)
+  if (b2 && *b2 < *b1 && low_b2 == B2BelowB1::IsRefused)
     throw UsageError("--b2 is below --b1; for stage 1 alone, make them equal");
-  return bounds;
+  return Pm1Bounds{*b1, std::max(*b1, b2.value_or(0))};
 }
 
 RowsInOrder::RowsInOrder(const Arguments& arguments, const RunContext& context,

@@ -11,10 +11,10 @@
 
 namespace mersenne {
 
+enum class B2BelowB1 { IsRefused, MeansNoStage2 };
+
 // --b1 and --b2. With --b1 alone there is no stage 2.
-std::optional<Pm1Bounds> bounds_from(const Arguments& arguments);
-// The same, but a B2 below B1 is refused, and not read as "no stage 2".
-std::optional<Pm1Bounds> ordered_bounds_from(const Arguments& arguments);
+std::optional<Pm1Bounds> bounds_from(const Arguments& arguments, B2BelowB1 low_b2);
 
 // Writes each place's rows as soon as those before it are there. Thread-safe.
 class RowsInOrder {
