@@ -59,7 +59,7 @@ TEST_F(Factoring, RefusesWhatCannotRun) {
                                     {"ecm 11 --sigma 3:2047", "singular modulo M11"},
                                     {"ecm 67 --sigma 1:9", "neither"},
                                     {"ecm 67 --sigma 3:4294967295 --curves 2", "last of their kind"},
-                                    {"ecm 10000019 --memory 10MB", "M10000019 needs 123 MB"},
+                                    {"ecm 10000019 --memory 10MB", "one curve on M10000019 needs 123 MB"},
                                     {"ecm 67 --save nowhere/saved.txt", "--save"},
                                     {"ecm 67 --save x --out x", "the same file"},
                                     {"ecm 4294967311", "4294967311"},
