@@ -60,7 +60,7 @@ std::string summary_text(const ScanSummary& summary, const ScanRequest& request,
   if (summary.k_searched > 0) {
     stage("checks", fmt::format("{} recomputed by GMP, {} of the sieve made again",
                                 counted(summary.residues_recomputed, "residue"),
-                                counted(summary.segments_resieved, "part")));
+                                counted(summary.segments_resieved, "segment")));
   }
   if (request.confirm_order) {
     stage("orders",

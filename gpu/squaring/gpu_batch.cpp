@@ -223,7 +223,7 @@ class GpuBatch : public ResidueBatch {
                                          operand_sums_.send(stream_),
                                          distances_.all(),
                                          weights_.all()};
-    stream_.wait();
+    stream_.wait();  // so that the sums' travel is not timed as the launch
     const Stopwatch since_launch;
     launches_.launch(stream_, memory, tasks, stamp);
     stream_.read(reports, memory.reports);
